@@ -1,0 +1,64 @@
+"""What was said in a conversation, in one shape for every protocol. Knows nothing of files, gates or grades."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Literal
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A tool call as the model wrote it."""
+
+    id: str
+    name: str
+    arguments: str  # raw text, which need not be JSON
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Role
+    text: str
+    calls: tuple[Call, ...] = ()
+    call_id: str = ""  # the call that a tool message answers
+    unseen: bool = False  # the model also had something that we cannot read: an image, a file, history kept by the server
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    """A tool as the model was shown it."""
+
+    name: str
+    description: str = ""
+    schema: Any = None  # as it was sent, so not always a JSON Schema
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One reply of the model."""
+
+    text: str = ""
+    calls: tuple[Call, ...] = ()
+    cut_off: bool = False  # it ran into the token limit
+    incomplete: str | None = None  # why the reply cannot be trusted to be whole
+    thoughts: Mapping[str, Any] = field(default_factory=dict)  # fields to send back as received; never the answer
+
+    @property
+    def answer(self) -> str:
+        """The text without thoughts that leaked into it."""
+        return self.text.rpartition("</think>")[2].partition("<think>")[0].strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """One request to a model, and what came back."""
+
+    messages: tuple[Message, ...]
+    tools: Mapping[str, ToolSpec] | None  # None where the recording does not show which tools were offered
+    turns: tuple[Turn, ...]  # one per choice; none if the request failed
+    model: str = ""
+    tokens: int = 0
+    day: date | None = None  # in UTC, by the server's clock
+    failure: str | None = None
