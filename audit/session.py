@@ -23,7 +23,7 @@ class Message:
     text: str
     calls: tuple[Call, ...] = ()
     call_id: str = ""  # the call that a tool message answers
-    unseen: bool = False  # the model also had something that we cannot read: an image, a file, history kept by the server
+    unseen: bool = False  # the model also had what we cannot read: an image, a file, history kept by the server
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,10 @@ class Turn:
         """The text without thoughts that leaked into it."""
         return self.text.rpartition("</think>")[2].partition("<think>")[0].strip()
 
+    @property
+    def message(self) -> Message:
+        return Message("assistant", self.answer, self.calls)
+
 
 @dataclass(frozen=True, slots=True)
 class Round:
@@ -62,3 +66,4 @@ class Round:
     tokens: int = 0
     day: date | None = None  # in UTC, by the server's clock
     failure: str | None = None
+    continues: bool = False  # `messages` holds only what was said since the previous round's reply

@@ -1,0 +1,122 @@
+"""Finding, reading and writing files."""
+
+import gzip
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from audit.cassette import yamltext
+from audit.cassette.compression import Inflater
+from audit.cassette.limits import MAX_BYTES, TOO_DEEP, too_large
+from audit.errors import AuditError
+
+YAML_ENDINGS = (".yaml", ".yml", ".yaml.gz", ".yml.gz")
+JSON_ENDINGS = (".json", ".json.gz")
+LINES_ENDINGS = (".jsonl", ".ndjson")
+ENDINGS = YAML_ENDINGS + JSON_ENDINGS + LINES_ENDINGS
+_NOT_SEARCHED = {"node_modules", "__pycache__"}
+
+
+def ends_with(path: Path, endings: tuple[str, ...]) -> bool:
+    return path.name.lower().endswith(endings)
+
+
+def find(paths: Iterable[Path]) -> list[Path]:
+    """Each file among `paths` or below them, once, sorted. Hidden folders are not searched."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        real = os.path.realpath(path)
+        if not path.is_dir():
+            found.setdefault(real, path)
+        for folder, folders, names in os.walk(path):
+            folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SEARCHED]
+            real, here = os.path.realpath(folder), Path(folder)
+            for name in names:
+                if not name.startswith("."):
+                    found.setdefault(f"{real}{os.sep}{name}", here / name)
+            # A folder that cannot be listed is kept, so that it is reported rather than passed over.
+            found.update((str(here / name), here / name) for name in folders if not os.access(here / name, os.R_OK))
+    return sorted(found.values(), key=Path.as_posix)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise AuditError(f"cannot be read: {error.strerror}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+            raise too_large("the file")
+        data = file.read()
+    return Inflater().gunzip(data) if ends_with(path, (".gz",)) else data
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The numbered lines that are not blank, read as a stream."""
+    with opened(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b""), 1):
+            if len(line) > MAX_BYTES:
+                raise too_large(f"line {number}")
+            if line.strip(b" \t\r\n\xef\xbb\xbf"):
+                yield number, line
+
+
+def parse(path: Path, data: bytes) -> Any:
+    return parse_json(data) if ends_with(path, JSON_ENDINGS) else yamltext.load(data)
+
+
+def parse_json(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        advice = " If it has one session on each line, name it *.jsonl." if error.msg == "Extra data" else ""
+        raise AuditError(f"not valid JSON at {error.lineno}:{error.colno}: {error.msg}.{advice}") from None
+    except UnicodeDecodeError as error:
+        raise AuditError(f"not UTF-8 text (at byte {error.start}): save it as UTF-8") from None
+    except RecursionError:
+        raise AuditError(TOO_DEEP) from None
+    except ValueError:
+        raise AuditError("holds a number with too many digits") from None
+
+
+def encode(text: str) -> bytes:
+    """UTF-8, with any lone surrogate as the escape that JSON has for it."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def save(path: Path, document: Any) -> None:
+    """Write a document in the format that the file's name asks for."""
+    as_json = ends_with(path, JSON_ENDINGS)
+    data = encode(json.dumps(document, ensure_ascii=False, indent=2) + "\n" if as_json else yamltext.dump(document))
+    with replacing(path) as file:
+        file.write(gzip.compress(data, mtime=0) if ends_with(path, (".gz",)) else data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        raise AuditError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
