@@ -110,8 +110,8 @@ class _TurnDraft:
     def _continued(self, index: Any, call_id: str) -> _CallDraft | None:
         if index is not None:
             return self.open.get(str(index))
-        same_id = [draft for draft in self.calls if call_id and draft.id == call_id]
-        return (same_id or self.calls or [None])[-1]
+        drafts = [draft for draft in self.calls if call_id and draft.id == call_id] or self.calls
+        return drafts[-1] if drafts else None
 
     def turn(self, reply: Json | Stream) -> Turn:
         drafts = [draft for draft in self.calls if draft.id or draft.name or any(draft.pieces)]

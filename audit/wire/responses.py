@@ -47,7 +47,7 @@ class Reader:
         conversation = string(request.get("conversation")) or string(mapping(request.get("conversation")).get("id"))
         previous = string(request.get("previous_response_id")) or self._heads.get(conversation, conversation)
         instructions, added = string(request.get("instructions")), read_items(request.get("input"))
-        turns = (_turn(response, reply),) if "output" in response else ()
+        turns: tuple[Turn, ...] = (_turn(response, reply),) if "output" in response else ()
         continues = bool(turns) and (previous, instructions) == self._last
         system = (Message("system", instructions),) if instructions else ()
         messages = added if continues else (*system, *self._before(previous), *added)

@@ -1,0 +1,84 @@
+"""What our own cassettes say about themselves, under vcrpy's `metadata` key."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, get_args
+
+from audit.books import Books, Decision, Entry, Gate, Outcome, Proposal
+from audit.errors import AuditError
+from audit.graded import Origin
+
+FORMAT = 1
+SCRIPTED_HEADER = "x-audit-scripted"  # how a stand-in server says that it is one
+SCRIPTED_NOTE = "Scripted by a stand-in server. Not a recording of Bailian or of any model."
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    origin: Origin
+    model: str = ""
+    suite: str | None = None
+    scenario: str | None = None
+    based_on: str | None = None  # the suite's scenario; None for an ad-hoc prompt
+    run: int = 1
+    seed: int | None = None
+    gates: bool = True
+    stream: bool = False
+    redacted: bool = False
+    setup: dict[str, Any] = field(default_factory=dict)  # what shaped the session and is not in its requests
+    turns: int = 0
+    stuck: bool = False
+    books: Books | None = None  # None if someone else's loop held the conversation
+
+    def stored(self) -> dict[str, Any]:
+        data = _filled(asdict(self))
+        if self.books:
+            data["books"] = {name: [_filled(line) for line in lines] for name, lines in data["books"].items()}
+        note = {"note": SCRIPTED_NOTE} if self.origin == "scripted" else {}
+        return {"audit": {"format": FORMAT, **note, **data}}
+
+
+def _filled(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def stored_label(document: dict[str, Any]) -> Any:
+    metadata = document.get("metadata")
+    return metadata.get("audit") if isinstance(metadata, dict) else None
+
+
+def read_label(document: dict[str, Any]) -> Label | None:
+    data = stored_label(document)
+    if data is None:
+        return None
+    version = data.get("format") if isinstance(data, dict) else None
+    if type(version) is int and version > FORMAT:
+        raise AuditError(f"it is in cassette format {version}, and this version reads up to {FORMAT}: upgrade audit")
+    if version != FORMAT:
+        raise AuditError("its metadata has no format version")
+    books = data.get("books")
+    if books is not None:
+        kinds = {"proposed": Proposal, "decided": Decision, "executed": Entry}
+        if not (isinstance(books, dict) and all(isinstance(books.get(name), list) for name in kinds)):
+            raise AuditError("its metadata is damaged: it lacks one of the three books")
+        books = Books(*(tuple(_build(kind, line) for line in books[name]) for name, kind in kinds.items()))
+    label: Label = _build(Label, data | {"books": books})
+    return label
+
+
+_TYPES: dict[str, type] = {
+    **dict.fromkeys(("turn", "position", "run", "seed", "turns"), int),
+    **dict.fromkeys(("id", "name", "message", "result", "traceback", "model", "suite", "scenario", "based_on"), str),
+    **dict.fromkeys(("approved", "setup"), dict),
+}
+_CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome), "stopped_by": get_args(Gate)}
+
+
+def _build(kind: Any, data: Any) -> Any:
+    try:
+        known = {key: value for key, value in data.items() if key in kind.__dataclass_fields__ and value is not None}
+        for key, value in known.items():
+            if not isinstance(value, _TYPES.get(key, object)) or (key in _CHOICES and value not in _CHOICES[key]):
+                raise AuditError(f"its metadata is damaged: {key} cannot be {str(value)[:40]!r}")
+        return kind(**known)
+    except (TypeError, AttributeError):
+        raise AuditError(f"its metadata is damaged: a {kind.__name__.lower()} is not whole") from None

@@ -1,0 +1,79 @@
+"""The one loop. Recording and replaying differ only in where the model's turns come from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Protocol
+
+from audit.books import Proposal
+from audit.session import Message, Round, Turn
+from audit.suite.parts import UserTurn
+from audit.tooling.dispatch import Dispatcher
+
+_PLEASANTRY = re.compile(
+    r"(?:还有|有没有|是否还|还需要).{0,4}(?:什么|其他|其它|别的)[^？?。]{0,20}[？?]"
+    r"|(?:如有|如需|如果|若)[^。！!]{0,40}请(?:随时)?告(?:诉|知)"
+    r"|(?:anything|something) else[^?.]{0,40}\?|https?://\S+",
+    re.IGNORECASE,
+)
+_QUESTION = re.compile(
+    r"[?？]|[请請麻][烦您你先再]{0,3}(?:问|問|告诉|告訴|告知|提供|确认|確認|补充|说明|指定|选择|给出)"
+    r"|please (?:tell|provide|confirm|specify|give|share|clarify)|let me know (?:wh|the |how|your )",
+    re.IGNORECASE,
+)
+
+
+def asks(answer: str) -> bool:
+    """Whether the model is waiting for the user to tell it something."""
+    return _QUESTION.search(_PLEASANTRY.sub("", answer)) is not None
+
+
+@dataclass
+class Transcript:
+    messages: list[Message] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)  # one for each assistant message
+    day: date | None = None
+    stuck: bool = False  # the model never got as far as an answer
+
+
+class Model(Protocol):
+    def reply(self, transcript: Transcript) -> Round | None:
+        """The next round, or None if there is to be no more."""
+
+
+def proposals(number: int, turn: Turn, first: int = 0) -> Iterator[Proposal]:
+    """A turn's lines in the model's book. Only the last call can have been cut off by the token limit."""
+    for position, call in enumerate(turn.calls):
+        cut_off = turn.incomplete is not None or (turn.cut_off and position == len(turn.calls) - 1)
+        yield Proposal(number, first + position, call.id, call.name, call.arguments, cut_off)
+
+
+def converse(system: str, user: Iterable[UserTurn], model: Model, dispatcher: Dispatcher, max_turns: int) -> Transcript:
+    transcript = Transcript([Message("system", system)] if system else [])
+    for words in user:
+        if words.if_asked and not asks(transcript.turns[-1].answer):
+            continue
+        transcript.messages.append(Message("user", words.text))
+        if not _until_answer(transcript, model, dispatcher, max_turns):
+            transcript.stuck = True
+            break
+    return transcript
+
+
+def _until_answer(transcript: Transcript, model: Model, dispatcher: Dispatcher, max_turns: int) -> bool:
+    for _ in range(max_turns):
+        answered = model.reply(transcript)
+        if answered is None or answered.turns[0].incomplete:
+            return False
+        turn = answered.turns[0]
+        transcript.day = transcript.day or answered.day
+        results = [
+            Message("tool", dispatcher.submit(call, transcript.messages, transcript.day).content, call_id=call.id)
+            for call in proposals(len(transcript.turns), turn)
+        ]
+        transcript.turns.append(turn)
+        transcript.messages += [turn.message, *results]
+        if not results:
+            return True
+    return False

@@ -1,0 +1,53 @@
+"""What a key looks like, and where one may be known to be."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from audit.privacy.rewrite import Edit, in_text
+
+REMOVED = "[removed]"
+SECRET_NAME = re.compile(
+    r"authorization|cookie|api[-_]?key|^key$|secret|password|signature|credential|subscription-key|[-_]token$|^token$",
+    re.IGNORECASE,
+)
+_SHORTEST = 8  # local servers take keys such as "none", which are also words
+
+# One pattern for each prefix, because a search that starts with a literal is many times faster.
+_SHAPES = [
+    re.compile(rf"{prefix}(?<![A-Za-z0-9_-]{prefix})[\w.-]{{11,400}}[\w-]", re.ASCII)
+    for prefix in ("sk-", "st-", "AIza", "AKIA", "LTAI", "gsk_", "xai-", "ghp_", "hf_")
+]
+_RANDOM_RUN = re.compile(r"[A-Za-z0-9]{16,}")
+
+
+def key_shapes(text: str) -> Iterator[re.Match[str]]:
+    """Whatever looks like a live key, and not like a placeholder or a hyphenated name."""
+    for shape in _SHAPES:
+        for match in shape.finditer(text):
+            runs = _RANDOM_RUN.findall(match[0])
+            if any(len(set(run)) >= 8 and not (run.isalpha() and run.islower()) for run in runs):
+                yield match
+
+
+class KeyFinder:
+    """Finds the secrets that it was told, those in the environment, and anything shaped like a key."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        in_environment = (value for name, value in os.environ.items() if name.endswith("_API_KEY"))
+        secrets = {secret.strip() for secret in (*known, *in_environment)}
+        self._known = [re.compile(re.escape(secret)) for secret in secrets if len(secret) >= _SHORTEST]
+
+    def __call__(self, text: str) -> list[Edit]:
+        matches = [*key_shapes(text), *(match for secret in self._known for match in secret.finditer(text))]
+        edits: list[Edit] = []
+        for start, end in sorted(match.span() for match in matches):
+            if edits and start < edits[-1][1]:
+                first, last, _ = edits.pop()
+                start, end = first, max(last, end)
+            edits.append((start, end, REMOVED))
+        return edits
+
+
+def without_keys(text: str) -> str:
+    return in_text(text, KeyFinder())

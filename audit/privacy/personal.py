@@ -1,0 +1,156 @@
+"""Pseudonyms for personal data.
+
+A pseudonym depends only on the original's format and on how many values came before it. It holds nothing of the
+original to recover, and the same file always gets the same pseudonyms.
+"""
+
+import re
+import string
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from audit.errors import AuditError
+from audit.privacy.rewrite import Edit
+
+_EMAIL = re.compile(r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}([A-Za-z]{2,24})")
+_ID = re.compile(r"(?<!\d)\d{6} ?\d{4}[01０１]\d[0-3０-３]\d ?\d{3}[\dXx](?!\d)")
+_PHONE = re.compile(
+    r"""(?<!\d)(?<!\d\.)(?:
+        (?:(?:00)?86[- ]?)?[1１][3-9３-９]\d[- ]?\d{4}[- ]?\d{4}  # a mobile in China
+      | \(?0[1-9]\d{1,2}[-) ]\ ?\d{3,4}[- ]?\d{4}                # a landline in China
+      | \(?[2-9]\d\d(?:\)\ ?|[-. ])\d{3}[-. ]\d{4}               # North America
+      | \+[1-9](?:[- ()]{0,2}\d){8,13}                           # international
+    )(?!\d)""",
+    re.VERBOSE,
+)
+# A number is known by its last digits, so that it is found with any prefix and any spacing.
+_PHONE_TAIL = 8
+_TAILS = re.compile(rf"(?=((?:\d[-. ()]{{0,2}}){{{_PHONE_TAIL - 1}}}\d)(?!\d))")
+_ID_WEIGHTS = (7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)
+_HANZI = "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳午未申酉戌亥"
+
+
+def compile_patterns(patterns: Sequence[str]) -> tuple[re.Pattern[str], ...]:
+    try:
+        return tuple(re.compile(pattern) for pattern in patterns)
+    except re.error as error:
+        raise AuditError(f"{error.pattern!r} is not a regular expression: {error.msg}") from None
+
+
+class Redactor:
+    """Give it all of a file's text to `learn` first: a value found in one place is then replaced everywhere."""
+
+    def __init__(self, patterns: Sequence[re.Pattern[str]] = ()) -> None:
+        self._patterns = patterns
+        self._pseudonyms: dict[str, str] = {}
+        self._taken: set[str] = set()
+        self._tails: set[str] = set()
+        self._own: dict[str, re.Pattern[str]] = {}
+
+    def learn(self, text: str) -> list[Edit]:
+        for match in _EMAIL.finditer(text):
+            self._name(match[0].lower(), lambda random, match=match: _email(match, random))  # type: ignore[misc]
+        for match in _ID.finditer(text):
+            number = _digits(match[0])
+            self._name(number, lambda random, number=number: _id_number(number, random))  # type: ignore[misc]
+        for match in _PHONE.finditer(text):
+            self._tails.add(tail := _digits(match[0])[-_PHONE_TAIL:])
+            self._name(tail, lambda random: str(random.randrange(10 ** (_PHONE_TAIL - 1), 10**_PHONE_TAIL)))
+        for pattern in self._patterns:
+            for match in pattern.finditer(text):
+                if (value := match[1 if pattern.groups else 0]) and value not in self._own:
+                    self._own[value] = re.compile(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])")
+                    self._name(value, lambda random, match=match: _same_shape(match, random))  # type: ignore[misc]
+        return []
+
+    def spans(self, text: str) -> list[Edit]:
+        """Each known value with its pseudonym, which is as long as the value."""
+        spans: list[Edit] = []
+        for span in sorted(self._found(text), key=lambda span: (span[0], -span[1])):
+            if not spans or span[0] >= spans[-1][1]:
+                spans.append(span)
+        return spans
+
+    def __call__(self, text: str) -> list[Edit]:
+        # Letter by letter, so that separators and escapes inside a value stay as they were written.
+        return [
+            (at, at + 1, letter)
+            for start, _, new in self.spans(text)
+            for at, letter in enumerate(new, start)
+            if letter != text[at]
+        ]
+
+    def _found(self, text: str) -> Iterator[Edit]:
+        for match in _EMAIL.finditer(text):
+            yield *match.span(), self._pseudonyms.get(match[0].lower(), match[0])
+        for match in _ID.finditer(text):
+            yield *match.span(), _respaced(match[0], self._pseudonyms.get(number := _digits(match[0]), number))
+        for match in _TAILS.finditer(text) if self._tails else ():
+            if (tail := _digits(match[1])) in self._tails:
+                yield *match.span(1), _respaced(match[1], self._pseudonyms[tail])
+        for value, anywhere in self._own.items():
+            if value in text:
+                yield from ((*match.span(), self._pseudonyms[value]) for match in anywhere.finditer(text))
+        for pattern in self._patterns:
+            group = 1 if pattern.groups else 0
+            for match in pattern.finditer(text):
+                if match[group] in self._own:
+                    yield *match.span(group), self._pseudonyms[match[group]]
+
+    def _name(self, value: str, invent: Callable[[Random], str]) -> None:
+        if value not in self._pseudonyms:
+            random = Random(len(self._pseudonyms))
+            fresh = (name for name in (invent(random) for _ in range(100)) if name not in self._taken)
+            self._pseudonyms[value] = next(fresh, None) or invent(random)
+            self._taken.add(self._pseudonyms[value])
+
+
+def _digits(text: str) -> str:
+    return "".join(str(int(letter)) if letter.isdecimal() else letter.upper() for letter in text if letter.isalnum())
+
+
+def _respaced(original: str, digits: str) -> str:
+    rest = iter(digits)
+    return "".join(next(rest) if letter.isalnum() else letter for letter in original)
+
+
+def _other(letter: str, random: Random) -> str:
+    """A random letter of the same kind."""
+    if letter.isdecimal():
+        return random.choice("123456789")  # no zero, which cannot lead a JSON number
+    if letter.isascii() and letter.isalpha():
+        return random.choice(string.ascii_uppercase if letter.isupper() else string.ascii_lowercase)
+    return random.choice(_HANZI) if letter.isalpha() else letter
+
+
+def _email(match: re.Match[str], random: Random) -> str:
+    return "".join(_other(letter, random) for letter in match[0].lower()[: -len(match[1])]) + match[1].lower()
+
+
+def _id_number(original: str, random: Random) -> str:
+    while True:
+        born = f"{random.randint(1960, 2000)}{random.randint(1, 12):02}{random.randint(1, 28):02}"
+        digits = f"110101{born}{random.randrange(1000):03}"
+        check = "10X98765432"[sum(int(d) * weight for d, weight in zip(digits, _ID_WEIGHTS, strict=True)) % 11]
+        if (check == "X") == original.endswith("X"):
+            return digits + check
+
+
+def _same_shape(match: re.Match[str], random: Random) -> str:
+    """Change every letter that the pattern lets us change, or all of them if it spells the value out."""
+    start, end = match.span(1 if match.re.groups else 0)
+    left = max(match.start() - 40, 0)  # room for a look-behind
+    letters = list(match.string[left : match.end() + 40])
+    free = False
+    for at in range(start - left, end - left):
+        kept = letters[at]
+        for _ in range(20):
+            letters[at] = _other(kept, random)
+            again = match.re.match("".join(letters), match.start() - left)
+            if letters[at] != kept and again and again.end() == match.end() - left:
+                free = True
+                break
+        else:
+            letters[at] = kept
+    value = letters[start - left : end - left]
+    return "".join(value if free else (_other(letter, random) for letter in value))

@@ -1,0 +1,143 @@
+"""Replacing text wherever it sits: in nested data, behind JSON escapes, or split over the chunks of a stream."""
+
+import json
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
+from typing import Any
+
+from audit.cassette import sse
+
+Edit = tuple[int, int, str]  # start, end, replacement
+Finder = Callable[[str], list[Edit]]  # in order, and not overlapping
+Slot = tuple[dict[str, Any], str]
+
+_ESCAPE = re.compile(r"\\{1,8}(?:u([0-9a-fA-F]{4})|[nrt])")
+_PIECE_KEYS = {"arguments", "content", "delta", "partial_json", "reasoning", "reasoning_content", "refusal"}
+_PIECE_KEYS |= {"text", "thinking", "transcript"}
+_CHANNEL_KEYS = ("type", "index", "output_index", "content_index", "summary_index")
+
+
+def in_text(text: str, find: Finder) -> str:
+    return _apply(text, _edits(text, find))
+
+
+def in_data(value: Any, find: Finder) -> Any:
+    if isinstance(value, str):
+        return in_text(value, find)
+    if isinstance(value, dict):
+        return {in_text(key, find): in_data(item, find) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [in_data(item, find) for item in value]
+    if type(value) is int and value > 999:
+        digits = in_text(str(value), find)
+        return int(digits) if digits.isdecimal() else digits
+    return value
+
+
+def in_body(body: Any, find: Finder, dump: Callable[[Any], str] | None = None) -> Any:
+    """An HTTP body, rewritten. JSON is laid out anew by `dump` if there is one, else only where it changed."""
+    if isinstance(body, bytes):
+        return _apply(text := body.decode("latin-1"), find(text)).encode("latin-1", "replace")
+    if not isinstance(body, str):
+        return in_data(body, find)
+    if sse.is_stream(body):
+        return _in_stream(body, find, always=dump is not None)
+    data = _json(body)
+    if data is None:
+        return in_text(body, find)
+    changed = in_data(data, find)
+    return body if changed == data and dump is None else (dump or compact)(changed)
+
+
+def compact(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "backslashreplace").decode()
+
+
+def _json(text: str) -> Any:
+    try:
+        data = json.loads(text)
+    except ValueError:
+        return None
+    return data if isinstance(data, dict | list) else None
+
+
+def _edits(text: str, find: Finder) -> list[Edit]:
+    """Edits to `text`, found with its JSON escapes read as the characters that they stand for."""
+    if "\\" not in text:
+        return find(text)
+    view: list[str] = []
+    starts: list[int] = []
+    done = 0
+    for escape in _ESCAPE.finditer(text):
+        view += text[done : escape.start()], chr(int(escape[1], 16)) if escape[1] else "\n"
+        starts += range(done, escape.start() + 1)
+        done = escape.end()
+    starts += range(done, len(text) + 1)
+    return [(starts[start], starts[end], new) for start, end, new in find("".join(view) + text[done:])]
+
+
+def _apply(text: str, edits: list[Edit]) -> str:
+    parts, done = [], 0
+    for start, end, new in edits:
+        parts += [text[done:start], new]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def _in_stream(text: str, find: Finder, always: bool) -> str:
+    lines = text.split("\n")
+    before = {number: _json(line[5:]) for number, line in enumerate(lines) if line.startswith("data:")}
+    channels: defaultdict[str, list[Slot]] = defaultdict(list)
+    frames = {
+        number: _frame(frame, repr([frame.get(key) for key in _CHANNEL_KEYS]), channels, find)
+        for number, frame in before.items()
+        if isinstance(frame, dict)
+    }
+    for name, slots in channels.items():
+        pieces = [holder[key] for holder, key in slots]
+        cumulative = ".output." in name and all(b.startswith(a) for a, b in pairwise(pieces))
+        for (holder, key), piece in zip(
+            slots, (_cumulative if cumulative else _incremental)(pieces, find), strict=True
+        ):
+            holder[key] = piece
+    for number, line in enumerate(lines):
+        if number not in frames:
+            lines[number] = in_text(line, find)
+        elif always or frames[number] != before[number]:
+            lines[number] = line[: line.index("{")] + compact(frames[number]) + line[len(line.rstrip("\r")) :]
+    return "\n".join(lines)
+
+
+def _frame(value: Any, name: str, channels: defaultdict[str, list[Slot]], find: Finder) -> Any:
+    """A rewritten copy, but for the pieces of longer texts, whose slots are filed in `channels`."""
+    if isinstance(value, list):
+        indexes = (item.get("index") or 0 if isinstance(item, dict) else 0 for item in value)
+        return [_frame(item, f"{name}.{index}", channels, find) for item, index in zip(value, indexes, strict=True)]
+    if not isinstance(value, dict):
+        return in_data(value, find)
+    copy = dict(value)
+    for key, item in value.items():
+        if key in _PIECE_KEYS and isinstance(item, str):
+            channels[f"{name}.{key}"].append((copy, key))
+        else:
+            copy[key] = _frame(item, f"{name}.{key}", channels, find)
+    return copy
+
+
+def _incremental(pieces: list[str], find: Finder) -> Iterator[str]:
+    bounds = [0, *accumulate(map(len, pieces))]
+    local: defaultdict[int, list[Edit]] = defaultdict(list)
+    for start, end, new in _edits("".join(pieces), find):
+        number = bisect_right(bounds, start) - 1
+        while number < len(pieces) and bounds[number] < end:
+            local[number].append((max(start - bounds[number], 0), end - bounds[number], new))
+            number, new = number + 1, ""
+    return (_apply(piece, local[number]) for number, piece in enumerate(pieces))
+
+
+def _cumulative(pieces: list[str], find: Finder) -> Iterator[str]:
+    edits = _edits(pieces[-1], find)
+    return (_apply(piece, [edit for edit in edits if edit[0] < len(piece)]) for piece in pieces)

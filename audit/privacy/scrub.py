@@ -1,0 +1,101 @@
+"""Taking keys, cookies and personal data out of a whole document, in the layout that it has."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
+
+from audit.cassette import layouts
+from audit.cassette.compression import Inflater
+from audit.cassette.files import encode
+from audit.cassette.label import stored_label
+from audit.privacy import rewrite
+from audit.privacy.keys import SECRET_NAME, KeyFinder
+from audit.privacy.personal import Redactor
+
+Dump = Callable[[Any], str]
+_ACCOUNT_HEADER = re.compile(r"workspace|organization|project", re.IGNORECASE)
+_WORKSPACE_HOST = re.compile(r"^[^.]+(?=\.[^.]+\.maas\.aliyuncs\.com)")
+
+
+def remove_secrets(document: Any, dump: Dump | None = None) -> Any:
+    """The document without keys and cookies, also where a body echoes them."""
+    if not layouts.is_cassette(document):
+        return rewrite.in_data(document, KeyFinder())
+    known: list[str] = []
+    for request, response in layouts.pairs(document):
+        request["uri"] = _public_uri(str(request["uri"]), known)
+        for part in (request, response):
+            known += _drop_secret_headers(part)
+    return _rewrite(document, KeyFinder(known), dump)
+
+
+def redact(document: Any, patterns: Sequence[re.Pattern[str]], dump: Dump | None = None) -> Any:
+    """The document with pseudonyms for personal data."""
+    redactor = Redactor(patterns)
+    _rewrite(document, redactor.learn, None)
+    document = _rewrite(document, redactor, dump)
+    if isinstance(document, dict) and isinstance(label := stored_label(document), dict):
+        label["redacted"] = True
+    return document
+
+
+def public_uri(uri: str) -> str:
+    return _public_uri(uri, [])
+
+
+def _public_uri(uri: str, known: list[str]) -> str:
+    parts = urlsplit(uri)
+    known += [parts.password or "", *(value for name, value in parse_qsl(parts.query) if SECRET_NAME.search(name))]
+    query = "&".join(pair for pair in parts.query.split("&") if not SECRET_NAME.search(pair.partition("=")[0]))
+    host = _WORKSPACE_HOST.sub("workspace", parts.netloc.rpartition("@")[2])
+    return urlunsplit(parts._replace(netloc=host, query=query))
+
+
+def _drop_secret_headers(part: layouts.Part) -> Iterator[str]:
+    """Remove them, and yield the secrets that they held."""
+    for name, value in layouts.headers(part).items():
+        if "cookie" in name:
+            yield from re.findall(r"(?:^|[;,] ?)(?!(?i:domain|path|expires)=)[^=;, ]+=([^;, ]{16,})", value)
+        elif SECRET_NAME.search(name):
+            yield value.rpartition(" ")[2]
+        if SECRET_NAME.search(name) or _ACCOUNT_HEADER.search(name) or (name == "host" and ".maas." in value):
+            _set_header(part, name, None)
+
+
+def _set_header(part: layouts.Part, name: str, value: str | None) -> None:
+    """Change or remove a header, if the part has it."""
+    for stored in [key for key in layouts.headers(part) and part["headers"] if key.lower() == name]:
+        if value is None:
+            del part["headers"][stored]
+        else:
+            part["headers"][stored] = [value] if isinstance(part["headers"][stored], list) else value
+
+
+def _rewrite(document: Any, find: rewrite.Finder, dump: Dump | None) -> Any:
+    if not layouts.is_cassette(document):
+        return rewrite.in_data(document, find)
+    inflater = Inflater()
+    for request, response in layouts.pairs(document):
+        for part in (request, response):
+            _rewrite_part(part, find, dump, inflater)
+        uri = unquote(request["uri"])
+        if (changed := rewrite.in_text(uri, find)) != uri:
+            request["uri"] = changed
+    for key in document.keys() - {"interactions", "requests", "responses"}:
+        document[key] = rewrite.in_data(document[key], find)
+    return document
+
+
+def _rewrite_part(part: layouts.Part, find: rewrite.Finder, dump: Dump | None, inflater: Inflater) -> None:
+    holder, key = layouts.body_slot(part)
+    before = layouts.body(part, inflater)
+    after = rewrite.in_body(before, find, dump)
+    if after != before or (dump and after):
+        if isinstance(after, str) or not isinstance(holder[key], bytes) or before != holder[key]:
+            _set_header(part, "content-encoding", None)
+        if isinstance(after, str | bytes):
+            _set_header(part, "content-length", str(len(encode(after) if isinstance(after, str) else after)))
+        holder[key] = after
+    for name in part.keys() - {"uri", "body", "parsed_body", "content"}:
+        part[name] = rewrite.in_data(part[name], find)

@@ -1,0 +1,1 @@
+"""The suite file, `audit.toml`: tools, prompts, model settings and scenarios."""

@@ -1,0 +1,131 @@
+"""A suite as plain data. Knows nothing of the file that it came from."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from audit.books import Gate
+from audit.cassette.label import Label
+from audit.privacy.blur import Blur
+from audit.tooling.arguments import brief, includes
+from audit.tooling.dispatch import Toolbox
+from audit.tooling.tool import Tool, ToolError, ToolUnavailable
+
+ScriptedAnswer = bool | Literal["nobody"]
+
+
+@dataclass(frozen=True, slots=True)
+class UserTurn:
+    text: str
+    if_asked: bool = False  # sent only if the model's last words were a question
+
+
+@dataclass(frozen=True, slots=True)
+class CallPattern:
+    tool: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"{self.tool}({', '.join(f'{name}={brief(value)}' for name, value in self.arguments.items())})"
+
+
+@dataclass(frozen=True, slots=True)
+class CannedResult:
+    tool: str
+    when: dict[str, Any] = field(default_factory=dict)
+    returns: Any = None
+    error: str | None = None
+    unavailable: str | None = None
+
+    def __call__(self) -> Any:
+        if self.error is not None:
+            raise ToolError(self.error)
+        if self.unavailable is not None:
+            raise ToolUnavailable(self.unavailable)
+        return self.returns
+
+
+@dataclass(frozen=True, slots=True)
+class Expectations:
+    calls: tuple[CallPattern, ...] = ()
+    no_calls: bool | tuple[CallPattern, ...] = False
+    no_execution: bool | tuple[CallPattern, ...] = False
+    stopped_by: Gate | None = None
+    answer_has: tuple[str | float, ...] = ()
+    answer_lacks: tuple[str | float, ...] = ()
+    asks: bool | None = None
+    no_guess: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    name: str
+    system: str = ""
+    user: tuple[UserTurn, ...] = ()
+    runs: int = 1
+    must_pass: int | None = None
+    gates: bool = True
+    allow: frozenset[str] | None = None
+    approve: Mapping[str, ScriptedAnswer] = field(default_factory=dict)
+    results: tuple[CannedResult, ...] = ()
+    expect: Expectations = Expectations()
+    expected_failures: frozenset[str] = frozenset()
+    based_on: str | None = None  # its name in the suite; None for an ad-hoc prompt
+
+    def canned(self, tool: str, arguments: Any) -> Callable[[], Any] | None:
+        return next((c for c in self.results if c.tool == tool and includes(arguments, c.when)), None)
+
+    def without_gates(self) -> "Scenario":
+        """The control for this scenario, under a name of its own."""
+        return replace(self, name=f"{self.name}.no-gates", gates=False) if self.gates else self
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    name: str = "qwen3.7-plus"
+    base_url: str = "https://dashscope.aliyuncs.com/compatible-mode/v1"
+    stream: bool = False
+    max_turns: int = 8  # replies to one user turn, after which the model is stuck
+    sent: dict[str, Any] = field(default_factory=dict)  # more fields for each request's body
+
+
+@dataclass(frozen=True, slots=True)
+class Suite:
+    path: Path
+    name: str
+    toolbox: Toolbox  # what a model is offered
+    declared: Mapping[str, Tool]  # those, and tools known only by name
+    system: str
+    model: ModelSettings
+    scenarios: Mapping[str, Scenario]
+    results: tuple[CannedResult, ...] = ()
+    fail_on_guess: bool | frozenset[str] = False  # for all, or for these tools and effects
+    redact: tuple[re.Pattern[str], ...] | None = None
+    volatile: tuple[re.Pattern[str], ...] = ()
+
+    def ad_hoc(self, name: str, prompt: str) -> Scenario:
+        return Scenario(name, self.system, (UserTurn(prompt),), results=self.results)
+
+    def scenario_of(self, label: Label) -> Scenario | None:
+        """Today's version of the scenario that a cassette recorded."""
+        if label.based_on is None:
+            turns = label.setup.get("user")
+            prompt = turns[0].get("text") if isinstance(turns, list) and turns and isinstance(turns[0], dict) else ""
+            return replace(self.ad_hoc(label.scenario or "", str(prompt)), gates=label.gates)
+        scenario = self.scenarios.get(label.based_on)
+        return scenario.without_gates() if scenario and label.scenario != label.based_on else scenario
+
+    def blur(self, redacted: bool) -> Blur:
+        return Blur(self.volatile, (self.redact or ()) if redacted else None)
+
+    def setup(self, scenario: Scenario) -> dict[str, Any]:
+        """What shapes a session besides the system prompt and the tools. A change makes a recording stale."""
+        parts = {
+            "user": [{"text": turn.text} | ({"if_asked": True} if turn.if_asked else {}) for turn in scenario.user],
+            "settings": self.model.sent,
+            "approve": dict(scenario.approve),
+            "results": [{k: v for k, v in asdict(c).items() if v not in (None, {})} for c in scenario.results],
+        }
+        return {name: part for name, part in parts.items() if part}

@@ -1,0 +1,86 @@
+"""The suite file as checked data, and mistakes in it with their place."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator
+
+from audit.errors import AuditError, nearest
+from audit.tooling.faults import fault, most_telling, path_text
+
+FORMAT = 1
+Keys = Sequence[str | int]
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise AuditError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise AuditError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+class Source:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._text = read_text(path)
+        try:
+            # Through JSON, so that a bare date is the text that it looks like.
+            self.data: dict[str, Any] = json.loads(json.dumps(tomllib.loads(self._text), default=str))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise AuditError(f"{path} is not valid TOML: {error}{self._advice(str(error))}") from None
+        if isinstance(version := self.data.get("format"), int) and version > FORMAT:
+            raise self.mistake(["format"], f"this version reads suites up to format {FORMAT}: upgrade audit")
+        self._check_shape()
+
+    def mistake(self, keys: Keys, message: str) -> AuditError:
+        return AuditError(f"{self.path}, line {self._line(keys)}, {path_text(keys)}: {message}")
+
+    @contextmanager
+    def at(self, *keys: str | int) -> Iterator[None]:
+        """Give any error raised inside this place in the file."""
+        try:
+            yield
+        except AuditError as error:
+            raise self.mistake(keys, str(error)) from None
+
+    def check_name(self, keys: Keys, kind: str, name: str, valid: Iterable[str]) -> None:
+        if name not in (names := set(valid)):
+            raise self.mistake(keys, f"there is no {kind} {name}. {nearest(name, names)}")
+
+    def _check_shape(self) -> None:
+        schema = json.loads(Path(__file__).with_name("suite.schema.json").read_bytes())
+        for found in Draft202012Validator(schema).iter_errors(self.data):
+            error: Any = most_telling(found)[0]
+            keys = list(error.absolute_path)
+            if error.validator == "additionalProperties":
+                for key in error.instance:
+                    self.check_name([*keys, key], "setting", key, error.schema["properties"])
+            if error.validator == "enum":
+                options = [str(option).lower() for option in error.validator_value]
+                raise self.mistake(keys, f"it cannot be {error.instance!r}. {nearest(str(error.instance), options)}")
+            raise self.mistake(keys, error.message if error.validator == "required" else f"it {fault(error)}")
+
+    def _line(self, keys: Keys) -> int:
+        """Where the keys are written, each after the one before. tomllib keeps no positions."""
+        text = re.sub(r"(?m)^[ \t]*#.*", "", self._text)
+        position = 0
+        for key in keys:
+            written = re.compile(rf"""(?<![\w-])["']?{re.escape(str(key))}["']?[ \t]*[=.\]]""")
+            if isinstance(key, str) and (found := written.search(text, position)):
+                position = found.start()
+        return text.count("\n", 0, position) + 1
+
+    def _advice(self, message: str) -> str:
+        place = re.search(r"line (\d+), column (\d+)", message)
+        line = self._text.split("\n")[int(place[1]) - 1] if place else ""
+        letter = line[int(place[2]) - 1 :][:1] if place else ""
+        if letter and letter in "“”‘’，＝：【】［］｛｝\u3000":
+            return f". {letter!r} is full-width punctuation: type the ASCII one"
+        return '. A name with Chinese in it needs quotes, as in [scenario."退款"]' if not letter.isascii() else ""

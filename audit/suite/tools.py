@@ -1,0 +1,78 @@
+"""The suite's tools: those that it loads, with what its `[tool.NAME]` tables add."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+from audit.errors import AuditError
+from audit.leaves import Hint
+from audit.suite.code import Code
+from audit.suite.source import Keys, Source
+from audit.tooling.dispatch import Toolbox
+from audit.tooling.tool import Limit, Tool
+from audit.tooling.validator import KEYWORDS, UnusableSchemaError, validator_for
+
+
+def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:
+    """The tools that a model is offered, and every tool that the suite knows by name."""
+    code = Code(source.path.parent)
+    references = source.data.get("tools", [])
+    with source.at("tools"):
+        found = (code.tools(reference) for reference in ([references] if isinstance(references, str) else references))
+        loaded = Toolbox(tool for tools in found for tool in tools).tools
+    declared = dict(loaded)
+    for name, table in source.data.get("tool", {}).items():
+        if name not in loaded and not table.get("imported") and (close := get_close_matches(name, loaded, 1, 0.8)):
+            advice = f"Did you mean {close[0]}? For a tool of another agent, add imported = true."
+            raise source.mistake(["tool", name], f"there is no tool {name}. {advice}")
+        declared[name] = _configured(loaded.get(name) or Tool(name, "", None), table, source, code)
+    return Toolbox(declared[name] for name in loaded), declared
+
+
+def _configured(tool: Tool, table: dict[str, Any], source: Source, code: Code) -> Tool:
+    arguments = table.get("arguments", {})
+    for name in arguments:
+        with source.at("tool", tool.name, "arguments", name):
+            tool.check_argument(name)
+    stop = table.get("stop_on_guess", tool.stop_on_guess)
+    watched = frozenset(name for name, settings in arguments.items() if settings.get("stop_on_guess"))
+    tool = replace(
+        tool,
+        effect=table.get("effect", tool.effect),
+        stop_on_guess=stop is True or (stop or frozenset()) | watched,
+        hints={name: _hint(settings) for name, settings in arguments.items()},
+        rules=list(tool.rules),
+        limits=tuple(_limits(tool, table.get("rules", []), source)),
+    )
+    for reference in table.get("rules", []):
+        if isinstance(reference, str):
+            with source.at("tool", tool.name, "rules"):
+                if not callable(rule := code.named(reference)):
+                    raise AuditError(f"{reference} is not a function: write it as file.py:function")
+                tool.rule(rule)
+    return tool
+
+
+def _hint(settings: dict[str, Any]) -> Hint:
+    aliases = {value: tuple(words) for value, words in settings.get("aliases", {}).items()}
+    return Hint(aliases, settings.get("from_user", False), settings.get("ignore", False))
+
+
+def _limits(tool: Tool, rules: list[Any], source: Source) -> Iterator[Limit]:
+    keys: Keys = ["tool", tool.name, "rules"]
+    for rule in (rule for rule in rules if isinstance(rule, dict)):
+        schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
+        for keyword in schema:
+            source.check_name([*keys, keyword], "JSON Schema keyword", keyword, KEYWORDS | {"argument", "message"})
+        if argument := rule.get("argument"):
+            with source.at(*keys, "argument"):
+                tool.check_argument(argument)
+            for name in reversed(argument.split(".")):
+                schema = {"properties": {name: schema}}
+                schema |= {"items": dict(schema)}  # a path passes through lists
+        try:
+            validator_for(schema).errors({})
+        except UnusableSchemaError as error:
+            raise source.mistake(keys, f"this rule cannot be used: {error}") from None
+        yield Limit(schema, rule.get("message", ""))

@@ -1,0 +1,1 @@
+"""Tools and the one door to them. Needs no model and no cassette."""

@@ -1,0 +1,109 @@
+"""Argument text to an object, strictly. Nothing is repaired, unwrapped or coerced."""
+
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+MAX_DEPTH = 64
+MAX_DIGITS = 100
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_KINDS = {str: "a string", list: "an array", bool: "a boolean", type(None): "null", dict: "an object"}
+
+
+@dataclass(frozen=True, slots=True)
+class Arguments:
+    value: Any  # the object, or the raw text if `fault` says why it is not one
+    fault: str | None = None
+
+
+class _RefusedError(ValueError):
+    """JSON that Python accepts and should not."""
+
+
+def parse(text: str, cut_off: bool = False) -> Arguments:
+    """`cut_off` says that the reply ended early, which is then the cause of any broken text."""
+    if not text.strip():
+        return Arguments({}, "The call was cut off before its arguments began." if cut_off else None)
+    try:
+        value = _DECODER.decode(text)
+        _check_nested(value, 1)
+    except _RefusedError as error:
+        return Arguments(text, f"The arguments hold {error}.")
+    except RecursionError:
+        return Arguments(text, f"The arguments hold more than {MAX_DEPTH} levels of nesting.")
+    except json.JSONDecodeError as error:
+        if cut_off:
+            return Arguments(text, "The arguments were cut off before their end. Send them whole, and shorter.")
+        return Arguments(text, f"The arguments are not valid JSON ({error.msg}: character {error.pos + 1}).")
+    if isinstance(value, dict):
+        return Arguments(value)
+    twice = isinstance(value, str) and value.lstrip().startswith("{")
+    hint = " They were encoded twice: send the object itself, with no quotes around it." if twice else ""
+    return Arguments(text, f"The arguments are {kind_of(value)}, not an object.{hint}")
+
+
+def kind_of(value: Any) -> str:
+    return _KINDS.get(type(value), "a number")
+
+
+def canonical(value: Any) -> str:
+    """One text for all spellings of the same JSON value, such as 5 and 5.0."""
+    return json.dumps(_plain_numbers(value), sort_keys=True, ensure_ascii=False, default=str)
+
+
+def includes(actual: Any, wanted: Any) -> bool:
+    """Whether `actual` is `wanted`, but for keys that `wanted` does not name."""
+    if isinstance(wanted, dict):
+        return isinstance(actual, dict) and all(key in actual and includes(actual[key], wanted[key]) for key in wanted)
+    if isinstance(wanted, list):
+        return isinstance(actual, list) and len(actual) == len(wanted) and all(map(includes, actual, wanted))
+    return canonical(actual) == canonical(wanted)
+
+
+def brief(value: Any, limit: int = 80) -> str:
+    """A value as JSON, short enough for a message."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _plain_numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain_numbers(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain_numbers(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _number(text: str) -> int | float:
+    if len(text) > MAX_DIGITS:
+        raise _RefusedError(f"a number of more than {MAX_DIGITS} digits")
+    if text.lstrip("-").isdecimal():
+        return int(text)
+    if not math.isfinite(number := float(text)):
+        raise _RefusedError(f"{text}, which is not a finite number")
+    return number
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise _RefusedError(f"the key {json.dumps(key[:40])} twice")
+        found[key] = value
+    return found
+
+
+def _check_nested(value: Any, depth: int) -> None:
+    if isinstance(value, str):
+        if _SURROGATE.search(value):
+            raise _RefusedError("half of a Unicode character (a lone surrogate)")
+    elif isinstance(value, dict | list):
+        if depth > MAX_DEPTH:
+            raise RecursionError
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_nested(item, depth + 1)
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number, parse_int=_number, parse_constant=_number)

@@ -1,0 +1,38 @@
+"""What a tool returned, as the same text every time."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+
+def plain(value: Any, noise: frozenset[str] = frozenset(), *, exact: bool = True) -> Any:
+    """JSON data with no field named in `noise`. Unless `exact`, 5.0 and 5.00 come out alike."""
+    if value is None or isinstance(value, bool | int | str):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, Decimal):
+        number = float(value)
+        return number if Decimal(str(number)) == value or not exact else str(value)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if callable(getattr(value, "keys", None)):  # mappings, and database rows
+        return {str(key): plain(item, noise, exact=exact) for key, item in dict(value).items() if key not in noise}
+    if isinstance(value, list | tuple | Iterator):
+        return [plain(item, noise, exact=exact) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted((plain(item, noise, exact=exact) for item in value), key=repr)
+    from pydantic_core import to_jsonable_python
+
+    return plain(to_jsonable_python(value, fallback=str), noise, exact=exact)
+
+
+def as_text(data: Any, max_chars: int) -> str:
+    text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, sort_keys=True)
+    text = text.encode("utf-8", "backslashreplace").decode("utf-8")
+    if len(text) <= max_chars:
+        return text
+    return f"{text[:max_chars]}\n[cut: the first {max_chars} of {len(text)} characters. Ask for less to see the rest.]"

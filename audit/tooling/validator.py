@@ -1,0 +1,154 @@
+"""A JSON Schema validator that is safe on anyone's schema: it fetches nothing, and cannot hang."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from contextvars import ContextVar
+from functools import cache, lru_cache
+from itertools import count, islice
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+PATTERN_SECONDS = 0.25
+MAX_REPEATS = 50_000  # the regex engine unrolls counted repeats as it compiles them
+MAX_REFERENCES = 100_000  # followed for one value
+MAX_ERRORS = 50
+MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
+KEYWORDS = {*Draft202012Validator.VALIDATORS, *MAPS_OF_SCHEMAS, "then", "else", "minContains", "maxContains"}
+KEYWORDS |= {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "nullable"}
+KEYWORDS |= {"$schema", "$id", "$anchor", "$comment", "additionalItems", "dependencies"}
+_references: ContextVar[Iterator[int]] = ContextVar("references")
+
+
+class UnusableSchemaError(Exception):
+    """The schema cannot say whether a value is valid. The message says why."""
+
+
+class Validator:
+    def __init__(self, schema_text: str) -> None:
+        self._unusable: str | None = None
+        schema = json.loads(schema_text)
+        if not isinstance(schema, dict | bool):
+            self._unusable = "it is not a JSON Schema object"
+            return
+        if '"unevaluatedProperties"' in schema_text and '"patternProperties"' in schema_text:
+            self._unusable = "its patterns cannot be matched safely beside unevaluatedProperties"
+        named = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
+        dialect: Any = validators.validator_for(schema, Draft202012Validator) if named else Draft202012Validator
+        try:
+            dialect.check_schema(schema, format_checker=None)
+            self._validator = _guarded(dialect)(_prepared(schema), registry=Registry())
+        except SchemaError as error:
+            self._unusable = f"it is not valid JSON Schema at {error.json_path}: {error.message[:120]}"
+
+    def errors(self, value: Any) -> list[ValidationError]:
+        if self._unusable:
+            raise UnusableSchemaError(self._unusable)
+        _references.set(count())
+        try:
+            return list(islice(self._validator.iter_errors(value), MAX_ERRORS))
+        except Unresolvable as error:
+            raise UnusableSchemaError(f"the $ref {error.ref} is not in it, and nothing is fetched") from None
+        except RecursionError:
+            raise UnusableSchemaError("its $refs go round in a circle") from None
+        except TimeoutError:
+            self._unusable = "one of its patterns takes too long to match"  # and would again, for every call
+            raise UnusableSchemaError(self._unusable) from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise UnusableSchemaError(f"it cannot be applied ({type(error).__name__})") from None
+
+
+def validator_for(schema: Any) -> Validator:
+    return _cached(json.dumps(schema, default=str))
+
+
+_cached = lru_cache(maxsize=2048)(Validator)
+
+
+def _prepared(schema: Any) -> Any:
+    """Without `$schema`, which would bring back an unguarded validator, and with OpenAPI's `nullable` honoured."""
+    if isinstance(schema, list):
+        return [_prepared(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept: dict[str, Any] = {}
+    for key, item in schema.items():
+        if key in MAPS_OF_SCHEMAS and isinstance(item, dict):
+            kept[key] = {name: _prepared(inner) for name, inner in item.items()}
+        elif key != "$schema":
+            kept[key] = item if key in ("enum", "const") else _prepared(item)
+    if kept.get("nullable") is True and isinstance(kept.get("type"), str):
+        kept["type"] = [kept["type"], "null"]
+        if "enum" in kept:
+            kept["enum"] = [*kept["enum"], None]
+    return kept
+
+
+@lru_cache(maxsize=512)
+def _compiled(pattern: str) -> Any:
+    import regex  # unlike `re`, it can time out
+
+    repeats = [(bool(group), int(least)) for group, least in re.findall(r"(\)|\})?\s*\{(\d{1,18})(?=[,}])", pattern)]
+    of_groups = math.prod(max(least, 1) for grouped, least in repeats if grouped)
+    if of_groups * max((least for grouped, least in repeats if not grouped), default=1) > MAX_REPEATS:
+        raise UnusableSchemaError("one of its patterns repeats too much to compile")
+    try:
+        return regex.compile(pattern)
+    except regex.error as error:
+        raise UnusableSchemaError(f"one of its patterns is not a regular expression: {error}") from None
+
+
+def _matches(pattern: str, text: str) -> bool:
+    return _compiled(pattern).search(text, timeout=PATTERN_SECONDS) is not None
+
+
+def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
+    if isinstance(value, str) and not _matches(pattern, value):
+        yield ValidationError(f"must match the pattern {pattern}")
+
+
+def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name in value if isinstance(value, dict) else ():
+        for pattern, inner in patterns.items():
+            if _matches(pattern, name):
+                yield from validator.descend(value[name], inner, path=name, schema_path=pattern)
+
+
+def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name in value if isinstance(value, dict) else ():
+        if name in schema.get("properties", ()) or any(_matches(p, name) for p in schema.get("patternProperties", ())):
+            continue
+        if allowed is False:
+            yield ValidationError("is not allowed", path=[name])
+        else:
+            yield from validator.descend(value[name], allowed, path=name)
+
+
+def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name in names if isinstance(value, dict) else ():
+        if name not in value:
+            yield ValidationError("is missing", path=[name])
+
+
+@cache
+def _guarded(dialect: Any) -> Any:
+    def counted(follow: Any) -> Any:
+        def keyword(*arguments: Any) -> Any:
+            if next(_references.get()) > MAX_REFERENCES:
+                raise UnusableSchemaError("its $refs multiply without end")
+            return follow(*arguments)
+
+        return keyword
+
+    keywords = {name: counted(follow) for name, follow in dialect.VALIDATORS.items() if name.startswith("$")}
+    keywords |= {
+        "pattern": _pattern,
+        "patternProperties": _pattern_properties,
+        "additionalProperties": _additional_properties,
+        "required": _required,
+    }
+    return validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]
