@@ -1,0 +1,21 @@
+"""Where each value in a tool call came from: the user, the context, the schema's default, or nowhere.
+
+Deterministic and offline. `reading/` reads one text, `conversation` sorts texts into sources of evidence,
+`rules/` judges one value against them, and `tracer` puts these together. The word tables are in `data/`.
+"""
+
+from fractions import Fraction
+
+from audit.provenance.disclosure import admitted
+from audit.provenance.reading.quantities import quantities_in
+from audit.provenance.reading.text import fold
+from audit.provenance.standalone import trace
+from audit.provenance.tracer import Tracer
+
+__all__ = ["Tracer", "admitted", "numbers_in", "trace"]
+
+
+def numbers_in(text: str) -> list[Fraction]:
+    """Every reading of every number in a text, in any spelling, in order of position."""
+    quantities = sorted(quantities_in(fold(text)), key=lambda quantity: quantity.start)
+    return [Fraction(quantity.value) for quantity in quantities if quantity.form != "article"]

@@ -1,0 +1,79 @@
+"""Splits folded text into words (each Chinese character is one) and finds a run of them, whatever its inflection."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from audit.provenance.tables import phrases, table
+
+_WORD = re.compile(r"[a-z]+|[0-9]+|[^\W_]")
+_MOST_TRIES = 256  # keeps a search short in a text that repeats itself
+_SHORTEST_STEM = 3
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def stems_of(text: str) -> tuple[str, ...]:
+    return tuple(map(stem, _WORD.findall(text)))
+
+
+def stem(word: str) -> str:
+    """What `cancel`, `cancelled` and `cancellation` share. It need not be a word."""
+    return _stem(word) if _SHORTEST_STEM < len(word) < 30 and word.isalpha() else word
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str) -> str:
+    if not word.endswith(("ss", "us")):
+        word = word.removesuffix("s")
+    for ending, least in _endings():
+        if word.endswith(ending) and len(word) - len(ending) >= least:
+            word = word.removesuffix(ending)
+            break
+    if len(word) > _SHORTEST_STEM and word[-1] in "eiy":
+        word = word[:-2] if word.endswith("ie") and len(word) > 4 else word[:-1]
+    return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
+
+
+@lru_cache(maxsize=1)
+def _endings() -> list[tuple[str, int]]:
+    """Each ending, longest first, with the letters that must be left without it."""
+    listed = table("words")
+    endings = [(ending, _SHORTEST_STEM) for ending in phrases(listed["inflections"])]
+    endings += [(ending, _SHORTEST_STEM + 2) for ending in phrases(listed["derivations"])]
+    return sorted(endings, key=lambda entry: -len(entry[0]))
+
+
+class Words:
+    """The words of one text, indexed by stem."""
+
+    def __init__(self, text: str) -> None:
+        found = list(_WORD.finditer(text))
+        self._found = found
+        self._stems = tuple(stem(word[0]) for word in found)
+        self.places: dict[str, list[int]] = {}
+        for place, word in enumerate(self._stems):
+            self.places.setdefault(word, []).append(place)
+
+    def spans(self, stems: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """Where these stems stand in a row, with only spaces and punctuation between them."""
+        counts = [len(self.places.get(word, ())) for word in stems]
+        if not (fewest := min(counts)):
+            return
+        rarest = counts.index(fewest)
+        for place in islice(self.places[stems[rarest]], _MOST_TRIES):
+            first = place - rarest
+            if first >= 0 and self._stems[first : first + len(stems)] == stems:
+                yield self._found[first].start(), self._found[first + len(stems) - 1].end()
+
+
+def one_slip_apart(one: str, other: str) -> bool:
+    """Whether one letter is added, dropped, changed or swapped with its neighbour."""
+    shared = next((place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
+    if shared is None:
+        return abs(len(one) - len(other)) == 1
+    one, other = one[shared:], other[shared:]
+    return one[1:] in (other, other[1:]) or one == other[1:] or one == other[1::-1] + other[2:]

@@ -1,0 +1,187 @@
+"""Derives a number from given ones: a conversion, a sum, a price times a quantity. Narrow, so coincidences fail."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from operator import attrgetter
+
+from audit.provenance.passage import Passage, number_key
+from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.text import skip_spaces
+from audit.provenance.reading.units import Unit
+from audit.provenance.rules.case import Case
+from audit.provenance.schema import trait_names
+from audit.provenance.sources import Source, Support
+from audit.provenance.tables import lexicon
+
+_BY_KIND = attrgetter("by_kind")
+_BY_VALUE = attrgetter("by_value")
+_RECENT = 3  # messages of each role that may hold an operand
+_MOST_QUANTITIES = 200  # in one message; among more, some pair would always fit
+_MOST_TERMS = 6
+
+Operand = tuple[Source, Quantity]
+
+
+def show(number: float) -> str:
+    return f"{number:.12g}"
+
+
+def conversion(case: Case, value: float, units: tuple[Unit, ...]) -> Support | None:
+    """A given quantity that is `value` in one of `units`, exactly or rounded."""
+    for unit in units:
+        for source, quantity in case.sources.find(_BY_KIND, unit.kind, echoes=True):
+            if source.echo and not source.echo.by_value.keys().isdisjoint(map(number_key, (quantity.value, value))):
+                continue  # converting a result back would launder the guess that it came from
+            for given in quantity.units:
+                if given.converts_to(unit) and any(
+                    _rounds_to(exact, value) for exact in given.convert(float(quantity.value), unit)
+                ):
+                    working = f"{show(float(quantity.value))} {given.symbol} = {show(value)} {unit.symbol}"
+                    return Support(source, *quantity.span_with_unit, working)
+    return None
+
+
+def minor_units(case: Case, value: float, unit: Unit) -> Support | None:
+    """People and most records give money in the main unit, even where they do not name it."""
+    factor = round(1 / unit.sizes[0])
+    for source, quantity in case.sources.find(_BY_VALUE, number_key(value / factor)):
+        if quantity.form == "plain" and (not quantity.unit or any(given.is_currency for given in quantity.units)):
+            return Support(source, *quantity.span_with_unit, f"{show(value / factor)} × {factor} = {show(value)}")
+    return None
+
+
+def _rounds_to(exact: float, value: float) -> bool:
+    if math.isclose(exact, value, rel_tol=1e-9, abs_tol=1e-12):
+        return True
+    written = f"{value:.10f}".rstrip("0")
+    places = len(written.partition(".")[2])
+    has_two_figures = len(written.replace(".", "").lstrip("-0")) >= 2
+    # A factor with few places (2.2 lb, 1.609 km) leaves an error of its own.
+    return has_two_figures and abs(exact - value) <= max(
+        0.5 * 10**-places, abs(exact) * 0.003 * (exact % 1 != 0 and places > 0)
+    )
+
+
+def calculation(case: Case, value: float, units: tuple[Unit, ...]) -> Support | None:
+    """A sum, a product or a share of what the last few messages gave."""
+    sources = [source for source in case.sources.latest(_RECENT) if len(source.passage.quantities) <= _MOST_QUANTITIES]
+    is_money = units[0].kind == "money" if units else case.slot.has("money")
+    factor = round(1 / units[0].sizes[0]) if units and is_money else 1
+    candidates = _money(sources) if is_money else _totals(case, sources, units)
+    for result, working, (source, quantity) in candidates:
+        if value and abs(result * factor - value) < (0.00501 * factor if is_money else 1e-9):
+            scaled = f"({working}) × {factor}" if factor > 1 else working
+            return Support(source, *quantity.span_with_unit, f"{scaled} = {show(value)}")
+    return None
+
+
+def _operands(source: Source) -> Iterator[Quantity]:
+    for quantity in source.passage.quantities:
+        if quantity.form == "plain" and quantity.value > 0:
+            if not (source.echo and number_key(quantity.value) in source.echo.by_value):
+                yield quantity
+
+
+def _is_price(passage: Passage, quantity: Quantity) -> bool:
+    if quantity.unit:
+        return any(unit.is_currency for unit in quantity.units)
+    if quantity.label:
+        return "money" in trait_names(quantity.label) and "count" not in trait_names(quantity.label)
+    nearby = passage.text[max(quantity.start - 12, 0) : quantity.end + 6]
+    return not _is_count(passage, quantity) and lexicon("arithmetic", "prices").occurs_in(nearby)
+
+
+def _is_count(passage: Passage, quantity: Quantity) -> bool:
+    if quantity.label:
+        return "count" in trait_names(quantity.label)
+    if quantity.unit:
+        return not any(unit.kind == "money" for unit in quantity.units)
+    text, after = passage.text, skip_spaces(passage.text, quantity.end)
+    if quantity.value % 1 or quantity.value > 1000 or text[quantity.start - 1 : quantity.start] == "第":
+        return False
+    is_counted = (
+        text[after : after + 1].isascii() and text[after : after + 1].isalpha() and not text.startswith("each", after)
+    )
+    stands_alone = text[quantity.start : quantity.end] in ("俩", "仨", "both") or text[
+        quantity.start - 1 : quantity.start
+    ] in ("x", "×")
+    return is_counted or stands_alone or bool(lexicon("numerals", "counters").at(text, after))
+
+
+def _sums(source: Source, terms: list[Quantity]) -> Iterator[tuple[float, str, Operand]]:
+    """Any two of a few terms, or all of them."""
+    groups = [*combinations(terms, 2)] if len(terms) <= _MOST_TERMS else []
+    for group in [*groups, *[terms] * (len(terms) > 2)]:
+        values = [float(term.value) for term in group]
+        yield sum(values), " + ".join(map(show, values)), (source, group[0])
+
+
+def _money(sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
+    prices = {source: [each for each in _operands(source) if _is_price(source.passage, each)] for source in sources}
+    counts = {source: [each for each in _operands(source) if _is_count(source.passage, each)] for source in sources}
+    spoken = [source for source in sources if source.role in ("user", "assistant")]
+    asked_for = [float(count.value) for source in spoken for count in counts[source]][:_MOST_TERMS]
+    shares = [float(each.value) for source in sources for each in source.passage.quantities if each.form == "ratio"]
+    wording = " ".join(source.passage.text[:500] for source in spoken)
+    for source, listed in prices.items():
+        if source.role != "system":
+            yield from _sums(source, listed)
+            yield from _bill(source, listed, counts[source])
+        for price in listed if len(listed) <= 2 * _MOST_TERMS else ():
+            amount = float(price.value)
+            for times in (*asked_for, *shares[:_MOST_TERMS]):
+                yield amount * times, f"{show(amount)} × {show(times)}", (source, price)
+            for share in shares[:_MOST_TERMS] if lexicon("arithmetic", "adjustments").occurs_in(wording) else ():
+                yield amount * (1 - share), f"{show(amount)} × (1 - {show(share)})", (source, price)
+                yield amount * (1 + share), f"{show(amount)} × (1 + {show(share)})", (source, price)
+    every_price = [(source, price) for source in sources if source.role != "system" for price in prices[source]]
+    if len(every_price) <= _MOST_TERMS and lexicon("arithmetic", "differences").occurs_in(wording):
+        for one, other in combinations(every_price, 2):
+            less, more = sorted((float(one[1].value), float(other[1].value)))
+            yield more - less, f"{show(more)} - {show(less)}", one
+
+
+def _bill(source: Source, prices: list[Quantity], counts: list[Quantity]) -> Iterator[tuple[float, str, Operand]]:
+    """Each line of an order as its price times the count nearest to it, and the lines together."""
+    lines = []
+    for count in counts[: 2 * _MOST_TERMS] if prices else ():
+        price = min(prices, key=lambda price: _distance(source.passage.text, price, count))
+        lines.append(
+            (float(price.value * count.value), f"{show(float(price.value))} × {show(float(count.value))}", price)
+        )
+        yield *lines[-1][:2], (source, price)
+    rest = [
+        (float(price.value), show(float(price.value)), price)
+        for price in prices
+        if all(price is not line[2] for line in lines)
+    ]
+    for bill in (lines, lines + rest) if lines else ():
+        yield sum(line[0] for line in bill), " + ".join(line[1] for line in bill), (source, bill[0][2])
+
+
+def _distance(text: str, one: Quantity, other: Quantity) -> tuple[int, int]:
+    start, end = sorted((one.start, other.start))
+    return sum(text.count(mark, start, min(end, start + 400)) for mark in ("}", "，", "、", ";", " and ")), end - start
+
+
+def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Iterator[tuple[float, str, Operand]]:
+    """Two parcels' weights, three boxes of 2 kg each, or adults and children together."""
+    for source in sources:
+        if source.role == "system":
+            continue
+        text = source.passage.text
+        measured = [each for each in _operands(source) if any(unit in units for unit in each.units)]
+        counts = [each for each in _operands(source) if not each.unit and _is_count(source.passage, each)]
+        if units:
+            yield from _sums(source, measured)
+        elif case.slot.has("count") or case.slot.has("total"):
+            yield from _sums(source, counts if len(counts) <= 3 else [])
+        if source.role == "user" and len(counts) <= 3 and lexicon("arithmetic", "each").occurs_in(text):
+            pairs = [(one, other) for one in measured[:3] for other in counts] if units else combinations(counts, 2)
+            for one, other in pairs if units or case.slot.has("count") else ():
+                yield (
+                    float(one.value * other.value),
+                    f"{show(float(one.value))} × {show(float(other.value))}",
+                    (source, one),
+                )

@@ -1,0 +1,66 @@
+"""An id, a phone number, an address on the web or a path must have been given whole, with exact edges."""
+
+import re
+from operator import attrgetter
+
+from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, fold
+from audit.provenance.reading.words import stems_of, words_of
+from audit.provenance.rules.case import Case, Finding
+from audit.provenance.sources import Support
+
+_BY_DIGITS = attrgetter("by_digits")
+_WEB_PREFIX = re.compile(r"^(?:[a-z]{2,10}://)?(?:www\.)?")
+_PHONE = re.compile(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
+_LONGEST = 2000
+
+
+def is_identifier(case: Case) -> bool:
+    value: str = case.value
+    if len(value) > _LONGEST or case.slot.members:
+        return False
+    if value.startswith(("http://", "https://")) or _PHONE.fullmatch(value):
+        return " " not in value or not value.startswith("h")
+    is_latin = value[1:].isascii()  # a number plate opens with its province
+    return is_latin and " " not in value and ("@" in value or not DIGITS.isdisjoint(value))
+
+
+def judge_identifier(case: Case) -> Finding:
+    text = fold(case.value)
+    return exactly(case, text) or exactly(case, _WEB_PREFIX.sub("", text)) or _by_digits(case, text) or "guessed"
+
+
+def exactly(case: Case, text: str) -> Support | None:
+    """The same letters and digits, whatever the case and the punctuation between them, and no more of either."""
+    words = words_of(text)
+    for support in case.sources.find_words(stems_of(text)):
+        source = support.source.passage.text
+        if words_of(source[support.start : support.end]) == words and _has_edges(source, support.start, support.end):
+            if "@" not in text or source[support.start : support.end] == text:
+                return support
+    return None
+
+
+def _has_edges(text: str, start: int, end: int) -> bool:
+    before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    if before[-1:] in ALPHANUMERIC or after[:1] in ALPHANUMERIC:
+        return False
+    if before[-1:] in ("*", "•") and before in ("**", "••") and text[max(start - 3, 0) : start - 2] == before[0]:
+        return False  # the tail of a masked value
+    runs_on = after[:1] in ("-", "_", ".") and after[1:] in (ALPHANUMERIC if after[0] != "." else DIGITS)
+    is_address = "@" in text[start:end]
+    runs_back = before[-1:] in ("-", "_", ".") and before[:-1] in (ALPHANUMERIC if is_address else DIGITS)
+    return not (runs_on or runs_back)
+
+
+def _by_digits(case: Case, text: str) -> Support | None:
+    """Grouped in another way, read out, or completed with a country code."""
+    if not _PHONE.fullmatch(text):
+        return None
+    digits = "".join(filter(str.isdigit, text))
+    for skipped in range(4 if text.startswith("+") and len(digits) > 9 else 1):
+        for spelling in (digits[skipped:], *["0" + digits[skipped:]] * bool(skipped)):
+            for source, (start, end) in case.sources.find(_BY_DIGITS, spelling):
+                passage = source.passage.text
+                if passage[start - 1 : start] not in ALPHANUMERIC and passage[end : end + 1] not in ALPHANUMERIC:
+                    return Support(source, start, end)
+    return None

@@ -1,0 +1,154 @@
+"""Tells which arguments are units, which number each belongs to, and what unit a number's own name gives it."""
+
+import re
+from functools import lru_cache
+from typing import Any, Literal
+
+from audit.provenance.reading.text import fold, skip_spaces, skip_spaces_back
+from audit.provenance.reading.units import Unit, unit_at, unit_table, units_named
+from audit.provenance.rules.case import Case
+from audit.provenance.schema import Slot, name_words
+from audit.provenance.tables import lexicon, table
+
+UnitRole = Literal["source", "target", "either"]
+
+_OPENING = re.compile(r"[a-z]+|[^\x00-\x7f]|\$")
+_LONGEST_UNIT = 32
+
+
+def unit_named_by(value: Any, slot: Slot) -> tuple[Unit, ...] | None:
+    """The units that a value stands for, none for a unit that is not in the table, and None if it is no unit."""
+    if not isinstance(value, str) or not 0 < len(value) <= _LONGEST_UNIT:
+        return None
+    units = units_named(value)
+    words = name_words(slot.name)
+    if slot.is_named("unit") and (units or not slot.is_named("other_unit")):
+        ends_in_unit = not words or Slot(words[-1]).is_named("unit")
+        return _among(units, slot) if units or (ends_in_unit and not any(map(str.isdigit, value))) else None
+    if not units:
+        return None
+    is_full_name = fold(value) in unit_table().full_names
+    if slot.members:
+        listed = [member for member in slot.members[:40] if isinstance(member, str) and units_named(member[:40])]
+        spelled_out = any(fold(member) in unit_table().full_names for member in listed)
+        is_unit = len(listed) * 3 > len(slot.members[:40]) * 2 and spelled_out and units[0].kind != "time"
+    else:
+        has_direction = len(words) == 1 and (slot.is_named("source") or slot.is_named("target"))
+        is_unit = is_full_name and (has_direction or (units[0].is_currency and value.isupper()))
+    return _among(units, slot) if is_unit or slot.has("unit") else None
+
+
+def _among(units: tuple[Unit, ...], slot: Slot) -> tuple[Unit, ...]:
+    """`m` is metres in a list of lengths and minutes in a list of times."""
+    if len(units) < 2:
+        return units
+    kinds = _kinds_listed(tuple(member for member in slot.members[:64] if isinstance(member, str)))
+    fitting = [unit for unit in units if unit.kind in kinds]
+    return tuple(unit for unit in units if unit.kind == fitting[0].kind) if fitting else units
+
+
+@lru_cache(maxsize=256)
+def _kinds_listed(members: tuple[str, ...]) -> frozenset[str]:
+    named = [units_named(member[:_LONGEST_UNIT]) for member in members]
+    return frozenset(units[0].kind for units in named if len(units) == 1)
+
+
+def role_of(unit: Case) -> UnitRole:
+    if own := _stated_role(unit.slot):
+        return own
+    has_target = any(_stated_role(other.slot) == "target" for other in unit.group.units)
+    return "source" if has_target else "either"
+
+
+def _stated_role(slot: Slot) -> UnitRole | None:
+    if slot.is_named("target") != slot.is_named("source"):
+        return "target" if slot.is_named("target") else "source"
+    if slot.has("target") != slot.has("source"):
+        return "target" if slot.has("target") else "source"
+    return None
+
+
+def numbers_of(unit: Case) -> list[Case]:
+    """The numbers that a unit argument measures: `weight` for `weight_unit`, else all that no other unit claims."""
+    numbers = [
+        number
+        for number in unit.group.numbers
+        if not declared_units(number.slot)
+        and not (isinstance(number.value, str) and number.slot.is_named("identifier"))
+    ]
+    if len(numbers) < 2:
+        return numbers
+    if named := [number for number in numbers if _share_a_word(unit, number)]:
+        return named
+    if unit.units and unit.units[0].kind == "money":
+        numbers = [number for number in numbers if number.slot.has("money")] or numbers
+    others = [other for other in unit.group.units if other is not unit]
+    free = [number for number in numbers if not any(_share_a_word(other, number) for other in others)]
+    return [number for number in free if not number.slot.is_named("identifier")]
+
+
+def _share_a_word(unit: Case, number: Case) -> bool:
+    return not set(name_words(unit.slot.name)).isdisjoint(name_words(number.slot.name))
+
+
+def paired_units(number: Case) -> tuple[Unit, ...]:
+    """The unit that another argument gives this number."""
+    for unit in number.group.units:
+        if unit.units and role_of(unit) != "target" and number in numbers_of(unit):
+            return unit.units
+    return ()
+
+
+def declared_units(slot: Slot) -> tuple[Unit, ...]:
+    """The unit that a number's name or description gives it: `amount_fen`, "in minutes", 单位元."""
+    return _declared(slot.name, slot.description)
+
+
+@lru_cache(maxsize=2048)
+def _declared(name: str, description: str) -> tuple[Unit, ...]:
+    in_name, described = _in_name(name), _in_description(description)
+    return tuple(unit for unit in in_name if unit in described) or in_name or described
+
+
+def _in_name(name: str) -> tuple[Unit, ...]:
+    words = name_words(name)
+    if "per" in words:
+        before = words.index("per")
+        return units_named(" ".join(words[max(before - 1, 0) : before + 2])) or _in_name("_".join(words[:before]))
+    if words[-1:] in (("min",), ("s",)) and lexicon("arguments", "durations").occurs_in(" ".join(words)):
+        return units_named(words[-1])[:1]
+    for word in reversed(words):
+        if word not in lexicon("arguments", "no_unit_in_name") and (len(word) > 1 or len(words) > 1):
+            units = units_named(word)
+            # `year` and `month` are places in the calendar; `years` and `months` are lengths of time.
+            if units and (units[0].kind != "time" or word.endswith(("s", "sec", "hr"))):
+                return units if len(word) > 1 else units[:1]
+    return ()
+
+
+def _in_description(text: str) -> tuple[Unit, ...]:
+    for opening in _OPENING.finditer(text):
+        if not (word := unit_at(text, opening.start())):
+            continue
+        cue = lexicon("arguments", "unit_cues").before(text, skip_spaces_back(text, word.start))
+        name, after = text[word.start : word.end], skip_spaces(text, word.end)
+        if name in lexicon("words", "common"):
+            continue
+        if cue in ("以", "按", "(", "[") and word.is_short and text[after : after + 1] not in ")]为计":
+            continue
+        if cue or (text.startswith("数", word.end) and word.units[0].kind == "time"):
+            join = lexicon("dialogue", "separators").at(text, after)
+            is_choice = join and unit_at(text, skip_spaces(text, after + len(join)))
+            return () if is_choice else tuple(unit for unit in word.units if _is_plain(unit, word.units))
+    return ()
+
+
+def _is_plain(unit: Unit, readings: tuple[Unit, ...]) -> bool:
+    """A rate is also read as its numerator, which is no reading of a declared unit."""
+    return ("/" in unit.kind) == ("/" in readings[0].kind)
+
+
+def system_members(value: str) -> list[Unit]:
+    """The everyday units of `metric` or `imperial`."""
+    symbols = table("measures")["systems"].get(fold(value), "")
+    return [unit_table().by_symbol[symbol] for symbol in symbols.split("|") if symbol]

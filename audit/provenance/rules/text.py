@@ -1,0 +1,222 @@
+"""Names, choices and prose: text that is neither a unit, a number, a date nor an id."""
+
+import re
+from operator import attrgetter
+
+from audit.provenance.passage import number_key
+from audit.provenance.reading.quantities import quantities_in
+from audit.provenance.reading.text import fold, has_chinese, is_chinese, split_name
+from audit.provenance.reading.words import one_slip_apart, stem, stems_of, words_of
+from audit.provenance.rules import glossary
+from audit.provenance.rules.arithmetic import conversion
+from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.wording import described_as, said
+from audit.provenance.schema import name_words
+from audit.provenance.sources import Support
+from audit.provenance.tables import lexicon
+
+_BY_OUTLINE = attrgetter("by_outline")
+_BY_VALUE = attrgetter("by_value")
+_CODE = re.compile(r"[\n{};`=<>]|\w\(|\$\(|&&|\|\|| --?[a-z]|\*\.|[0-9)] ?[*+^] ?[0-9(a-z]")
+_TERM = re.compile(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
+_MOST_WORDS = 8  # of a name; more are a sentence
+_MOST_CHARACTERS = 20
+_MOST_MEMBERS = 64
+
+
+def is_prose(case: Case) -> bool:
+    """Whether the model was meant to compose it."""
+    value, slot = case.value, case.slot
+    if slot.members:
+        return False
+    if slot.has("prose"):
+        is_an_id = (
+            slot.is_named("identifier") and not slot.has("program") and " " not in value and not _CODE.search(value)
+        )
+        if not is_an_id and name_words(slot.name)[-1:] not in (("name",), ("type",), ("date",), ("time",), ("path",)):
+            return True
+    if slot.is_named("heading") and any(other.slot.has("prose") for other in case.group.texts if other is not case):
+        return True
+    if value.startswith(("http://", "https://")) or "address" in name_words(slot.name):
+        return False
+    if has_chinese(value):
+        return len(value) > _MOST_CHARACTERS or any(mark in value for mark in "。！？\n")
+    return len(value) > 200 or len(value.split()) > _MOST_WORDS or bool(_CODE.search(value))
+
+
+def judge_choice(case: Case) -> Finding:
+    """A member of an enum."""
+    if support := _member(case, case.value):
+        return support
+    others = [other for other in case.slot.members[:_MOST_MEMBERS] if isinstance(other, str) and other != case.value]
+    if support := _distinctive_word(case, case.value, others):
+        return support
+    if len(case.slot.members) == 1 or _says_nothing(case.value):
+        return "unchecked"
+    chosen = {str(other.value) for other in case.group.texts}
+    rivals = (_member(case, other) for other in others if other not in chosen and not _says_nothing(other))
+    if any(rival and rival.source.role == "user" for rival in rivals):
+        return "guessed"
+    if case.slot.has("intent") or (_needs_translation(case) and not glossary.names_for(case.value)):
+        return "unchecked"
+    return "guessed"
+
+
+def _member(case: Case, member: str) -> Support | None:
+    return (
+        said(case, member)
+        or described_as(case, member)
+        or glossary.synonym(case, member)
+        or _as_quantities(case, member)
+        or _by_terms(case, member, 1.0)
+    )
+
+
+def _distinctive_word(case: Case, member: str, others: list[str]) -> Support | None:
+    """`express` for `express_delivery`, where no other member has that word."""
+    elsewhere = " ".join(split_name(text) for text in (*others, case.slot.name))
+    for term in _terms(member):
+        parts = [term] if term.isascii() else [term[start : start + 2] for start in range(len(term) - 1)]
+        for part in parts:
+            if len(part) > 2 * part.isascii() and not part.isdigit() and stem(part) not in elsewhere:
+                if support := said(case, part) or glossary.synonym(case, part):
+                    return None if any(map(str.isdigit, member)) else support
+    return None
+
+
+def judge_name(case: Case) -> Finding:
+    value: str = case.value
+    support = (
+        glossary.synonym(case, value)
+        or described_as(case, value)
+        or _completed(case, value)
+        or _as_quantities(case, value)
+        or _by_terms(case, value, 0.6)
+        or _misspelt(case, value)
+    )
+    if support:
+        return support
+    return "unchecked" if _says_nothing(value) or _needs_knowledge(case) else "guessed"
+
+
+def _says_nothing(value: str) -> bool:
+    text = split_name(value)
+    return not words_of(text) or any(
+        text in lexicon("words", entry) for entry in ("no_preference", "deictic", "truth_values")
+    )
+
+
+def _terms(value: str) -> list[str]:
+    """Its Latin words, numbers and runs of Chinese, without those that say nothing."""
+    return [term for term in _TERM.findall(split_name(value)) if term not in lexicon("words", "common")]
+
+
+def _completed(case: Case, value: str) -> Support | None:
+    """`Paris, France`, 杭州市, `America/New_York`: a given name with what usually goes with it."""
+    head = value.rpartition("/")[2] if case.slot.is_named("time_zone") else re.split(r"[,，(（]", value)[0].strip()
+    text = fold(head)
+    shortened = text[: len(text) - len(lexicon("words", "completions").before(text, len(text)))].strip(" .")
+    if has_chinese(text):
+        shortened = re.sub("^.{2,3}[省市](?=..)|^中国(?=..)", "", shortened)
+    rest_has_digits = any(map(str.isdigit, value.replace(head, "")))
+    for name in dict.fromkeys((head, shortened)):
+        if name and fold(name) != fold(value) and (not rest_has_digits or any(map(str.isdigit, name))):
+            if support := said(case, name) or glossary.synonym(case, name):
+                return support
+    return None
+
+
+def _as_quantities(case: Case, value: str) -> Support | None:
+    """`30 minutes` for 半小时, `2人` for 两个人: every number in it was given, in a unit that agrees."""
+    text = fold(value)
+    wanted = [quantity for quantity in quantities_in(text) if quantity.form == "plain"]
+    if not wanted or len(text) - sum(end - start for start, end in {each.span_with_unit for each in wanted}) > 8:
+        return None
+    supports = []
+    for quantity in wanted:
+        given = (
+            Support(source, *other.span_with_unit)
+            for source, other in case.sources.find(_BY_VALUE, number_key(quantity.value))
+            if other.form == "plain" and (not quantity.unit or not other.unit or set(quantity.units) & set(other.units))
+        )
+        supports.append(next(given, None) or conversion(case, float(quantity.value), quantity.units))
+    is_numeral_in_a_name = not any(map(str.isdigit, text)) and not any(quantity.unit for quantity in wanted)
+    return supports[0] if all(supports) and not is_numeral_in_a_name else None
+
+
+def _by_terms(case: Case, value: str, least: float) -> Support | None:
+    """Its words in another order or with others between them, if enough of them were said and all of its numbers."""
+    known = set(stems_of(split_name(case.slot.name)))
+    weight, found, supports = 0.0, 0.0, []
+    for term in _terms(value):
+        if is_chinese(term[0]):
+            pieces = _chinese_pieces(case, term)
+            weight += len(term) / 2
+            found += sum(length for _, length in pieces) / 2
+            supports += [piece for piece, _ in pieces]
+        elif support := said(case, term) or glossary.synonym(case, term):
+            weight, found = weight + 1, found + 1
+            supports.append(support)
+        elif term.isdigit():
+            return None
+        elif stem(term) not in known and term not in lexicon("words", "completions"):
+            weight += 1
+    if not supports or found < least * weight:
+        return None
+    return max(supports, key=lambda support: (support.source.role == "user", support.end - support.start))
+
+
+def _chinese_pieces(case: Case, term: str) -> list[tuple[Support, int]]:
+    """The longest stretches of two or more characters that were said, from left to right."""
+    pieces = []
+    start = 0
+    while start < len(term) - 1:
+        length, support = 1, None
+        while start + length < len(term) and (longer := said(case, term[start : start + length + 1])):
+            length, support = length + 1, longer
+        if not support and (support := glossary.synonym(case, term[start : start + 2])):
+            length = 2
+        if support:
+            pieces.append((support, length))
+        start += length
+    return pieces
+
+
+def _misspelt(case: Case, value: str) -> Support | None:
+    """The user's `Pheonix`, `wi-fi` or `e commerce`, put right."""
+    words = words_of(fold(value.partition(",")[0]))
+    if len(words) == 1 and 4 <= len(words[0]) <= 16:
+        halves = (said(case, f"{words[0][:cut]} {words[0][cut:]}") for cut in range(1, len(words[0]) - 1))
+        if support := next(filter(None, halves), None):
+            return support
+    for place, word in enumerate(words[:4]):
+        wanted = stem(word)
+        for length in (len(wanted) - 1, len(wanted), len(wanted) + 1) if len(word) > 5 else ():
+            for _, written in case.conversation.user_wording.find(_BY_OUTLINE, (wanted[0], length)):
+                if one_slip_apart(wanted, written):
+                    stems = (*map(stem, words[:place]), written, *map(stem, words[place + 1 :]))
+                    if support := next(case.sources.find_words(stems), None):
+                        return support
+    return None
+
+
+def _needs_translation(case: Case) -> bool:
+    language = "zh" if has_chinese(case.value) else "en"
+    return bool(case.conversation.languages) and language not in case.conversation.languages
+
+
+def _needs_knowledge(case: Case) -> bool:
+    """Whether it may be a translation or a code for something that was said."""
+    value: str = case.value
+    if case.slot.is_named("intent"):
+        return True
+    if glossary.is_proper_name(value.partition(",")[0]):
+        return False
+    is_ordinary = value.replace("_", "").replace("-", "").replace(" ", "").replace(",", "").isalpha()
+    is_handle = split_name(value) != fold(value).replace("_", " ")
+    if _needs_translation(case):
+        return is_ordinary and not is_handle
+    if value.isupper() and len(value) <= 5 and case.slot.has("abbreviation"):
+        names = (source.passage.original[1:2000].split() for source in case.conversation.user_wording.latest(4))
+        return any(word[0] == value[0] and word[1:2].islower() for words in names for word in words)
+    return False

@@ -1,0 +1,88 @@
+"""Looks for a value's own words, or for the words that its schema describes it by."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from audit.provenance.reading.text import DIGITS, fold, is_chinese, skip_spaces_back, split_name
+from audit.provenance.reading.words import stem, stems_of, words_of
+from audit.provenance.rules.case import Case
+from audit.provenance.sources import Support
+from audit.provenance.tables import lexicon
+
+_GLOSS_AFTER = (
+    r"""["'`]?\s*(?:=|:|-+ |\(|—|->|→|表示|代表|为|是|即|指|for |means |is for |if |when )\s*([^,，;。\n)=]+)"""
+)
+_GLOSS_BEFORE = r"""([^\s,，;。、:()=]+)\s*(?:\(|=|:|用|填|传)\s*["'`]?"""
+_ALTERNATIVES = re.compile(r"[、/]| or |或者?|\. ")
+
+
+def said(case: Case, phrase: str) -> Support | None:
+    """The words of `phrase` in a row, in any inflection, and not denied."""
+    return next(sayings(case, phrase), None)
+
+
+def sayings(case: Case, phrase: str) -> Iterator[Support]:
+    for stems in _spellings(phrase):
+        for support in case.sources.find_words(stems):
+            if _is_meant(phrase, support) and not (case.slot.members and _is_refused(support)):
+                yield support
+
+
+@lru_cache(maxsize=4096)
+def _short_spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
+    plain, split = fold(phrase), split_name(phrase)
+    joined = "".join(words_of(plain))
+    return tuple(dict.fromkeys((stems_of(plain), stems_of(split), stems_of(joined))))
+
+
+def _spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
+    """`checkIn` may have been written `check in`, and `wi-fi` as `wifi`."""
+    return _short_spellings(phrase) if len(phrase) <= 64 else (stems_of(fold(phrase)),)
+
+
+def _is_meant(phrase: str, support: Support) -> bool:
+    passage, start, end = support.source.passage, support.start, support.end
+    text = passage.text
+    if phrase.isupper() and text[start:end] in lexicon("words", "common") and end - start < len(text.strip(" .!。")):
+        return passage.quote(start, end).isupper()  # IN the state, not "in"
+    if text[start] in DIGITS and text[start - 1 : start] == "." and text[start - 2 : start - 1] in DIGITS:
+        return False
+    return not (text[end - 1] in DIGITS and text[end : end + 1] == "." and text[end + 1 : end + 2] in DIGITS)
+
+
+def _is_refused(support: Support) -> bool:
+    text = support.source.passage.text
+    end = skip_spaces_back(text, support.start)
+    refusal = lexicon("words", "refusals").before(text, end)
+    return support.source.role == "user" and bool(refusal) and not text.endswith(("是不是", "要不要"), 0, end)
+
+
+def described_as(case: Case, member: str) -> Support | None:
+    """The words that a description gives for a member, as in `original=原路退回` or `1 for economy`."""
+    for gloss in _glosses(fold(member), case.slot.description):
+        if support := said(case, gloss) or _distinctive_part(case, gloss):
+            return support
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _glosses(member: str, description: str) -> tuple[str, ...]:
+    if not member or member not in description:
+        return ()
+    name = rf"(?<![a-z0-9_.]){re.escape(member)}(?![a-z0-9_])"
+    found = re.findall(name + _GLOSS_AFTER, description) or re.findall(_GLOSS_BEFORE + name, description)
+    return tuple(gloss.strip() for listed in found for gloss in _ALTERNATIVES.split(listed) if gloss.strip())
+
+
+def _distinctive_part(case: Case, gloss: str) -> Support | None:
+    """A word of the gloss that the description uses for nothing else: the 余额 of 账户余额."""
+    description = case.slot.description
+    if any(map(is_chinese, gloss)):
+        parts = [gloss[start : start + 2] for start in range(len(gloss) - 1)]
+    else:
+        parts = [word for word in words_of(gloss) if len(word) > 3 and word not in lexicon("words", "common")]
+    for part in parts if case.slot.members else ():
+        if description.count(stem(part)) == 1 and (support := said(case, part)):
+            return support
+    return None

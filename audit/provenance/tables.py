@@ -1,0 +1,89 @@
+"""Loads the word tables in `data/`, each on first use, and finds their phrases in folded text."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def phrases(listing: str) -> list[str]:
+    """The entries of a list as the tables write it: separated by `|` or by line breaks."""
+    return [phrase for entry in listing.replace("\n", "|").split("|") if (phrase := entry.strip())]
+
+
+class Lexicon:
+    """A set of phrases. The longest one wins, and a Latin phrase never matches inside a longer word."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._entries = frozenset(entries)
+
+    def __contains__(self, phrase: str) -> bool:
+        return phrase in self._entries
+
+    def at(self, text: str, start: int) -> str:
+        """The phrase that begins at `start`, or an empty string."""
+        for length in self._lengths_by_first.get(text[start : start + 1], ()):
+            phrase = text[start : start + length]
+            if phrase in self._entries and not _inside_word(text, start + len(phrase)):
+                return phrase
+        return ""
+
+    def before(self, text: str, end: int) -> str:
+        """The phrase that ends at `end`, or an empty string."""
+        for length in self._lengths_by_last.get(text[end - 1 : end], ()):
+            if length <= end and text[end - length : end] in self._entries and not _inside_word(text, end - length):
+                return text[end - length : end]
+        return ""
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Finds the phrases anywhere. Each branch opens with a literal, which lets the search skip ahead."""
+        branches = []
+        for phrase in sorted(self._entries, key=lambda entry: (-len(entry), entry)):
+            opening = re.escape(phrase[0]) + ("(?<![a-z].)" if phrase[0] in LETTERS else "")
+            branches.append(opening + re.escape(phrase[1:]) + (r"\b" if phrase[-1] in LETTERS else ""))
+        return re.compile("|".join(branches), re.ASCII)
+
+    def occurs_in(self, text: str) -> bool:
+        """Made for short texts, where compiling `pattern` would cost more than it saves."""
+        return any(_stands_alone(phrase, text) for phrase in filter(text.__contains__, self._entries))
+
+    @cached_property
+    def _lengths_by_first(self) -> dict[str, list[int]]:
+        return self._lengths(0)
+
+    @cached_property
+    def _lengths_by_last(self) -> dict[str, list[int]]:
+        return self._lengths(-1)
+
+    def _lengths(self, edge: int) -> dict[str, list[int]]:
+        lengths: dict[str, set[int]] = {}
+        for phrase in self._entries:
+            lengths.setdefault(phrase[edge], set()).add(len(phrase))
+        return {character: sorted(found, reverse=True) for character, found in lengths.items()}
+
+
+@cache
+def lexicon(name: str, entry: str) -> Lexicon:
+    """The list `entry` of the table `name`."""
+    return Lexicon(phrases(table(name)[entry]))
+
+
+def _inside_word(text: str, position: int) -> bool:
+    return text[position : position + 1] in LETTERS and text[position - 1 : position] in LETTERS
+
+
+def _stands_alone(phrase: str, text: str) -> bool:
+    start = text.find(phrase)
+    while start >= 0 and (_inside_word(text, start) or _inside_word(text, start + len(phrase))):
+        start = text.find(phrase, start + 1)
+    return start >= 0
