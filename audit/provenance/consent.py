@@ -1,44 +1,79 @@
-"""Decides whether a user's reply took up what the assistant had just put forward."""
+"""Decides how much of what the assistant had just put forward a user's reply took up."""
 
-from audit.provenance.reading.text import SENTENCE_END, fold, is_chinese
-from audit.provenance.redaction import redact_proposal
-from audit.provenance.tables import lexicon
+from audit.provenance.lazy import regex
+from audit.provenance.reading.mentions import mentions_in
+from audit.provenance.reading.numerals import numerals_in
+from audit.provenance.reading.quantities import quantities_in
+from audit.provenance.reading.text import fold, is_chinese, sentences
+from audit.provenance.redaction import keep_only, redact_proposal
+from audit.provenance.tables import Lexicon, lexicon
 
-_OPENING = 40  # characters of a reply in which it agrees or objects
-_LONGEST_PICK = 60
+_OPENING = 80  # characters of a reply in which it agrees or objects
+_LONGEST_QUESTION = 200
+_CLAUSE = regex(r"[^,，.。!;~…\n]+")
 
 
 def accepted(offer: str, reply: str) -> str | None:
     """The offer, folded, with all that the reply left open blanked out. None if it accepted nothing."""
-    opening = fold(reply[:_OPENING]).lstrip()
-    if lexicon("dialogue", "objections").occurs_in(opening):
+    opening = fold(reply[:_OPENING])
+    clauses = [clause for found in _CLAUSE.findall(opening) if (clause := _without_hesitation(found.strip()))]
+    if not clauses or _words("objections").occurs_in(clauses[0]) or _words("second_thoughts").occurs_in(opening):
         return None
-    if len(reply) <= _LONGEST_PICK and lexicon("dialogue", "picks").occurs_in(fold(reply)):
+    if _picks(clauses[0]):
         return fold(offer)
-    if _agrees(opening) and _proposes(text := fold(offer)):
+    if _agrees(clauses[0]) and _proposes(text := fold(offer)):
         return redact_proposal(text)
-    return None
+    return _unit_asked_in(fold(offer)) if len(offer) <= _LONGEST_QUESTION and numerals_in(opening) else None
 
 
-def _agrees(opening: str) -> bool:
-    for start in (0, len(lexicon("dialogue", "hesitation").at(opening, 0))):
-        rest = opening[start:].lstrip(" ,，.。…")
-        word = lexicon("dialogue", "agreement").at(rest, 0)
-        if not word or lexicon("dialogue", "false_agreement").at(rest, 0):
-            continue
-        following = rest[len(word) : len(word) + 1]
-        is_bare = not is_chinese(following) or following in lexicon("dialogue", "particles")
-        if word not in lexicon("dialogue", "bare_agreement") or (is_bare and not following.isdigit()):
+def _words(entry: str) -> Lexicon:
+    return lexicon("dialogue", entry)
+
+
+def _without_hesitation(clause: str) -> str:
+    while word := _words("hesitation").at(clause, 0):
+        clause = clause[len(word) :].lstrip()
+    return clause
+
+
+def _picks(clause: str) -> bool:
+    """`the second one`, 就第一个吧; not `first tell me the price`."""
+    for pick in _words("picks").find_all(clause):
+        rest = clause[pick.end :].lstrip()
+        if not rest or _words("after_a_pick").at(rest, 0):
             return True
     return False
+
+
+def _agrees(clause: str) -> bool:
+    if clause.endswith(("?", "吗", "么")) or _words("false_agreement").at(clause, 0):
+        return False
+    word = _words("agreement").at(clause, 0)
+    if word in _words("bare_agreement"):
+        rest = clause[len(word) :].lstrip()
+        if (
+            not rest
+            or _words("particles").at(rest, 0)
+            or (not word.isascii() and " " in clause[:2] and is_chinese(rest[0]))
+        ):
+            return True
+    elif word:
+        return True
+    ending = clause.rstrip("的了啊呀吧啦")
+    return bool(_words("approval").before(ending, len(ending)))
 
 
 def _proposes(text: str) -> bool:
-    start = 0
-    for end in [*(found.end() for found in SENTENCE_END.finditer(text)), len(text)]:
-        sentence, start = text[start:end], end
-        if lexicon("dialogue", "proposals").occurs_in(sentence) and not lexicon("dialogue", "closers").occurs_in(
-            sentence
-        ):
-            return True
-    return False
+    return any(
+        _words("proposals").occurs_in(sentence) and not _words("closers").occurs_in(sentence)
+        for sentence in sentences(text)
+    )
+
+
+def _unit_asked_in(question: str) -> str | None:
+    """A number that answers "how many kilos?" is in kilos."""
+    if not _words("asks_how_much").occurs_in(question):
+        return None
+    text = redact_proposal(question)
+    asked = [mention.word for mention in mentions_in(text, quantities_in(text)) if mention.part in ("target", "free")]
+    return keep_only(text, asked[0].start, asked[0].end) if len(asked) == 1 else None

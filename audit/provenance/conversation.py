@@ -12,7 +12,7 @@ from audit.provenance.passage import Passage
 from audit.provenance.reading.dates import calendar_dates
 from audit.provenance.reading.text import fold, has_chinese, split_name, unescape
 from audit.provenance.redaction import redact_instructions, redact_result
-from audit.provenance.schema import leaves_of, trait_names
+from audit.provenance.schema import as_text, leaves_of, trait_names
 from audit.provenance.sources import Shelf, Source, Sources
 from audit.provenance.tables import lexicon
 from audit.session import Call, Message
@@ -120,12 +120,12 @@ def _written_values(call: Call) -> Iterator[str]:
     for path, value, _ in leaves_of(arguments):
         # A result that holds a 1 or a 10 is not repeating the page number or the page size.
         if not (isinstance(value, int) and path and "limit" in trait_names(str(path[-1]))):
-            yield str(value)
+            yield as_text(value)
 
 
 def _stated_date(source: Source, tool: str) -> date | None:
     text = source.passage.text
-    starts = [cue.end() for cue in lexicon("calendar", "today_is").pattern.finditer(text)]
+    starts = [cue.end for cue in lexicon("calendar", "today_is").find_all(text)]
     is_clock = lexicon("calendar", "clock_tools").occurs_in(split_name(tool)) and not (
         source.echo and "20" in source.echo.text
     )

@@ -1,7 +1,7 @@
 """Whether a final answer told the user that a value was assumed."""
 
 from audit.leaves import Leaf
-from audit.provenance.reading.text import SENTENCE_END, fold, split_name
+from audit.provenance.reading.text import fold, sentences, split_name
 from audit.provenance.schema import name_words
 from audit.provenance.tables import lexicon
 from audit.provenance.tracer import Tracer
@@ -10,17 +10,14 @@ from audit.session import Message
 
 def admitted(leaf: Leaf, answer: str) -> bool:
     """Naming the value is not enough: one sentence must own the assumption, and name the value or its argument."""
-    text = fold(answer)
-    start = 0
-    for end in [*(found.end() for found in SENTENCE_END.finditer(text)), len(text)]:
-        sentence, start = text[start:end], end
-        if _owns_an_assumption(sentence) and (_names_argument(leaf, sentence) or _names_value(leaf, sentence)):
-            return True
-    return False
+    return any(
+        _owns_an_assumption(sentence) and (_names_argument(leaf, sentence) or _names_value(leaf, sentence))
+        for sentence in sentences(fold(answer))
+    )
 
 
 def _owns_an_assumption(sentence: str) -> bool:
-    denies = lexicon("dialogue", "no_assumption").pattern.search(sentence) or "n't assume" in sentence
+    denies = lexicon("dialogue", "no_assumption").occurs_in(sentence.replace("n't", " not"))
     return not denies and lexicon("dialogue", "assumptions").occurs_in(sentence)
 
 

@@ -1,9 +1,10 @@
 """One text that can serve as evidence. Each kind of reading is made on first use and indexed for look-up."""
 
-from collections.abc import Hashable, Iterable
-from functools import cached_property
-from typing import SupportsFloat, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, SupportsFloat, TypeVar
 
+from audit.provenance.lazy import once
 from audit.provenance.reading.dates import dates_in
 from audit.provenance.reading.digits import digit_strings
 from audit.provenance.reading.mentions import Mention, is_correction, mentions_in
@@ -43,19 +44,19 @@ class Passage:
     def quote(self, start: int, end: int) -> str:
         return self.original[slice(*self.original_span(start, end))]
 
-    @cached_property
+    @once
     def words(self) -> Words:
         return Words(self.text)
 
-    @cached_property
+    @once
     def quantities(self) -> list[Quantity]:
         return quantities_in(self.text)
 
-    @cached_property
+    @once
     def by_value(self) -> Index[Quantity]:
         return _indexed((number_key(quantity.value), quantity) for quantity in self.quantities)
 
-    @cached_property
+    @once
     def by_kind(self) -> Index[Quantity]:
         """By the kind of their unit; "bare" for those with none."""
         return _indexed(
@@ -64,15 +65,15 @@ class Passage:
             for kind in {unit.kind for unit in quantity.units} or {"bare"}
         )
 
-    @cached_property
+    @once
     def mentions(self) -> list[Mention]:
         return mentions_in(self.text, self.quantities)
 
-    @cached_property
+    @once
     def by_unit(self) -> Index[Mention]:
         return _indexed((unit, mention) for mention in self.mentions for unit in mention.word.units)
 
-    @cached_property
+    @once
     def retractions(self) -> Index[Mention]:
         """The mentions that deny a unit or correct one, by kind of unit, last first."""
         return _indexed(
@@ -82,21 +83,34 @@ class Passage:
             for kind in {unit.kind for unit in mention.word.units}
         )
 
-    @cached_property
+    @once
     def by_digits(self) -> Index[Span]:
         return _indexed((digits, (start, end)) for digits, start, end in digit_strings(self.text))
 
-    @cached_property
+    @once
     def by_outline(self) -> Index[str]:
         """Latin words by first letter and length, where a misspelling of one is looked for."""
         return _indexed(((word[0], len(word)), word) for word in self.words.places if len(word) > 1)
 
-    @cached_property
+    @once
     def by_date(self) -> Index[Span]:
         found = list(dates_in(self.text, self.quantities))
         return _indexed((key, (start, end)) for said, start, end in found for key in (said, said.form))
 
-    @cached_property
+    @once
     def by_time(self) -> Index[Span]:
         found = list(times_in(self.text, self.quantities))
         return _indexed((key, (start, end)) for minute, start, end in found for key in (minute, "any"))
+
+
+# The readings, as look-ups across many passages name them.
+Reader = Callable[[Passage], Mapping[Any, Sequence[T]]]
+BY_WORD: Reader[int] = attrgetter("words.places")
+BY_VALUE: Reader[Quantity] = attrgetter("by_value")
+BY_KIND: Reader[Quantity] = attrgetter("by_kind")
+BY_UNIT: Reader[Mention] = attrgetter("by_unit")
+RETRACTIONS: Reader[Mention] = attrgetter("retractions")
+BY_DIGITS: Reader[Span] = attrgetter("by_digits")
+BY_OUTLINE: Reader[str] = attrgetter("by_outline")
+BY_DATE: Reader[Span] = attrgetter("by_date")
+BY_TIME: Reader[Span] = attrgetter("by_time")

@@ -3,29 +3,31 @@
 import re
 from collections.abc import Iterator
 
+from audit.provenance.lazy import regex
 from audit.provenance.passage import Span
 from audit.provenance.reading.text import SENTENCE_END
 from audit.provenance.reading.units import unit_at, unit_table
-from audit.provenance.tables import lexicon
+from audit.provenance.tables import Found, lexicon
 
 _BLANK = "\n"  # parts the words on either side, as the end of a line does
 _REACH = 300  # characters that a list or an example may run for
-_MASK = re.compile(r"[*•x]{3,20}[0-9]+")
-_MASKED_HEAD = re.compile(r"[0-9a-z]{1,20}$")
-_EXAMPLE_END = re.compile(r"[。!?;\n)，]|[.,](?=\s|$)")
-_BULLETS = re.compile(r":[ \t]*(?:\n[ \t]*(?:[-*•]|[0-9]{1,2}[.)、])[^\n]*)+")
-_SEPARATOR = re.compile(r"""["']?(?: ?[、/|,，] ?(?:or |and )?| or |或者?|还是)["']?""")
+_MASK = regex(r"[*•x]{3,20}[0-9]+")
+_MASKED_HEAD = regex(r"[0-9a-z]{1,20}$")
+_EXAMPLE_END = regex(r"[。!?;\n)，]|[.,](?=\s|$)")
+_NUMBERING = regex(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")
+_BULLETS = regex(r":[ \t]*(?:\n[ \t]*(?:[-*•]|[0-9]{1,2}[.)、])[^\n]*)+")
+_SEPARATOR = regex(r"""["']?(?: ?[、/|,，] ?(?:or |and )?| or |或者?|还是)["']?""")
 
 
 def redact_instructions(text: str) -> str:
     """For a system prompt, and for an application's refusal."""
     spans = [*_options(text, "strict_options"), *_options(text, "options"), *_closing_options(text)]
-    return _blanked(text, [*spans, *_unit_lists(text), *_examples(text), *_masked(text)])
+    return _blanked(text, [*spans, *_unit_lists(text), *_examples(text), *_masked(text), *_numbering(text)])
 
 
 def redact_proposal(text: str) -> str:
     """A yes to "kilometres or miles?" settles neither."""
-    sentences = [_sentence_around(text, found) for found in lexicon("dialogue", "alternatives").pattern.finditer(text)]
+    sentences = [_sentence_around(text, found) for found in lexicon("dialogue", "alternatives").find_all(text)]
     questions = [(start, end) for start, end in sentences if text[end : end + 1] == "?" or "还是" in text[start:end]]
     return _blanked(text, [*questions, *_unit_lists(text), *_examples(text), *_masked(text)])
 
@@ -38,8 +40,12 @@ def redact_result(text: str) -> str:
     return _blanked(text, [*_options(text, "strict_options"), *_masked(text)])
 
 
+def keep_only(text: str, start: int, end: int) -> str:
+    return _blanked(text, [(0, start), (end, len(text))])
+
+
 def _blanked(text: str, spans: list[Span]) -> str:
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for start, end in sorted(spans):
         if end > done:
@@ -53,48 +59,49 @@ def _sentence_end(text: str, start: int) -> int:
     return found.start() if found else min(start + _REACH, len(text))
 
 
-def _sentence_around(text: str, found: re.Match[str]) -> Span:
-    floor = max(found.start() - _REACH, 0)
-    start = max((end.end() for end in SENTENCE_END.finditer(text, floor, found.start())), default=floor)
-    return start, _sentence_end(text, found.end())
+def _sentence_around(text: str, found: Found) -> Span:
+    floor = max(found.start - _REACH, 0)
+    start = max((end.end() for end in SENTENCE_END.finditer(text, floor, found.start)), default=floor)
+    return start, _sentence_end(text, found.end)
 
 
 def _options(text: str, cues: str) -> Iterator[Span]:
     done = 0
-    for cue in lexicon("dialogue", cues).pattern.finditer(text):
-        if cue.start() < done:
+    for cue in lexicon("dialogue", cues).find_all(text):
+        if cue.start < done:
             continue
-        done = _sentence_end(text, cue.end())
+        done = _sentence_end(text, cue.end)
         if bullets := _BULLETS.match(text, done - 1):
             if cues == "strict_options" or len(bullets[0]) < 24 * bullets[0].count("\n"):
                 yield bullets.span()
-        elif _is_list(listed := _before_default(text[cue.end() : done])):
-            yield cue.end(), cue.end() + len(listed)
+        elif _is_list(listed := _before_default(text[cue.end : done])):
+            yield cue.end, cue.end + len(listed)
 
 
 def _before_default(listed: str) -> str:
-    default = lexicon("dialogue", "defaults").pattern.search(listed)
-    return listed[: default.start()] if default else listed
+    default = next(lexicon("dialogue", "defaults").find_all(listed), None)
+    return listed[: default.start] if default else listed
 
 
 def _is_list(text: str) -> bool:
-    """Two or more short items in a row, and not merely clauses with commas between them."""
+    """Short items in a row, and not merely clauses with commas between them."""
     items = [item for item in _SEPARATOR.split(text.replace(" and ", ", ").replace("和", "、")) if item.strip()]
     short = [len(item.split()) <= 2 and len(item) <= (20 if item.isascii() else 6) for item in items[1:]]
-    only_commas = not any(mark in text for mark in ("、", "/", "|", " or ", "或", ":"))
-    return sum(short) >= 1 + (only_commas and len(items) > 2) and (not only_commas or short[-1]) and not _has_sum(text)
+    if any(mark in text for mark in ("、", "/", "|", " or ", "或", ":")):
+        return any(short) and not _is_one_amount(text)
+    return all(short) and len(short) >= (2 if "," in text or "，" in text else 1)
 
 
-def _has_sum(text: str) -> bool:
+def _is_one_amount(text: str) -> bool:
     """The comma of 1,500 and the slash of 5元/斤 list nothing."""
     return len(_SEPARATOR.findall(text)) == 1 and bool(re.search(r"[0-9],[0-9]{3}|[0-9].?/", text))
 
 
 def _closing_options(text: str) -> Iterator[Span]:
-    for cue in lexicon("dialogue", "options_after").pattern.finditer(text):
+    for cue in lexicon("dialogue", "options_after").find_all(text):
         start, _ = _sentence_around(text, cue)
-        if _is_list(text[start : cue.start()]):
-            yield start, cue.start()
+        if _is_list(text[start : cue.start]):
+            yield start, cue.start
 
 
 def _unit_lists(text: str) -> Iterator[Span]:
@@ -111,16 +118,16 @@ def _unit_lists(text: str) -> Iterator[Span]:
 
 
 def _examples(text: str) -> Iterator[Span]:
-    for cue in lexicon("dialogue", "examples").pattern.finditer(text):
-        if not text.startswith(("果", "有", "需", "无", "未", "遇"), cue.end()):  # 如果 is "if"
-            first = cue.end() + 2
+    for cue in lexicon("dialogue", "examples").find_all(text):
+        if not text.startswith(("果", "有", "需", "无", "未", "遇"), cue.end):  # 如果 is "if"
+            first = cue.end + 2
             found = _EXAMPLE_END.search(text, first, first + _REACH)
             end = found.start() if found else min(first + _REACH, len(text))
             while text.startswith(", ", end) and (more := _EXAMPLE_END.search(text, end + 1, end + 24)):
                 if end - first > _REACH or len(text[end + 1 : more.start()].split()) > 2:
                     break
                 end = more.start()
-            yield cue.end(), end
+            yield cue.end, end
 
 
 def _masked(text: str) -> Iterator[Span]:
@@ -128,3 +135,8 @@ def _masked(text: str) -> Iterator[Span]:
     for mask in _MASK.finditer(text):
         if head := _MASKED_HEAD.search(text, max(mask.start() - 20, 0), mask.start()):
             yield head.start(), mask.end()
+
+
+def _numbering(text: str) -> Iterator[Span]:
+    """The 1. and 2. of a list of rules."""
+    return (found.span(1) for found in _NUMBERING.finditer(text))

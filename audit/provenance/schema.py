@@ -1,38 +1,54 @@
 """What a tool's schema says about each leaf of a call. A schema is untrusted: nothing in it is fetched or run."""
 
-import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
 from audit.leaves import LeafPath
+from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, has_chinese, split_name
 from audit.provenance.tables import Lexicon, phrases, table
 
 Node = Mapping[str, Any]
 
 _MOST_NODES = 256  # branches and references followed for one step of a path
+_MOST_MEMBERS = 64  # of an enum, which are weighed against the one that was chosen
 _LONGEST_DESCRIPTION = 2000
-_WORD = re.compile("[a-z]+")
+_BRANCHES = ("allOf", "anyOf", "oneOf")
+_LINKS = frozenset(("$ref", *_BRANCHES))
+_WORD = regex("[a-z]+")
 
 
-@dataclass(frozen=True, slots=True)
 class Slot:
-    """The place of one leaf in a tool's parameters."""
+    """The place of one leaf in a tool's parameters. Equal slots are one object, so what follows from one is cached."""
 
-    name: str
-    description: str = ""  # folded
-    members: tuple[Any, ...] = ()  # of its enum
-    defaults: tuple[Any, ...] = ()
-    parent: str = ""
+    def __init__(self, name: str, description: str, members: tuple[str, ...], defaults: tuple[str, ...]) -> None:
+        self.name = name
+        self.description = fold(description)
+        self.members = members  # of its enum, as text
+        self.defaults = defaults  # as text
+        self.is_named = trait_names(name).__contains__  # whether its name gives it a trait of `arguments.toml`
+        self._traits: dict[str, bool] = {}
 
     def has(self, trait: str) -> bool:
-        """Whether its name or its description gives it one of the traits in `arguments.toml`."""
-        return trait in trait_names(self.name) or _is_described(trait, self.description)
+        """Whether its name or its description gives it the trait."""
+        if trait not in self._traits:
+            self._traits[trait] = self.is_named(trait) or _descriptive_phrases(trait).occurs_in(self.description)
+        return self._traits[trait]
 
-    def is_named(self, trait: str) -> bool:
-        return trait in trait_names(self.name)
+
+_slot = lru_cache(maxsize=4096)(Slot)
+
+
+def as_text(value: object) -> str:
+    """A value as a schema or a suite would write it, so that 3, 3.0 and "3" are one."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, int) and value.bit_length() > 256:
+        return hex(value)  # too long for `str`
+    return str(value).lower() if isinstance(value, int | float | None) else ""
 
 
 @lru_cache(maxsize=2048)
@@ -62,18 +78,13 @@ def _descriptive_phrases(trait: str) -> Lexicon:
     return Lexicon(phrases(table("arguments")[trait].get("described", "")))
 
 
-@lru_cache(maxsize=8192)
-def _is_described(trait: str, description: str) -> bool:
-    return bool(description) and _descriptive_phrases(trait).occurs_in(description)
-
-
 def leaves_of(arguments: Any, schema: Any = None) -> Iterator[tuple[LeafPath, Any, list[Node]]]:
     """Each leaf in order, with its path and the schema nodes that describe it. No depth of nesting overflows it."""
     root = _as_object(schema)
     waiting: list[tuple[LeafPath, Any, list[Node]]] = [((), arguments, _expanded([root], root))]
     while waiting:
         path, value, nodes = waiting.pop()
-        if isinstance(value, str | int | float) or value is None:
+        if isinstance(value, (str, int, float)):
             yield path, value, nodes
         elif isinstance(value, Mapping):
             members = [((*path, str(key)), item, _property(nodes, key, root)) for key, item in value.items()]
@@ -85,42 +96,43 @@ def leaves_of(arguments: Any, schema: Any = None) -> Iterator[tuple[LeafPath, An
 
 
 def slot_of(path: LeafPath, nodes: list[Node]) -> Slot:
-    names = [step for step in path if isinstance(step, str)]
-    descriptions: list[str] = []
+    name = (
+        path[-1]
+        if path and isinstance(path[-1], str)
+        else next((step for step in path[::-1] if isinstance(step, str)), "")
+    )
+    description = ""
     members: list[Any] = []
     defaults: list[Any] = []
     for node in nodes:
-        description = node.get("description")
-        if "const" in node:
+        text = node.get("description")
+        if "const" in node:  # a member with a description of its own
             members.append(node["const"])
-            description = f"{node['const']}={node.get('title', '')} {description or ''};"
-        if isinstance(description, str):
-            descriptions.append(description)
+            text = f"{as_text(node['const'])}={as_text(node.get('title', ''))} / {as_text(text or '')};"
+        if isinstance(text, str):
+            description += text + " "
         if isinstance(enum := node.get("enum"), list):
             members += enum
         if "default" in node:
             defaults += node["default"] if isinstance(node["default"], list) else [node["default"]]
-    description = _folded(" ".join(descriptions)[:_LONGEST_DESCRIPTION])
-    return Slot(names[-1] if names else "", description, tuple(members), tuple(defaults), "".join(names[-2:-1]))
-
-
-_folded = lru_cache(maxsize=2048)(fold)
+    listed = tuple(map(as_text, members[:_MOST_MEMBERS]))
+    return _slot(name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)))
 
 
 def _as_object(schema: Any) -> Node:
     if isinstance(schema, list):  # Qwen-Agent lists its parameters
         return {"properties": {str(entry.get("name")): entry for entry in schema if isinstance(entry, Mapping)}}
-    return schema if isinstance(schema, Mapping) else {}
+    return schema if isinstance(schema, dict) else {}
 
 
 def _property(nodes: list[Node], key: Any, root: Node) -> list[Node]:
-    found = [listed[key] for node in nodes if isinstance(listed := node.get("properties"), Mapping) and key in listed]
-    found += [
-        {"default": default[key]}
-        for node in nodes
-        if isinstance(default := node.get("default"), Mapping) and key in default
-    ]
-    return _expanded(found or [node.get("additionalProperties") for node in nodes], root)
+    found = []
+    for node in nodes:
+        listed, default = node.get("properties"), node.get("default")
+        found.append(listed[key] if isinstance(listed, dict) and key in listed else node.get("additionalProperties"))
+        if isinstance(default, dict) and key in default:
+            found.append({"default": default[key]})
+    return _expanded(found, root)
 
 
 def _item(nodes: list[Node], position: int, root: Node) -> list[Node]:
@@ -135,13 +147,15 @@ def _item(nodes: list[Node], position: int, root: Node) -> list[Node]:
 
 def _expanded(candidates: list[Any], root: Node) -> list[Node]:
     """The nodes themselves, and all that they reach through references and branches."""
+    if len(candidates) == 1 and isinstance(candidates[0], dict) and _LINKS.isdisjoint(candidates[0]):
+        return candidates
     nodes: dict[int, Node] = {}
     for node in candidates:  # the list grows as it is read
-        if node and isinstance(node, dict | Mapping) and id(node) not in nodes and len(nodes) < _MOST_NODES:
+        if node and isinstance(node, dict) and id(node) not in nodes and len(nodes) < _MOST_NODES:
             nodes[id(node)] = node
             if isinstance(reference := node.get("$ref"), str):
                 candidates.append(_resolved(reference, root))
-            for keyword in ("allOf", "anyOf", "oneOf"):
+            for keyword in _BRANCHES:
                 if isinstance(branches := node.get(keyword), list):
                     candidates += branches
     return list(nodes.values())

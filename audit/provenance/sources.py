@@ -1,21 +1,19 @@
 """The passages that count as evidence, in order of trust, indexed so that a look-up does not grow with their number."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from audit.provenance.passage import Passage
+from audit.provenance.passage import BY_WORD, Passage, Reader
 from audit.session import Role
 
 T = TypeVar("T")
-Reader = Callable[[Passage], Mapping[Any, Sequence[T]]]
 
 MOST_HITS = 64  # of one key on one shelf, newest message first; more could only repeat them
 _FEW = 4  # this many passages are quicker asked one by one than indexed together
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Source:
     role: Role
     message: int
@@ -40,19 +38,13 @@ class Shelf:
         self._indexes: dict[Reader[Any], tuple[int, dict[Hashable, list[Source]]]] = {}
 
     def holding(self, read: Reader[Any], key: Hashable) -> Sequence[Source]:
-        """Oldest first."""
-        if len(self.sources) <= _FEW:
-            return [source for source in self.sources if key in read(source.passage)]
+        """The sources in which `read` files something under `key`, oldest first."""
         done, index = self._indexes.get(read, (0, {}))
         for source in self.sources[done:]:
             for known in read(source.passage):
                 index.setdefault(known, []).append(source)
         self._indexes[read] = len(self.sources), index
         return index.get(key, ())
-
-
-def _places(passage: Passage) -> Mapping[str, Sequence[int]]:
-    return passage.words.places
 
 
 class Sources:
@@ -63,22 +55,21 @@ class Sources:
         """Whatever `read` files under `key`, most trusted and newest first."""
         for shelf in self._shelves:
             room = MOST_HITS
-            for source in _newest(shelf.holding(read, key)) if shelf.sources else ():
-                if echoes or not (source.echo and key in read(source.echo)):
-                    for item in read(source.passage)[key][:room]:
-                        room -= 1
+            for source in shelf.sources[::-1] if len(shelf.sources) <= _FEW else _newest(shelf.holding(read, key)):
+                items = read(source.passage).get(key)
+                if items and (echoes or not (source.echo and key in read(source.echo))):
+                    for item in items[:room]:
                         yield source, item
-                if not room:
-                    break
+                    if (room := room - len(items)) <= 0:
+                        break
 
     def find_words(self, stems: tuple[str, ...]) -> Iterator[Support]:
         """Where these stems stand in a row."""
-        for shelf in self._shelves:
-            if not (shelf.sources and stems):
-                continue
-            # A few of the words are enough to pick out a short list of passages.
-            holders = min((shelf.holding(_places, word) for word in {*stems[:3], *stems[-3:]}), key=len)
-            for source in _newest(holders):
+        for shelf in self._shelves if stems else ():
+            holders: Sequence[Source] = shelf.sources
+            if len(holders) > _FEW:  # a few of the words are enough to pick out a short list
+                holders = min((shelf.holding(BY_WORD, word) for word in (*stems[:3], *stems[-3:])), key=len)
+            for source in _newest(holders) if holders else ():
                 for start, end in source.passage.words.spans(stems):
                     if source.echo and any(source.echo.words.spans(stems)):
                         break
@@ -90,7 +81,8 @@ class Sources:
             yield from reversed(shelf.sources[-count:])
 
 
-def _newest(sources: Sequence[Source]) -> Iterator[Source]:
-    """The newest, and the first few, where a conversation sets out its task."""
-    yield from islice(reversed(sources), MOST_HITS)
-    yield from sources[: min(_FEW, max(len(sources) - MOST_HITS, 0))]
+def _newest(sources: Sequence[Source]) -> Sequence[Source]:
+    """Newest first. Of very many, the last ones and the first few, where a conversation sets out its task."""
+    if len(sources) > MOST_HITS + _FEW:
+        sources = [*sources[:_FEW], *sources[-MOST_HITS:]]
+    return sources[::-1]

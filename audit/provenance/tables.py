@@ -1,11 +1,12 @@
 """Loads the word tables in `data/`, each on first use, and finds their phrases in folded text."""
 
-import re
 import tomllib
-from collections.abc import Iterable
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from audit.provenance.lazy import once
 
 LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
@@ -18,6 +19,12 @@ def table(name: str) -> dict[str, Any]:
 def phrases(listing: str) -> list[str]:
     """The entries of a list as the tables write it: separated by `|` or by line breaks."""
     return [phrase for entry in listing.replace("\n", "|").split("|") if (phrase := entry.strip())]
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    phrase: str
 
 
 class Lexicon:
@@ -44,24 +51,24 @@ class Lexicon:
                 return text[end - length : end]
         return ""
 
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        """Finds the phrases anywhere. Each branch opens with a literal, which lets the search skip ahead."""
-        branches = []
-        for phrase in sorted(self._entries, key=lambda entry: (-len(entry), entry)):
-            opening = re.escape(phrase[0]) + ("(?<![a-z].)" if phrase[0] in LETTERS else "")
-            branches.append(opening + re.escape(phrase[1:]) + (r"\b" if phrase[-1] in LETTERS else ""))
-        return re.compile("|".join(branches), re.ASCII)
+    def find_all(self, text: str) -> Iterator[Found]:
+        """From left to right, without overlaps. Quicker to set up than a pattern with a branch for each phrase."""
+        present = filter(text.__contains__, self._entries)
+        done = 0
+        for start in sorted(start for phrase in present for start in _starts(phrase, text)):
+            if start >= done:
+                phrase = self.at(text, start)
+                done = start + len(phrase)
+                yield Found(start, done, phrase)
 
     def occurs_in(self, text: str) -> bool:
-        """Made for short texts, where compiling `pattern` would cost more than it saves."""
-        return any(_stands_alone(phrase, text) for phrase in filter(text.__contains__, self._entries))
+        return any(True for phrase in filter(text.__contains__, self._entries) for _ in _starts(phrase, text))
 
-    @cached_property
+    @once
     def _lengths_by_first(self) -> dict[str, list[int]]:
         return self._lengths(0)
 
-    @cached_property
+    @once
     def _lengths_by_last(self) -> dict[str, list[int]]:
         return self._lengths(-1)
 
@@ -82,8 +89,8 @@ def _inside_word(text: str, position: int) -> bool:
     return text[position : position + 1] in LETTERS and text[position - 1 : position] in LETTERS
 
 
-def _stands_alone(phrase: str, text: str) -> bool:
-    start = text.find(phrase)
-    while start >= 0 and (_inside_word(text, start) or _inside_word(text, start + len(phrase))):
-        start = text.find(phrase, start + 1)
-    return start >= 0
+def _starts(phrase: str, text: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(phrase, start + 1)) >= 0:
+        if not _inside_word(text, start) and not _inside_word(text, start + len(phrase)):
+            yield start

@@ -8,7 +8,7 @@ from typing import Any
 
 from audit.leaves import Evidence, Hint, Leaf, LeafPath, Status
 from audit.provenance.conversation import Conversation
-from audit.provenance.rules.case import Case, Finding, Group
+from audit.provenance.rules.case import Case, Finding, Group, number_in
 from audit.provenance.rules.defaults import is_default
 from audit.provenance.rules.judge import is_final_answer, judge
 from audit.provenance.rules.pairing import unit_named_by
@@ -39,12 +39,13 @@ class Tracer:
         groups: defaultdict[LeafPath, Group] = defaultdict(Group)
         cases = []
         for path, value, nodes in leaves_of(arguments, tool and tool.schema):
-            slot, hint = slot_of(path, nodes), _hint_for(path, hints)
+            slot, hint = slot_of(path, nodes), _hint_for(path, hints) if hints else _NO_HINT
             sources = conversation.from_user if hint.from_user else conversation.everything
-            case = Case(value, slot, conversation, sources, groups[_owner(path)], unit_named_by(value, slot))
+            units = unit_named_by(value, slot)
+            case = Case(value, slot, conversation, sources, groups[_owner(path)], units, number_in(value))
             case.group.add(case)
             cases.append((path, case, hint))
-        return tuple(self._leaf(name, *entry) for entry in cases)
+        return tuple([self._leaf(name, *entry) for entry in cases])
 
     def _leaf(self, name: str, path: LeafPath, case: Case, hint: Hint) -> Leaf:
         if hint.ignore:
@@ -61,7 +62,7 @@ class Tracer:
     def _unsupported(self, name: str, case: Case, hint: Hint, finding: Finding) -> Status:
         if hint.from_user:
             return "unchecked" if self._conversation.has_unseen or case.value in (None, "") else "guessed"
-        if is_default(case):
+        if is_default(case.value, case.slot):
             return "default"
         if finding == "unchecked" or self._conversation.has_unseen or is_final_answer(name, self._tools.get(name)):
             return "unchecked"
@@ -78,8 +79,6 @@ def _owner(path: LeafPath) -> LeafPath:
 
 def _hint_for(path: LeafPath, hints: Mapping[str, Hint]) -> Hint:
     """The hints on an argument and on its parents, taken together."""
-    if not hints:
-        return _NO_HINT
     names = [step for step in path if isinstance(step, str)]
     found = [hint for depth in range(len(names)) if (hint := hints.get(".".join(names[: depth + 1])))]
     aliases: dict[str, tuple[str, ...]] = {}

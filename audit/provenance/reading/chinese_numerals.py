@@ -1,8 +1,8 @@
 """Gives the values of a Chinese numeral that has already been cut out of the text. It may hold Arabic digits."""
 
-import re
 from fractions import Fraction
 
+from audit.provenance.lazy import regex
 from audit.provenance.tables import table
 
 Exact = int | Fraction
@@ -12,7 +12,7 @@ DIGIT_VALUES = {character: int(value) for value, characters in _TABLE["digits"].
 SCALES = {character: int(value) for value, characters in _TABLE["scales"].items() for character in characters}
 CONTRACTIONS = str.maketrans(_TABLE["contractions"])
 
-_PIECE = re.compile(r"[0-9]+(?:\.[0-9]+)?|\S")
+_PIECE = regex(r"[0-9]+(?:\.[0-9]+)?|\S")
 _TO_ARABIC = str.maketrans({character: str(value) for character, value in DIGIT_VALUES.items()})
 _MYRIAD = 10_000
 

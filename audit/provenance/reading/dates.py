@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading import english_numerals
 from audit.provenance.reading.chinese_numerals import values_of
 from audit.provenance.reading.quantities import Quantity
@@ -32,28 +33,27 @@ _YEAR = "[0-9〇零一二三四五六七八九]{4}"
 _DAYS_IN = {"d": 1, "wk": 7, "fortnight": 14}
 _MONTHS_IN = {"mo": 1, "yr": 12, "decade": 120}
 
-_NUMERIC = re.compile(r"(?<![0-9])([0-9]{1,4})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?(?![0-9])")
-_COMPACT = re.compile(r"(?<![0-9a-z])((?:19|20)[0-9]{2})(?:([01][0-9])([0-3][0-9]))?(?![0-9])")
-_CHINESE = re.compile(
+_NUMERIC = regex(r"(?<![0-9])([0-9]{1,4})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?(?![0-9])")
+_COMPACT = regex(r"(?<![0-9a-z])((?:19|20)[0-9]{2})(?:([01][0-9])([0-3][0-9]))?(?![0-9])")
+_CHINESE = regex(
     rf"(?:({_YEAR}|[0-9]{{2}}) ?年 ?的?)?(?<![0-9])({_SMALL}) ?月份?的? ?(?:({_SMALL})(?![0-9]) ?[日号]?)?"
 )
-_CHINESE_DAY = re.compile(
-    rf"(?<![0-9月])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)(?<![0-9一二三四五六七八九十]月)({_SMALL})[日号]"
-)
-_CHINESE_WEEKDAY = re.compile("(?:周|星期|礼拜)([一二三四五六日天1-7])")
-_QUARTER = re.compile(r"\bq([1-4])\b|([一二三四1-4])季度|(first|second|third|fourth) quarter", re.ASCII)
-_LATIN_WORD = re.compile("[a-z]+")
-_DAY_AFTER = re.compile(
+_CHINESE_DAY = regex(rf"(?<![0-9月])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
+_CHINESE_WEEKDAY = regex("(?:周|星期|礼拜)([一二三四五六日天1-7])")
+_QUARTER = regex(r"\bq([1-4])\b|([一二三四1-4])季度|(first|second|third|fourth) quarter", re.ASCII)
+_LATIN_WORD = regex("[a-z]+")
+_DAY_AFTER = regex(
     r"\.?,? ?(?:the )?([0-9]{1,2})(?:st|nd|rd|th)?(?![0-9:])(?: ?(?:-|to|and|through) ?([0-9]{1,2})(?![0-9:]))?"
 )
-_DAY_BEFORE = re.compile(r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$")
-_YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2})(?![0-9])")
+_DAY_BEFORE = regex(r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$")
+_YEAR_AFTER = regex(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2})(?![0-9])")
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
 
 
 def dates_in(text: str, quantities: list[Quantity]) -> Iterator[Found]:
     yield from calendar_dates(text)
     yield from _named(text)
+    yield from _periods(text)
     for quantity in quantities:
         yield from _counted(text, quantity)
     if not text.isascii():
@@ -82,14 +82,19 @@ def calendar_dates(text: str) -> Iterator[Found]:
     for found in _COMPACT.finditer(text):
         if found[2]:
             yield Said("day", (int(found[2]), int(found[3])), int(found[1])), *found.span()
-        elif not _CHINESE.match(text, found.start()) and not _NUMERIC.match(text, found.start()):
+        elif not _is_in_a_date(text, found.start()):
             yield Said("year", int(found[1])), *found.span()
 
 
-def days_in(text: str, quantity: Quantity) -> int:
+def _is_in_a_date(text: str, year: int) -> bool:
+    before = text[max(year - 18, 0) : year]
+    follows_a_month = any(word in MONTHS for word in _LATIN_WORD.findall(before)[-2:]) and not before.endswith("in ")
+    return follows_a_month or bool(_CHINESE.match(text, year) or _NUMERIC.match(text, year))
+
+
+def days_in(quantity: Quantity) -> int:
     """How many days a quantity such as `two weeks` or 三晚 lasts, or 0."""
-    nights = lexicon("calendar", "nights").at(text, skip_spaces(text, quantity.end))
-    days = quantity.value * (1 if nights else max((_DAYS_IN.get(unit.symbol, 0) for unit in quantity.units), default=0))
+    days = quantity.value * max((_DAYS_IN.get(unit.symbol, 0) for unit in quantity.units), default=0)
     return int(days) if 0 < days < 10_000 else 0
 
 
@@ -155,29 +160,41 @@ def _shift_before(text: str, position: int) -> tuple[int | None, int]:
 
 def _named(text: str) -> Iterator[Found]:
     words, offsets = _meanings("offsets")
-    for found in words.pattern.finditer(text):
-        yield Said("days", int(offsets[found[0]])), *found.span()
+    for start, end, name in words.find_all(text):
+        yield Said("days", int(offsets[name])), start, end
     words, holidays = _meanings("holidays")
-    for found in words.pattern.finditer(text):
-        month, day = map(int, holidays[found[0]].split("-"))
-        yield Said("day", (month, day)), *found.span()
+    for start, end, name in words.find_all(text):
+        month, day = map(int, holidays[name].split("-"))
+        yield Said("day", (month, day)), start, end
+    for start, end, _ in lexicon("calendar", "unplaceable").find_all(text):
+        yield Said("unplaceable"), start, end
+    for word in _LATIN_WORD.finditer(text):
+        if word[0] in _WEEKDAYS:
+            yield from _english_weekday(text, word)
+
+
+def _periods(text: str) -> Iterator[Found]:
+    """`next week`, 上个月, 年底."""
     words, periods = _meanings("periods")
-    for found in words.pattern.finditer(text):
-        shift, start = _shift_before(text, found.start())
-        stands_alone = periods[found[0]] == "weekend" or text[found.end() : found.end() + 1] in ("底", "末", "初")
-        if shift is not None or stands_alone or text.endswith("of the ", 0, start):
-            if not _CHINESE_WEEKDAY.match(text, found.start()) and not _CHINESE_DAY.match(text, found.end()):
-                yield Said("period", periods[found[0]], shift or 0), start, found.end()
-    for found in lexicon("calendar", "unplaceable").pattern.finditer(text):
-        yield Said("unplaceable"), *found.span()
-    for found in _LATIN_WORD.finditer(text):
-        if found[0] in _WEEKDAYS:
-            yield from _english_weekday(text, found)
+    for start, end, name in words.find_all(text):
+        if _CHINESE_WEEKDAY.match(text, start) or _CHINESE_DAY.match(text, end):
+            continue
+        shift, opening = _shift_before(text, start)
+        is_this_one = text.startswith(("底", "末", "初", " to date"), end) or text.endswith("of the ", 0, start)
+        if shift is not None or is_this_one or periods[name] == "weekend":
+            yield Said("period", periods[name], shift or 0), opening, end
 
 
 def _english_weekday(text: str, found: re.Match[str]) -> Iterator[Found]:
     weekday = _WEEKDAYS[found[0]]
     shift, start = _shift_before(text, found.start())
+    is_cued = (
+        shift is not None
+        or text.endswith(("on ", "by ", ", "), 0, start)
+        or not text[found.end() + 1 : found.end() + 2].isalpha()
+    )
+    if found[0] in lexicon("calendar", "doubtful_weekdays") and not is_cued:
+        return
     nearby = text[max(start - 16, 0) : found.end() + 16]
     if "after next" in nearby:
         yield Said("weekday", weekday, 2), start, found.end()
@@ -208,9 +225,10 @@ def _counted(text: str, quantity: Quantity) -> Iterator[Found]:
     start, end = quantity.span_with_unit
     if quantity.form == "plain" and not quantity.unit and text.endswith("the ", 0, start) and 0 < quantity.value < 32:
         ending = 2 * text.startswith(_ORDINAL_ENDING, end)
-        if text.endswith(_ORDINAL_ENDING, 0, end + ending):
+        month = _LATIN_WORD.match(text, end + ending + (4 if text.startswith(" of ", end + ending) else 1))
+        if text.endswith(_ORDINAL_ENDING, 0, end + ending) and not (month and month[0] in MONTHS):
             yield Said("day of month", int(quantity.value)), start, end + ending
-    days = days_in(text, quantity)
+    days = days_in(quantity)
     months = quantity.value * max((_MONTHS_IN.get(unit.symbol, 0) for unit in quantity.units), default=0)
     if not days and not 0 < months < 10_000:
         return

@@ -1,15 +1,15 @@
 """Finds phone numbers and codes that are grouped or read out: `138 0013 8000`, 幺三八, `four oh seven`."""
 
-import re
 from collections.abc import Iterator
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading import english_numerals
 from audit.provenance.reading.chinese_numerals import DIGIT_VALUES, as_digits
 from audit.provenance.tables import LETTERS
 
 _DIGIT = f"[0-9{''.join(DIGIT_VALUES)}]"
-_RUN = re.compile(rf"{_DIGIT}+(?:(?:[-. ]|\) ?| \(){_DIGIT}+)*|[a-z]+")
-_GROUP = re.compile(f"{_DIGIT}+")
+_RUN = regex(rf"{_DIGIT}+(?:(?:[-. ]|\) ?| \(){_DIGIT}+)*|[a-z]+")
+_GROUP = regex(f"{_DIGIT}+")
 _MOST_GROUPS = 20
 _SPOKEN_OPENERS = english_numerals.OPENERS | {"oh"}
 

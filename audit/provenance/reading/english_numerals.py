@@ -1,9 +1,9 @@
 """Reads one number that is written in English words, perhaps mixed with digits: `3 and a half million`."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading.chinese_numerals import Exact, decimal
 from audit.provenance.tables import phrases, table
 
@@ -28,7 +28,7 @@ _REPEATS = {"double": 2, "triple": 3}
 
 OPENERS = frozenset({*CARDINALS, *ORDINALS, *_SCALES, *_WHOLE, *_ARTICLES, "half", "quarter", "point"})
 _FOLLOWERS = OPENERS | {*_PARTS, *_DIGITS, "and", "of", "over", "out"}
-_NEXT_WORD = re.compile(r"(?:, | ?- ?| )?([a-z]+|[0-9]{1,15}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,15})?)")
+_NEXT_WORD = regex(r"(?:, | ?- ?| )?([a-z]+|[0-9]{1,15}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,15})?)")
 _MOST_WORDS = 40
 
 
@@ -41,12 +41,12 @@ def read(text: str, start: int) -> list[tuple[Exact, int]]:
 
 def spelled_digits(text: str, start: int) -> tuple[str, int]:
     """Digits read out one by one (`four oh double seven`), and the position where they end."""
-    words, ends = _cut(text, start)
+    words, ends = _cut(text, start, pauses=True)
     digits, after = _digit_run([*words, "", ""], 0)
     return digits, ends[after - 1] if after else start
 
 
-def _cut(text: str, position: int) -> tuple[list[str], list[int]]:
+def _cut(text: str, position: int, pauses: bool = False) -> tuple[list[str], list[int]]:
     words: list[str] = []
     ends: list[int] = []
     while len(words) < _MOST_WORDS and (found := _NEXT_WORD.match(text, position)):
@@ -57,7 +57,7 @@ def _cut(text: str, position: int) -> tuple[list[str], list[int]]:
                 break
         elif word not in _FOLLOWERS:
             break
-        if found[0][0] == "," and _SCALES.get(last, 0) < 1000:
+        if found[0][0] == "," and not pauses and _SCALES.get(last, 0) < 1000:
             break
         words.append(word)
         ends.append(position := found.end())

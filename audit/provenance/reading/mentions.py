@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.quantities import Quantity, with_leading_rate
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, is_chinese, skip_spaces, skip_spaces_back
 from audit.provenance.reading.units import UnitWord, unit_at, unit_table
 from audit.provenance.tables import LETTERS, lexicon
 
-Part = Literal["attached", "source", "target", "free", "denied"]
+Part = Literal["attached", "source", "target", "free", "option", "denied"]
 
 
 class Mention(NamedTuple):
@@ -35,7 +35,7 @@ def mentions_in(text: str, quantities: list[Quantity]) -> list[Mention]:
             taken.update(range(quantity.start, quantity.end))
     for word in _unit_words(text):
         if word.start not in taken and (part := _part(text, word)):
-            mentions.append(Mention(word, part))
+            mentions.append(Mention(with_leading_rate(text, word, word.start), part))
     return mentions
 
 
@@ -78,13 +78,25 @@ def _part(text: str, word: UnitWord) -> Part | None:
         return None
     if _is_denied(text, before):
         return "denied"
-    if lexicon("measures", "to").before(text, before):
+    if lexicon("measures", "to").before(text, before) or lexicon("measures", "answer_in").at(text, word.end):
         return "target"
     if text.endswith("in", 0, before) and text[before - 3 : before - 2] not in LETTERS:
         return "free" if _is_given_in(text, before - 2) else "target"
     if lexicon("measures", "from").before(text, before):
         return "source"
-    return "free" if not word.is_short or _is_named(text, word, before) else None
+    is_doubtful = word.is_short or text[word.start : word.end] in lexicon("measures", "also_nouns")
+    if is_doubtful and not _is_named(text, word, before):
+        return None
+    return "option" if _is_one_of_two(text, word, before) else "free"
+
+
+def _is_one_of_two(text: str, word: UnitWord, before: int) -> bool:
+    """`km or miles` gives neither, until one is picked."""
+    alternatives, after = lexicon("dialogue", "alternatives"), skip_spaces(text, word.end)
+    if join := alternatives.at(text, after):
+        return bool(unit_at(text, skip_spaces(text, after + len(join))))
+    join = alternatives.before(text, before)
+    return bool(join and unit_table().names.before(text, skip_spaces_back(text, before - len(join))))
 
 
 def _is_apostrophe(text: str, position: int) -> bool:
@@ -128,4 +140,4 @@ def _is_named(text: str, word: UnitWord, before: int) -> bool:
     closes = not following.isalnum() or bool(lexicon("measures", "follows_a_unit").at(text, after))
     if text[word.start].isascii() and is_chinese(last or following):
         return True  # a Latin symbol stands out in Chinese
-    return opens and closes
+    return (opens and (closes or not word.is_short)) or (not word.is_short and text.startswith(("to ", "into "), after))

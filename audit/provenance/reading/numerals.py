@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading import english_numerals
 from audit.provenance.reading.chinese_numerals import (
     CONTRACTIONS,
@@ -33,22 +34,23 @@ _VULGAR = {"½": Fraction(1, 2), "⅓": Fraction(1, 3), "⅔": Fraction(2, 3), "
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LONGEST = 64  # characters; anything longer is data, not a number
 
-_OPENING = re.compile(rf"[a-z]+|[0-9]+|\.[0-9]|[{_CHINESE}半{''.join(_VULGAR)}]")
-_ARABIC = re.compile(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
-_SPACED_THOUSANDS = re.compile(r"(?<![0-9] )[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:\.[0-9]{1,9})?(?! ?[0-9])")
-_DECIMAL_COMMA = re.compile(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3}),([0-9]{1,2})(?![0-9]|[,.][0-9])")
-_SEPARATOR = re.compile(r"[,，]|\{,\}|\\,")
-_POWER = re.compile(
+_OPENING = regex(rf"[a-z]+|[0-9]+|\.[0-9]|[{_CHINESE}半{''.join(_VULGAR)}]")
+_ARABIC = regex(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
+_SPACED_THOUSANDS = regex(r"(?<![0-9] )[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:\.[0-9]{1,9})?(?! ?[0-9])")
+_DECIMAL_COMMA = regex(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3}),([0-9]{1,2})(?![0-9]|[,.][0-9])")
+_SEPARATOR = regex(r"[,，]|\{,\}|\\,")
+_POWER = regex(
     r"e([-+]?[0-9]{1,2})(?![0-9a-z])"
     r"|(?: ?(?:[×x*·]|\\times|\\cdot) ?(10))?(?:\^[{(]?([-+]?[0-9]{1,2})(?![0-9])[})]?|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))"
 )
-_FRACTION = re.compile(rf"(?:(?: and |[ -])([0-9]{{1,3}}))?/([0-9]{{1,6}})(?![0-9/])| ?([{''.join(_VULGAR)}])")
-_SUFFIX = re.compile(r"[a-z]{1,3}(?![a-z])")
-_MIXED = re.compile(
-    rf"(?:[0-9][0-9,]{{0,20}}(?:\.[0-9]+)? ?(?=[{_SCALE}])|[0-9](?=两)|[{_CHINESE}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9]))+"
+_FRACTION = regex(rf"(?:(?: and |[ -])([0-9]{{1,3}}))?/([0-9]{{1,6}})(?![0-9/])| ?([{''.join(_VULGAR)}])")
+_SUFFIX = regex(r"[a-z]{1,3}(?![a-z])")
+_MIXED = regex(
+    rf"(?:[0-9][0-9,]{{0,20}}(?:\.[0-9]+)? ?(?=[{_SCALE}])"
+    rf"|[{_CHINESE}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9]))+"
     rf"(?:点[{_DIGIT}0-9]+(?![{_DIGIT}0-9十拾刻])[{_SCALE}]*)?"
 )
-_NEXT_SCALE = re.compile(r"[多余来]([万亿])")
+_NEXT_SCALE = regex(r"[多余来]([万亿])")
 
 
 def numerals_in(text: str) -> list[Numeral]:
@@ -175,6 +177,12 @@ def _chinese(text: str, start: int, end: int) -> list[Numeral]:
 def _is_number(text: str, start: int, end: int) -> bool:
     """Tells the numerals from the words that they also spell: 一下, 大陆, 万一."""
     if len(lexicon("numerals", "idioms").at(text, start)) >= end - start:
+        return False
+    if text[start:end] == "两":
+        return is_chinese(text[end : end + 1]) > (text[end : end + 1] in "吧呢啊的是换") or bool(
+            unit_at(text, skip_spaces(text, end))
+        )
+    if text[start:end] == "千" and lexicon("numerals", "after_kilo").at(text, end):
         return False
     if text[start:end] not in lexicon("numerals", "everyday") or text[start - 1 : start] == "第":
         return True

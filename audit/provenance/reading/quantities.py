@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading.chinese_numerals import Exact, as_digits, decimal
 from audit.provenance.reading.numerals import Numeral, numerals_in
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, skip_spaces, skip_spaces_back
@@ -33,18 +34,24 @@ class Quantity:
         return self.start, self.end
 
 
-_CALENDAR = re.compile(
+_CALENDAR = regex(
     r"[0-9](?<![0-9]{2})(?:[0-9]{3}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]?/[0-9]{1,2}/[0-9]{2,4}|[0-9]?(?::[0-9]{2}){1,2})(?![0-9])"
 )
-_DAY_OF_MONTH = re.compile(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
-_ARTICLE = re.compile(r"\ban? (?=[a-z])|\b(?:every|each|per|last|past|next) (?=[a-z])|每", re.ASCII)
-_KEY = re.compile(r"([^\s\"':=,{]+)[\"']? ?[:=] ?[\"']?$")
-_SHORT_DIGITS = re.compile(r"[0-9]{1,2}|0[0-9]")
+_DOTTED = regex(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]")  # a version or an address, which is no number
+_DAY_OF_MONTH = regex(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
+_ARTICLE = regex(r"\ban? (?=[a-z])|\b(?:every|each|per|last|past|next) (?=[a-z])|每", re.ASCII)
+_KEY = regex(r"([^\s\"':=,{]+)[\"']? ?[:=] ?[\"']?$")
+_CONVERTED = regex(r"(?:to|into|in|as) (?:deg|cel|cent|fah|far|kel|[cfk]\b)")
+_SHORT_DIGITS = regex(r"[0-9]{1,2}|0[0-9]")
 
 
 def quantities_in(text: str) -> list[Quantity]:
     calendar = {place for stamp in _CALENDAR.finditer(text) for place in range(*stamp.span())}
-    quantities = [_quantity(text, numeral, numeral.end - 1 in calendar) for numeral in numerals_in(text)]
+    quantities = [
+        _quantity(text, numeral, numeral.end - 1 in calendar)
+        for numeral in numerals_in(text)
+        if numeral.end - 1 in calendar or not _DOTTED.match(text, numeral.start)
+    ]
     if len(quantities) > 1:
         quantities = _with_compounds(text, quantities)
         _share_units(text, quantities)
@@ -92,12 +99,10 @@ def _is_in_code(text: str, start: int) -> bool:
 
 def _unit_around(text: str, start: int, end: int) -> UnitWord | None:
     after, before = _unit_after(text, end), _unit_before(text, start)
-    if after and after.units[0].kind == "length" and (per := _rate_before(text, start)):
-        return after._replace(units=(rate(after.units[0], per), after.units[0]))
     if before and not (after and after.units[0].is_currency and not after.is_short):
         cad_or_the_like = after and after.units[0].is_currency and after.end - after.start == 3
         return after if cad_or_the_like else before
-    return after
+    return after and with_leading_rate(text, after, start)
 
 
 def _unit_after(text: str, end: int) -> UnitWord | None:
@@ -121,6 +126,13 @@ def _is_unit_here(text: str, word: UnitWord, number_end: int) -> bool:
         opened = text.count(name, max(word.start - 200, 0), word.start) % 2 and name == '"'
         closes_string = following[:1] in (",", "}", "]", ":") or following[:1] in LETTERS
         return word.start == number_end and not opened and not closes_string
+    after = skip_spaces(text, word.end)
+    if name in ("k", "m", "b", "w") and word.start == number_end and (scaled := unit_at(text, after)):
+        return scaled.units[0].kind != "money"  # 1.8M dollars
+    if name in ("c", "f") and text[after : after + 1] in LETTERS:  # as often a seat, a form or a model
+        return lexicon("measures", "near_a_temperature").occurs_in(text[max(number_end - 32, 0) : after + 10]) or bool(
+            _CONVERTED.match(text, after)
+        )
     if name.isascii():
         return not (following[:1] in ("-", "'", "&", ".") and following[1:] in LETTERS and len(name) == 1)
     return True
@@ -140,10 +152,13 @@ def _unit_before(text: str, start: int) -> UnitWord | None:
     return UnitWord(end - len(name), end, units, False)
 
 
-def _rate_before(text: str, start: int) -> Unit | None:
-    lead = text[max(start - 6, 0) : start]
-    symbols = (symbol for words, symbol in table("measures")["rates"].items() if words in lead)
-    return next((unit_table().by_symbol[symbol] for symbol in symbols), None)
+def with_leading_rate(text: str, word: UnitWord, start: int) -> UnitWord:
+    """时速六十公里 and 每秒多少米 put the time first. `start` is where the number or the unit begins."""
+    if word.units[0].kind == "length" and not (lead := text[max(start - 6, 0) : start]).isascii():
+        for words, symbol in table("measures")["rates"].items():
+            if words in lead:
+                return word._replace(units=(rate(word.units[0], unit_table().by_symbol[symbol]), word.units[0]))
+    return word
 
 
 def _unit_in_key(text: str, key: re.Match[str]) -> UnitWord | None:

@@ -1,17 +1,18 @@
 """Folds the ways of writing a character into one, without moving any: a span of folded text is a span of the source."""
 
-import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
+from audit.provenance.lazy import regex
 from audit.provenance.tables import LETTERS, table
 
 DIGITS = frozenset("0123456789")
 ALPHANUMERIC = LETTERS | DIGITS
-SENTENCE_END = re.compile(r"[。!?;\n]|\.(?=\s|$)")
+SENTENCE_END = regex(r"[。!?;\n]|\.(?=\s|$)")
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"/\\]))")
+_WORD_BREAK = regex(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
+_ESCAPE = regex(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"/\\]))")
 
 
 def fold(text: str) -> str:
@@ -22,6 +23,15 @@ def fold(text: str) -> str:
 def split_name(name: str) -> str:
     """`fromUnit` or `from_unit` as `from unit`."""
     return fold(_WORD_BREAK.sub(" ", name))
+
+
+def sentences(text: str) -> Iterator[str]:
+    """Each with its closing mark."""
+    start = 0
+    for end in SENTENCE_END.finditer(text):
+        yield text[start : end.end()]
+        start = end.end()
+    yield text[start:]
 
 
 def is_chinese(character: str) -> bool:

@@ -1,8 +1,8 @@
 """Finds the times of day in folded text, as minutes after midnight. 三点半 alone is both 3:30 and 15:30."""
 
-import re
 from collections.abc import Iterator
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading.chinese_numerals import values_of
 from audit.provenance.reading.quantities import Quantity
 from audit.provenance.reading.text import skip_spaces, skip_spaces_back
@@ -11,12 +11,13 @@ from audit.provenance.tables import Lexicon, lexicon, table
 Found = tuple[int, int, int]
 
 _NUMERAL = "[0-9零〇一二两三四五六七八九十]"
-_COLON = re.compile(r"(?<![0-9:])([0-9]{1,2})(?::([0-5][0-9])(?::[0-5][0-9])?|[.h]([0-5][0-9])(?= ?[ap]\.?m))(?![0-9])")
-_CHINESE = re.compile(rf"(?<![0-9])({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?")
-_CHINESE_RANGE = re.compile(rf"(?<![0-9])({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
-_RELATIVE = re.compile(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
+_COLON = regex(r"(?<![0-9:])([0-9]{1,2})(?::([0-5][0-9])(?::[0-5][0-9])?|[.h]([0-5][0-9])(?= ?[ap]\.?m))(?![0-9])")
+_CHINESE = regex(rf"(?<![0-9])({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?")
+_CHINESE_RANGE = regex(rf"(?<![0-9])({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
+_SHORT_OF = regex(rf"差({_NUMERAL}{{1,3}})([分刻])")
+_RELATIVE = regex(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
-_RANGE_END = re.compile(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
+_RANGE_END = regex(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
 _PARTS_OF_DAY = ("morning", "afternoon", "night", "midday")
 _NAMED = Lexicon(table("calendar")["clock"])
 DAY = 24 * 60
@@ -30,9 +31,9 @@ def times_in(text: str, quantities: list[Quantity]) -> Iterator[Found]:
         yield from _chinese(text)
     for quantity in quantities:
         yield from _english(text, quantity)
-    for found in _NAMED.pattern.finditer(text):
-        if not _CHINESE.match(text, found.end()):
-            yield table("calendar")["clock"][found[0]], *found.span()
+    for start, end, name in _NAMED.find_all(text):
+        if not _CHINESE.match(text, end):
+            yield table("calendar")["clock"][name], start, end
 
 
 def _number(numeral: str) -> int:
@@ -41,10 +42,16 @@ def _number(numeral: str) -> int:
 
 def _chinese(text: str) -> Iterator[Found]:
     for found in _CHINESE.finditer(text):
-        is_a_little = found[0] == "一点" and lexicon("calendar", "a_little").before(text, found.start())
-        if not is_a_little:
+        if found[0] == "一点" and lexicon("calendar", "a_little").before(text, found.start()):
+            continue
+        hour, (start, end) = _number(found[1]), found.span()
+        short = _SHORT_OF.match(text, end) or _SHORT_OF.search(text, max(start - 5, 0), start)
+        if short and (short.start() == end or short.end() == start):  # 五点差十分, 差一刻五点
+            minutes = _number(short[1]) * (15 if short[2] == "刻" else 1)
+            yield from _placed(text, hour - 1 or 12, 60 - minutes, min(start, short.start()), max(end, short.end()))
+        else:
             minute = 30 if found[2] else _number(found[3]) * 15 if found[3] else _number(found[4] or "0")
-            yield from _placed(text, _number(found[1]), minute, *found.span())
+            yield from _placed(text, hour, minute, start, end)
     for found in _CHINESE_RANGE.finditer(text):
         yield from _placed(text, _number(found[1]), 0, *found.span())
 

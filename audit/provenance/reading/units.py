@@ -42,10 +42,12 @@ class UnitTable:
         self.by_symbol: dict[str, Unit] = {}
         self.by_name: dict[str, tuple[Unit, ...]] = {}
         self.full_names: set[str] = set()
-        for kind, units in table("units").items():
-            for symbol, (size, names, short_names) in units.items():
-                sizes = (size[0], size[1]) if isinstance(size, list) else (size, size)
-                unit = Unit(symbol, kind, sizes, table("measures")["zeros"].get(symbol, 0.0))
+        for kind, rows in table("units").items():
+            for row in rows.splitlines():
+                symbol, size, names, short_names = map(str.strip, row.split(";"))
+                sizes = size.split()
+                zero = table("measures")["zeros"].get(symbol, 0.0)
+                unit = Unit(symbol, kind, (float(sizes[0]), float(sizes[-1])), zero)
                 self._add(unit, _with_plurals(phrases(names)), [symbol, *phrases(short_names)])
         self._add_powers()
         self.names = Lexicon([*self.by_name, *phrases(table("measures")["lookalikes"])])
@@ -58,14 +60,18 @@ class UnitTable:
                 self.by_name[name] = (*known, unit)
 
     def _add_powers(self) -> None:
-        lengths = [(name, unit) for name, units in self.by_name.items() for unit in units if unit.kind == "length"]
+        measures = table("measures")
+        spellings: dict[str, list[str]] = {symbol: [] for symbol in phrases(measures["take_powers"])}
+        for name, units in self.by_name.items():
+            if units[0].symbol in spellings:
+                spellings[units[0].symbol].append(name)
         for power, mark, kind, entry in ((2, "²", "area", "squared"), (3, "³", "volume", "cubed")):
-            prefixes = table("measures")[entry].split("|")
-            for name, length in lengths:
-                size = length.sizes[0] ** power
-                names = [prefix + name for prefix in prefixes if prefix.isascii() == name.isascii()]
-                names += [f"{name}{power}", f"{name}^{power}", name + mark] * (name == length.symbol)
-                self._add(Unit(f"{length.symbol}{power}", kind, (size, size)), names, [])
+            prefixes = measures[entry].split("|")
+            for symbol, written in spellings.items():
+                size = self.by_symbol[symbol].sizes[0] ** power
+                names = [prefix + name for name in written for prefix in prefixes if prefix.isascii() == name.isascii()]
+                names += f"{symbol}{power}", f"{symbol}^{power}", symbol + mark
+                self._add(Unit(f"{symbol}{power}", kind, (size, size)), names, [])
 
 
 def _with_plurals(names: list[str]) -> list[str]:
@@ -132,5 +138,10 @@ def units_named(name: str) -> tuple[Unit, ...]:
             # In a tool's own vocabulary a symbol means one thing, but `m` may be minutes and `cal` kilocalories.
             return tuple(dict.fromkeys((unit, *unit_table().by_name[spelling])))
         if (word := unit_at(spelling, 0)) and word.end == len(spelling):
-            return tuple(unit for unit in word.units if ("/" in unit.kind) == ("/" in word.units[0].kind))
+            return without_numerators(word.units)
     return ()
+
+
+def without_numerators(units: tuple[Unit, ...]) -> tuple[Unit, ...]:
+    """In a sentence, `500 mg/day` also gives milligrams. A tool that says mg/day means only that."""
+    return tuple(unit for unit in units if "/" in unit.kind) if "/" in units[0].kind else units

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
+from audit.provenance.lazy import regex
 from audit.provenance.tables import phrases, table
 
-_WORD = re.compile(r"[a-z]+|[0-9]+|[^\W_]")
+_WORD = regex(r"[a-z]{1,256}|[0-9]{1,256}|[^\W_]")
 _MOST_TRIES = 256  # keeps a search short in a text that repeats itself
 _SHORTEST_STEM = 3
 
@@ -20,13 +21,11 @@ def stems_of(text: str) -> tuple[str, ...]:
     return tuple(map(stem, _WORD.findall(text)))
 
 
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     """What `cancel`, `cancelled` and `cancellation` share. It need not be a word."""
-    return _stem(word) if _SHORTEST_STEM < len(word) < 30 and word.isalpha() else word
-
-
-@lru_cache(maxsize=8192)
-def _stem(word: str) -> str:
+    if len(word) <= _SHORTEST_STEM or word.isdigit():
+        return word
     if not word.endswith(("ss", "us")):
         word = word.removesuffix("s")
     for ending, least in _endings():
@@ -51,19 +50,18 @@ class Words:
     """The words of one text, indexed by stem."""
 
     def __init__(self, text: str) -> None:
-        found = list(_WORD.finditer(text))
-        self._found = found
-        self._stems = tuple(stem(word[0]) for word in found)
+        self._found = list(_WORD.finditer(text))
+        self._stems = tuple(map(stem, map(re.Match.group, self._found)))
         self.places: dict[str, list[int]] = {}
         for place, word in enumerate(self._stems):
             self.places.setdefault(word, []).append(place)
 
     def spans(self, stems: Sequence[str]) -> Iterator[tuple[int, int]]:
         """Where these stems stand in a row, with only spaces and punctuation between them."""
-        counts = [len(self.places.get(word, ())) for word in stems]
-        if not (fewest := min(counts)):
+        if not all(map(self.places.__contains__, stems)):
             return
-        rarest = counts.index(fewest)
+        counts = [len(self.places[word]) for word in stems]
+        rarest = counts.index(min(counts))
         for place in islice(self.places[stems[rarest]], _MOST_TRIES):
             first = place - rarest
             if first >= 0 and self._stems[first : first + len(stems)] == stems:

@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations, product
 from operator import attrgetter
 
-from audit.provenance.passage import Passage, number_key
+from audit.provenance.passage import BY_KIND, BY_VALUE, Passage, number_key
 from audit.provenance.reading.quantities import Quantity
 from audit.provenance.reading.text import skip_spaces
 from audit.provenance.reading.units import Unit
 from audit.provenance.rules.case import Case
-from audit.provenance.schema import trait_names
+from audit.provenance.schema import name_words, trait_names
 from audit.provenance.sources import Source, Support
 from audit.provenance.tables import lexicon
 
-_BY_KIND = attrgetter("by_kind")
-_BY_VALUE = attrgetter("by_value")
 _RECENT = 3  # messages of each role that may hold an operand
 _MOST_QUANTITIES = 200  # in one message; among more, some pair would always fit
 _MOST_TERMS = 6
@@ -30,7 +28,7 @@ def show(number: float) -> str:
 def conversion(case: Case, value: float, units: tuple[Unit, ...]) -> Support | None:
     """A given quantity that is `value` in one of `units`, exactly or rounded."""
     for unit in units:
-        for source, quantity in case.sources.find(_BY_KIND, unit.kind, echoes=True):
+        for source, quantity in case.sources.find(BY_KIND, unit.kind, echoes=True):
             if source.echo and not source.echo.by_value.keys().isdisjoint(map(number_key, (quantity.value, value))):
                 continue  # converting a result back would launder the guess that it came from
             for given in quantity.units:
@@ -45,7 +43,7 @@ def conversion(case: Case, value: float, units: tuple[Unit, ...]) -> Support | N
 def minor_units(case: Case, value: float, unit: Unit) -> Support | None:
     """People and most records give money in the main unit, even where they do not name it."""
     factor = round(1 / unit.sizes[0])
-    for source, quantity in case.sources.find(_BY_VALUE, number_key(value / factor)):
+    for source, quantity in case.sources.find(BY_VALUE, number_key(value / factor)):
         if quantity.form == "plain" and (not quantity.unit or any(given.is_currency for given in quantity.units)):
             return Support(source, *quantity.span_with_unit, f"{show(value / factor)} × {factor} = {show(value)}")
     return None
@@ -68,19 +66,20 @@ def calculation(case: Case, value: float, units: tuple[Unit, ...]) -> Support | 
     sources = [source for source in case.sources.latest(_RECENT) if len(source.passage.quantities) <= _MOST_QUANTITIES]
     is_money = units[0].kind == "money" if units else case.slot.has("money")
     factor = round(1 / units[0].sizes[0]) if units and is_money else 1
-    candidates = _money(sources) if is_money else _totals(case, sources, units)
+    candidates = _money(sources) if is_money else chain(_totals(case, sources, units), _changes(case, sources))
     for result, working, (source, quantity) in candidates:
-        if value and abs(result * factor - value) < (0.00501 * factor if is_money else 1e-9):
+        to_the_cent = 0.00501 * factor if is_money and result >= 1 else 0
+        if value and math.isclose(result * factor, value, abs_tol=to_the_cent):
             scaled = f"({working}) × {factor}" if factor > 1 else working
             return Support(source, *quantity.span_with_unit, f"{scaled} = {show(value)}")
     return None
 
 
 def _operands(source: Source) -> Iterator[Quantity]:
+    echoed = source.echo.by_value if source.echo else {}
     for quantity in source.passage.quantities:
-        if quantity.form == "plain" and quantity.value > 0:
-            if not (source.echo and number_key(quantity.value) in source.echo.by_value):
-                yield quantity
+        if quantity.form == "plain" and quantity.value > 0 and number_key(quantity.value) not in echoed:
+            yield quantity
 
 
 def _is_price(passage: Passage, quantity: Quantity) -> bool:
@@ -88,8 +87,7 @@ def _is_price(passage: Passage, quantity: Quantity) -> bool:
         return any(unit.is_currency for unit in quantity.units)
     if quantity.label:
         return "money" in trait_names(quantity.label) and "count" not in trait_names(quantity.label)
-    nearby = passage.text[max(quantity.start - 12, 0) : quantity.end + 6]
-    return not _is_count(passage, quantity) and lexicon("arithmetic", "prices").occurs_in(nearby)
+    return not _is_count(passage, quantity) and passage.text[quantity.start - 1 : quantity.start] not in ("第", "#")
 
 
 def _is_count(passage: Passage, quantity: Quantity) -> bool:
@@ -128,6 +126,10 @@ def _money(sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
         if source.role != "system":
             yield from _sums(source, listed)
             yield from _bill(source, listed, counts[source])
+        if len(listed) == len(counts[source]) == 1 and "total" in trait_names(listed[0].label):
+            total, count = float(listed[0].value), float(counts[source][0].value)
+            for times in asked_for:
+                yield total / count * times, f"{show(total)} ÷ {show(count)} × {show(times)}", (source, listed[0])
         for price in listed if len(listed) <= 2 * _MOST_TERMS else ():
             amount = float(price.value)
             for times in (*asked_for, *shares[:_MOST_TERMS]):
@@ -156,7 +158,8 @@ def _bill(source: Source, prices: list[Quantity], counts: list[Quantity]) -> Ite
         for price in prices
         if all(price is not line[2] for line in lines)
     ]
-    for bill in (lines, lines + rest) if lines else ():
+    pairs = combinations(lines, 2) if len(lines) <= _MOST_TERMS else ()
+    for bill in (lines, lines + rest, *pairs) if lines else ():
         yield sum(line[0] for line in bill), " + ".join(line[1] for line in bill), (source, bill[0][2])
 
 
@@ -176,7 +179,8 @@ def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Itera
         if units:
             yield from _sums(source, measured)
         elif case.slot.has("count") or case.slot.has("total"):
-            yield from _sums(source, counts if len(counts) <= 3 else [])
+            for listed in _lists(source, counts):
+                yield from _sums(source, listed)
         if source.role == "user" and len(counts) <= 3 and lexicon("arithmetic", "each").occurs_in(text):
             pairs = [(one, other) for one in measured[:3] for other in counts] if units else combinations(counts, 2)
             for one, other in pairs if units or case.slot.has("count") else ():
@@ -185,3 +189,31 @@ def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Itera
                     f"{show(float(one.value))} × {show(float(other.value))}",
                     (source, one),
                 )
+
+
+def _lists(source: Source, counts: list[Quantity]) -> Iterator[list[Quantity]]:
+    """两个大人一个小孩 and `2 adults and a child` are each one list; numbers from different clauses are not."""
+    text = source.passage.text
+    joined = [
+        each for each in source.passage.quantities if each.form == "article" and text.endswith("and ", 0, each.start)
+    ]
+    listed: list[Quantity] = []
+    for count in sorted(counts + joined, key=attrgetter("start")):
+        gap = text[listed[-1].end : count.start][:32] if listed else ""
+        if not (count.label or (len(gap) <= (16 if gap.isascii() else 6) and "是" not in gap)):
+            yield listed
+            listed = []
+        listed.append(count)
+    yield listed
+
+
+def _changes(case: Case, sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
+    """`two more`, 调低两度: what a tool reported under the argument's own name, moved by what the user just said."""
+    request = next((source for source in sources if source.role == "user"), None)
+    words = set(name_words(case.slot.name))
+    reported = [each for source in sources for each in source.passage.quantities if words & set(name_words(each.label))]
+    for sign, mark, cue in ((1, "+", "more"), (-1, "-", "less")) if request and len(reported) <= 3 else ():
+        if request and lexicon("arithmetic", cue).occurs_in(request.passage.text[:500]):
+            for step, old in product(list(_operands(request))[:3], reported):
+                working = f"{show(float(old.value))} {mark} {show(float(step.value))}"
+                yield float(old.value + sign * step.value), working, (request, step)

@@ -1,18 +1,17 @@
 """What a rule is given to judge, and what it answers."""
 
-import math
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from audit.provenance.conversation import Conversation
+from audit.provenance.lazy import regex
 from audit.provenance.reading.units import Unit
 from audit.provenance.schema import Slot
 from audit.provenance.sources import Sources, Support
 
 Finding = Support | Literal["guessed", "unchecked"]
 
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
+_NUMBER = regex(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
 _LARGEST = 1e100
 
 
@@ -26,17 +25,16 @@ class Case:
     sources: Sources  # those that may support it
     group: "Group"
     units: tuple[Unit, ...] | None = None  # what it names if it is a unit, though perhaps none that we know
+    number: int | float | None = None  # its value, if that is a number or the text of one
 
-    @property
-    def number(self) -> int | float | None:
-        """Its value, if that is a number or the text of one."""
-        value = self.value
-        if isinstance(value, str):
-            if not _NUMBER.fullmatch(value):
-                return None
-            return float(value.replace(",", "")) if "." in value else int(value.replace(",", ""))
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return value if is_number and abs(value) < _LARGEST and math.isfinite(value) else None
+
+def number_in(value: Any) -> int | float | None:
+    if isinstance(value, str):
+        if not _NUMBER.fullmatch(value):
+            return None
+        return float(value.replace(",", "")) if "." in value else int(value.replace(",", ""))
+    is_number = isinstance(value, (int, float)) and not isinstance(value, bool)
+    return value if is_number and abs(value) < _LARGEST else None
 
 
 @dataclass(slots=True)

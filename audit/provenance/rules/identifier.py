@@ -1,16 +1,15 @@
 """An id, a phone number, an address on the web or a path must have been given whole, with exact edges."""
 
-import re
-from operator import attrgetter
-
+from audit.provenance.lazy import regex
+from audit.provenance.passage import BY_DIGITS
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, fold
 from audit.provenance.reading.words import stems_of, words_of
 from audit.provenance.rules.case import Case, Finding
 from audit.provenance.sources import Support
 
-_BY_DIGITS = attrgetter("by_digits")
-_WEB_PREFIX = re.compile(r"^(?:[a-z]{2,10}://)?(?:www\.)?")
-_PHONE = re.compile(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
+_WEB_PREFIX = regex(r"^(?:[a-z]{2,10}://)?(?:www\.)?")
+_PHONE = regex(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
+_PREFIXED = regex(r"([a-z]{2,}[-_]?)([0-9]{3,})")
 _LONGEST = 2000
 
 
@@ -26,7 +25,11 @@ def is_identifier(case: Case) -> bool:
 
 def judge_identifier(case: Case) -> Finding:
     text = fold(case.value)
-    return exactly(case, text) or exactly(case, _WEB_PREFIX.sub("", text)) or _by_digits(case, text) or "guessed"
+    spellings = [text, _WEB_PREFIX.sub("", text)]
+    if "@" in text:
+        spellings.append(text.replace("@", " at ").replace(".", " dot "))
+    support = next(filter(None, (exactly(case, spelling) for spelling in dict.fromkeys(spellings))), None)
+    return support or _by_digits(case, text) or _prefixed(case, text) or "guessed"
 
 
 def exactly(case: Case, text: str) -> Support | None:
@@ -34,9 +37,10 @@ def exactly(case: Case, text: str) -> Support | None:
     words = words_of(text)
     for support in case.sources.find_words(stems_of(text)):
         source = support.source.passage.text
-        if words_of(source[support.start : support.end]) == words and _has_edges(source, support.start, support.end):
-            if "@" not in text or source[support.start : support.end] == text:
-                return support
+        written = source[support.start : support.end]
+        is_same = written == text if "@" in text else words_of(written) == words
+        if is_same and _has_edges(source, support.start, support.end):
+            return support
     return None
 
 
@@ -44,8 +48,6 @@ def _has_edges(text: str, start: int, end: int) -> bool:
     before, after = text[max(start - 2, 0) : start], text[end : end + 2]
     if before[-1:] in ALPHANUMERIC or after[:1] in ALPHANUMERIC:
         return False
-    if before[-1:] in ("*", "•") and before in ("**", "••") and text[max(start - 3, 0) : start - 2] == before[0]:
-        return False  # the tail of a masked value
     runs_on = after[:1] in ("-", "_", ".") and after[1:] in (ALPHANUMERIC if after[0] != "." else DIGITS)
     is_address = "@" in text[start:end]
     runs_back = before[-1:] in ("-", "_", ".") and before[:-1] in (ALPHANUMERIC if is_address else DIGITS)
@@ -59,8 +61,17 @@ def _by_digits(case: Case, text: str) -> Support | None:
     digits = "".join(filter(str.isdigit, text))
     for skipped in range(4 if text.startswith("+") and len(digits) > 9 else 1):
         for spelling in (digits[skipped:], *["0" + digits[skipped:]] * bool(skipped)):
-            for source, (start, end) in case.sources.find(_BY_DIGITS, spelling):
+            for source, (start, end) in case.sources.find(BY_DIGITS, spelling):
                 passage = source.passage.text
                 if passage[start - 1 : start] not in ALPHANUMERIC and passage[end : end + 1] not in ALPHANUMERIC:
                     return Support(source, start, end)
     return None
+
+
+def _prefixed(case: Case, text: str) -> Support | None:
+    """`ORD-1002` for the user's 1002, where that prefix is known from another id or from the description."""
+    parts = _PREFIXED.fullmatch(text)
+    if not parts or not (support := exactly(case, parts[2])) or support.source.role != "user":
+        return None
+    known = parts[1] in case.slot.description or any(case.sources.find_words(stems_of(parts[1])))
+    return support if known else None

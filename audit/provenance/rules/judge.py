@@ -1,20 +1,23 @@
 """Picks the rule for a leaf by the kind of its value."""
 
-import re
+from functools import lru_cache
 
 from audit.leaves import Hint
+from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, split_name
 from audit.provenance.rules.case import Case, Finding
-from audit.provenance.rules.dates import judge_moment
 from audit.provenance.rules.identifier import is_identifier, judge_identifier
+from audit.provenance.rules.moment import judge_moment
 from audit.provenance.rules.number import judge_number
 from audit.provenance.rules.text import is_prose, judge_choice, judge_name
 from audit.provenance.rules.unit import judge_unit
 from audit.provenance.rules.wording import said
-from audit.provenance.schema import name_words
+from audit.provenance.schema import as_text, name_words, trait_names
 from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
 from audit.session import ToolSpec
+
+_MEASURE = regex(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")  # 30min, $20, 300-600: no id, for all its digits
 
 
 def judge(case: Case, hint: Hint) -> Finding:
@@ -46,21 +49,30 @@ def _judge_text(case: Case) -> Finding:
     return said(case, case.value) or judge_name(case)
 
 
-_MEASURE = re.compile(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")
-
-
 def _by_alias(case: Case, hint: Hint) -> Support | None:
-    value = case.value
-    written = fold(str(int(value) if isinstance(value, float) and value.is_integer() else value))
+    written = fold(as_text(case.value))
     words = [word for key, aliases in hint.aliases.items() if fold(key) == written for word in aliases]
     return next(filter(None, (said(case, word) for word in words)), None)
 
 
 def is_final_answer(name: str, tool: ToolSpec | None) -> bool:
     """Whether the tool only carries the model's answer, in a shape that the application asked for."""
+    description = fold(tool.description[:200]) if tool else ""
     words = name_words(name)
-    if words[:1] == ("return",) and words[1:2] and words[1] in lexicon("arguments", "type_words"):
-        return True
-    return lexicon("arguments", "answer_tools").occurs_in(split_name(name)) or bool(
-        tool and lexicon("arguments", "answer_descriptions").occurs_in(fold(tool.description[:200]))
-    )
+    if len(words) > 1 and words[0] == "return":  # a return type turned into a tool, unless it says what it does
+        return words[1] in lexicon("arguments", "type_words") or bool(
+            tool and not description and not _takes_an_id(tool)
+        )
+    return _says_it_answers(name, description)
+
+
+def _takes_an_id(tool: ToolSpec) -> bool:
+    """`return_item(order_id)` sends goods back."""
+    properties = tool.schema.get("properties") if isinstance(tool.schema, dict) else None
+    return isinstance(properties, dict) and any("identifier" in trait_names(str(name)) for name in properties)
+
+
+@lru_cache(maxsize=512)
+def _says_it_answers(name: str, description: str) -> bool:
+    named = lexicon("arguments", "answer_tools").occurs_in(split_name(name))
+    return named or lexicon("arguments", "answer_descriptions").occurs_in(description)

@@ -1,56 +1,53 @@
 """Tells which arguments are units, which number each belongs to, and what unit a number's own name gives it."""
 
-import re
 from functools import lru_cache
 from typing import Any, Literal
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, skip_spaces, skip_spaces_back
-from audit.provenance.reading.units import Unit, unit_at, unit_table, units_named
+from audit.provenance.reading.units import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
 from audit.provenance.rules.case import Case
-from audit.provenance.schema import Slot, name_words
-from audit.provenance.tables import lexicon, table
+from audit.provenance.schema import Slot, name_words, trait_names
+from audit.provenance.tables import LETTERS, lexicon, table
 
 UnitRole = Literal["source", "target", "either"]
 
-_OPENING = re.compile(r"[a-z]+|[^\x00-\x7f]|\$")
+_OPENING = regex(r"[a-z]+|[^\x00-\x7f]|\$")
 _LONGEST_UNIT = 32
 
 
 def unit_named_by(value: Any, slot: Slot) -> tuple[Unit, ...] | None:
     """The units that a value stands for, none for a unit that is not in the table, and None if it is no unit."""
-    if not isinstance(value, str) or not 0 < len(value) <= _LONGEST_UNIT:
-        return None
-    units = units_named(value)
-    words = name_words(slot.name)
+    return _unit_named_by(value, slot) if isinstance(value, str) and 0 < len(value) <= _LONGEST_UNIT else None
+
+
+@lru_cache(maxsize=4096)
+def _unit_named_by(value: str, slot: Slot) -> tuple[Unit, ...] | None:
+    units, words = units_named(value), name_words(slot.name)
     if slot.is_named("unit") and (units or not slot.is_named("other_unit")):
-        ends_in_unit = not words or Slot(words[-1]).is_named("unit")
+        ends_in_unit = not words or "unit" in trait_names(words[-1])
         return _among(units, slot) if units or (ends_in_unit and not any(map(str.isdigit, value))) else None
     if not units:
         return None
-    is_full_name = fold(value) in unit_table().full_names
-    if slot.members:
-        listed = [member for member in slot.members[:40] if isinstance(member, str) and units_named(member[:40])]
-        spelled_out = any(fold(member) in unit_table().full_names for member in listed)
-        is_unit = len(listed) * 3 > len(slot.members[:40]) * 2 and spelled_out and units[0].kind != "time"
+    full_names = unit_table().full_names
+    if slot.members:  # S, M and L are all symbols of units, and day, week and month are more often periods
+        listed = [member for member in slot.members if units_named(member[:_LONGEST_UNIT])]
+        spelled_out = any(fold(member) in full_names for member in listed)
+        is_unit = len(listed) * 3 > len(slot.members) * 2 and spelled_out and units[0].kind != "time"
     else:
         has_direction = len(words) == 1 and (slot.is_named("source") or slot.is_named("target"))
-        is_unit = is_full_name and (has_direction or (units[0].is_currency and value.isupper()))
+        is_unit = fold(value) in full_names and (has_direction or (units[0].is_currency and value.isupper()))
     return _among(units, slot) if is_unit or slot.has("unit") else None
 
 
 def _among(units: tuple[Unit, ...], slot: Slot) -> tuple[Unit, ...]:
     """`m` is metres in a list of lengths and minutes in a list of times."""
-    if len(units) < 2:
-        return units
-    kinds = _kinds_listed(tuple(member for member in slot.members[:64] if isinstance(member, str)))
+    named = [units_named(member[:_LONGEST_UNIT]) for member in slot.members] if len(units) > 1 else []
+    kinds = {listed[0].kind for listed in named if len(listed) == 1}
+    if slot.is_named("currency"):
+        kinds = {"money"}
     fitting = [unit for unit in units if unit.kind in kinds]
     return tuple(unit for unit in units if unit.kind == fitting[0].kind) if fitting else units
-
-
-@lru_cache(maxsize=256)
-def _kinds_listed(members: tuple[str, ...]) -> frozenset[str]:
-    named = [units_named(member[:_LONGEST_UNIT]) for member in members]
-    return frozenset(units[0].kind for units in named if len(units) == 1)
 
 
 def role_of(unit: Case) -> UnitRole:
@@ -60,6 +57,7 @@ def role_of(unit: Case) -> UnitRole:
     return "source" if has_target else "either"
 
 
+@lru_cache(maxsize=2048)
 def _stated_role(slot: Slot) -> UnitRole | None:
     if slot.is_named("target") != slot.is_named("source"):
         return "target" if slot.is_named("target") else "source"
@@ -99,14 +97,10 @@ def paired_units(number: Case) -> tuple[Unit, ...]:
     return ()
 
 
+@lru_cache(maxsize=2048)
 def declared_units(slot: Slot) -> tuple[Unit, ...]:
     """The unit that a number's name or description gives it: `amount_fen`, "in minutes", 单位元."""
-    return _declared(slot.name, slot.description)
-
-
-@lru_cache(maxsize=2048)
-def _declared(name: str, description: str) -> tuple[Unit, ...]:
-    in_name, described = _in_name(name), _in_description(description)
+    in_name, described = _in_name(slot.name), _in_description(slot.description)
     return tuple(unit for unit in in_name if unit in described) or in_name or described
 
 
@@ -127,25 +121,30 @@ def _in_name(name: str) -> tuple[Unit, ...]:
 
 
 def _in_description(text: str) -> tuple[Unit, ...]:
-    for opening in _OPENING.finditer(text):
-        if not (word := unit_at(text, opening.start())):
-            continue
-        cue = lexicon("arguments", "unit_cues").before(text, skip_spaces_back(text, word.start))
-        name, after = text[word.start : word.end], skip_spaces(text, word.end)
-        if name in lexicon("words", "common"):
-            continue
-        if cue in ("以", "按", "(", "[") and word.is_short and text[after : after + 1] not in ")]为计":
-            continue
-        if cue or (text.startswith("数", word.end) and word.units[0].kind == "time"):
-            join = lexicon("dialogue", "separators").at(text, after)
-            is_choice = join and unit_at(text, skip_spaces(text, after + len(join)))
-            return () if is_choice else tuple(unit for unit in word.units if _is_plain(unit, word.units))
-    return ()
+    """A full name is preferred, since the letter in "the width (L), in metres" is no litre."""
+    words = [word for opening in _OPENING.finditer(text) if (word := unit_at(text, opening.start()))]
+    cued = [word for word in words if _is_cued(text, word)]
+    if not cued:
+        return ()
+    word = min(cued, key=lambda word: word.is_short)
+    after = skip_spaces(text, word.end)
+    if (join := lexicon("dialogue", "separators").at(text, after)) and unit_at(
+        text, skip_spaces(text, after + len(join))
+    ):
+        return ()  # "in kg or lb"
+    return without_numerators(word.units)
 
 
-def _is_plain(unit: Unit, readings: tuple[Unit, ...]) -> bool:
-    """A rate is also read as its numerator, which is no reading of a declared unit."""
-    return ("/" in unit.kind) == ("/" in readings[0].kind)
+def _is_cued(text: str, word: UnitWord) -> bool:
+    name, after = text[word.start : word.end], skip_spaces(text, word.end)
+    cue = lexicon("arguments", "unit_cues").before(text, skip_spaces_back(text, word.start))
+    if name in lexicon("words", "common") or (
+        len(name) == 1 and name in LETTERS and text[word.end : word.end + 1] in ("-", "/")
+    ):
+        return False
+    if cue in ("以", "按", "(", "[") and word.is_short:
+        return text[after : after + 1] in (")", "]", "为", "计")
+    return bool(cue) or (text.startswith("数", word.end) and word.units[0].kind == "time")
 
 
 def system_members(value: str) -> list[Unit]:

@@ -1,9 +1,9 @@
 """Names, choices and prose: text that is neither a unit, a number, a date nor an id."""
 
 import re
-from operator import attrgetter
 
-from audit.provenance.passage import number_key
+from audit.provenance.lazy import regex
+from audit.provenance.passage import BY_OUTLINE, BY_VALUE, number_key
 from audit.provenance.reading.quantities import quantities_in
 from audit.provenance.reading.text import fold, has_chinese, is_chinese, split_name
 from audit.provenance.reading.words import one_slip_apart, stem, stems_of, words_of
@@ -15,13 +15,13 @@ from audit.provenance.schema import name_words
 from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
 
-_BY_OUTLINE = attrgetter("by_outline")
-_BY_VALUE = attrgetter("by_value")
-_CODE = re.compile(r"[\n{};`=<>]|\w\(|\$\(|&&|\|\|| --?[a-z]|\*\.|[0-9)] ?[*+^] ?[0-9(a-z]")
-_TERM = re.compile(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
+_CODE = regex(r"[\n{};`=<>]|\w\(|\$\(|&&|\|\|| --?[a-z]|\*\.|[0-9)] ?[*+^] ?[0-9(a-z]")
+_ORDINARY_WORD = regex(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
+_NAMED_PLACE = regex(r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time|[^么的个段]时间|时区")
+_TERM = regex(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
 _MOST_WORDS = 8  # of a name; more are a sentence
 _MOST_CHARACTERS = 20
-_MOST_MEMBERS = 64
+_LONGEST_MEMBER = 64
 
 
 def is_prose(case: Case) -> bool:
@@ -41,23 +41,29 @@ def is_prose(case: Case) -> bool:
         return False
     if has_chinese(value):
         return len(value) > _MOST_CHARACTERS or any(mark in value for mark in "。！？\n")
-    return len(value) > 200 or len(value.split()) > _MOST_WORDS or bool(_CODE.search(value))
+    words = len(value[:400].split())
+    is_sentence = words > 2 and value.endswith((".", "?", "!")) and not value.istitle()
+    return len(value) > 200 or words > _MOST_WORDS or is_sentence or bool(_CODE.search(value))
 
 
 def judge_choice(case: Case) -> Finding:
     """A member of an enum."""
     if support := _member(case, case.value):
         return support
-    others = [other for other in case.slot.members[:_MOST_MEMBERS] if isinstance(other, str) and other != case.value]
-    if support := _distinctive_word(case, case.value, others):
-        return support
+    others = [other for other in case.slot.members if other != case.value and len(other) <= _LONGEST_MEMBER]
     if len(case.slot.members) == 1 or _says_nothing(case.value):
         return "unchecked"
     chosen = {str(other.value) for other in case.group.texts}
     rivals = (_member(case, other) for other in others if other not in chosen and not _says_nothing(other))
     if any(rival and rival.source.role == "user" for rival in rivals):
         return "guessed"
-    if case.slot.has("intent") or (_needs_translation(case) and not glossary.names_for(case.value)):
+    if support := _distinctive_word(case, case.value, others):
+        return support
+    if (
+        case.slot.has("intent")
+        or _is_the_users_language(case)
+        or (_needs_translation(case) and not glossary.names_for(case.value))
+    ):
         return "unchecked"
     return "guessed"
 
@@ -74,14 +80,19 @@ def _member(case: Case, member: str) -> Support | None:
 
 def _distinctive_word(case: Case, member: str, others: list[str]) -> Support | None:
     """`express` for `express_delivery`, where no other member has that word."""
+    if any(map(str.isdigit, member)):
+        return None
     elsewhere = " ".join(split_name(text) for text in (*others, case.slot.name))
     for term in _terms(member):
-        parts = [term] if term.isascii() else [term[start : start + 2] for start in range(len(term) - 1)]
+        parts = [term] * (len(term) > 2) if term.isascii() else [term[at : at + 2] for at in range(len(term) - 1)]
         for part in parts:
-            if len(part) > 2 * part.isascii() and not part.isdigit() and stem(part) not in elsewhere:
-                if support := said(case, part) or glossary.synonym(case, part):
-                    return None if any(map(str.isdigit, member)) else support
+            if stem(part) not in elsewhere and (support := _in_any_words(case, part)):
+                return support
     return None
+
+
+def _in_any_words(case: Case, phrase: str) -> Support | None:
+    return said(case, phrase) or glossary.synonym(case, phrase)
 
 
 def judge_name(case: Case) -> Finding:
@@ -96,7 +107,7 @@ def judge_name(case: Case) -> Finding:
     )
     if support:
         return support
-    return "unchecked" if _says_nothing(value) or _needs_knowledge(case) else "guessed"
+    return "unchecked" if _says_nothing(value) or _is_the_users_language(case) or _needs_knowledge(case) else "guessed"
 
 
 def _says_nothing(value: str) -> bool:
@@ -120,9 +131,9 @@ def _completed(case: Case, value: str) -> Support | None:
         shortened = re.sub("^.{2,3}[省市](?=..)|^中国(?=..)", "", shortened)
     rest_has_digits = any(map(str.isdigit, value.replace(head, "")))
     for name in dict.fromkeys((head, shortened)):
-        if name and fold(name) != fold(value) and (not rest_has_digits or any(map(str.isdigit, name))):
-            if support := said(case, name) or glossary.synonym(case, name):
-                return support
+        is_completed = name and fold(name) != fold(value) and (not rest_has_digits or any(map(str.isdigit, name)))
+        if is_completed and (support := _in_any_words(case, name)):
+            return support
     return None
 
 
@@ -136,7 +147,7 @@ def _as_quantities(case: Case, value: str) -> Support | None:
     for quantity in wanted:
         given = (
             Support(source, *other.span_with_unit)
-            for source, other in case.sources.find(_BY_VALUE, number_key(quantity.value))
+            for source, other in case.sources.find(BY_VALUE, number_key(quantity.value))
             if other.form == "plain" and (not quantity.unit or not other.unit or set(quantity.units) & set(other.units))
         )
         supports.append(next(given, None) or conversion(case, float(quantity.value), quantity.units))
@@ -154,11 +165,12 @@ def _by_terms(case: Case, value: str, least: float) -> Support | None:
             weight += len(term) / 2
             found += sum(length for _, length in pieces) / 2
             supports += [piece for piece, _ in pieces]
-        elif support := said(case, term) or glossary.synonym(case, term):
+        elif support := _in_any_words(case, term):
             weight, found = weight + 1, found + 1
             supports.append(support)
         elif term.isdigit():
-            return None
+            if len(term) > 9 or not any(case.conversation.from_user.find(BY_VALUE, int(term))):
+                return None
         elif stem(term) not in known and term not in lexicon("words", "completions"):
             weight += 1
     if not supports or found < least * weight:
@@ -192,7 +204,7 @@ def _misspelt(case: Case, value: str) -> Support | None:
     for place, word in enumerate(words[:4]):
         wanted = stem(word)
         for length in (len(wanted) - 1, len(wanted), len(wanted) + 1) if len(word) > 5 else ():
-            for _, written in case.conversation.user_wording.find(_BY_OUTLINE, (wanted[0], length)):
+            for _, written in case.conversation.user_wording.find(BY_OUTLINE, (wanted[0], length)):
                 if one_slip_apart(wanted, written):
                     stems = (*map(stem, words[:place]), written, *map(stem, words[place + 1 :]))
                     if support := next(case.sources.find_words(stems), None):
@@ -200,8 +212,16 @@ def _misspelt(case: Case, value: str) -> Support | None:
     return None
 
 
+def _is_the_users_language(case: Case) -> bool:
+    """Nobody asks for Chinese in Chinese."""
+    names = {fold(case.value), *glossary.names_for(case.value)}
+    return case.slot.is_named("language") and not names.isdisjoint(case.conversation.languages)
+
+
 def _needs_translation(case: Case) -> bool:
     language = "zh" if has_chinese(case.value) else "en"
+    if language == "en" and not _ORDINARY_WORD.search(fold(case.value)):
+        return False  # `csv` is the same in any language
     return bool(case.conversation.languages) and language not in case.conversation.languages
 
 
@@ -210,6 +230,9 @@ def _needs_knowledge(case: Case) -> bool:
     value: str = case.value
     if case.slot.is_named("intent"):
         return True
+    turns = [source.passage.original[:2000] for source in case.conversation.user_wording.latest(4)]
+    if case.slot.is_named("time_zone"):
+        return any(_NAMED_PLACE.search(turn) for turn in turns)
     if glossary.is_proper_name(value.partition(",")[0]):
         return False
     is_ordinary = value.replace("_", "").replace("-", "").replace(" ", "").replace(",", "").isalpha()
@@ -217,6 +240,5 @@ def _needs_knowledge(case: Case) -> bool:
     if _needs_translation(case):
         return is_ordinary and not is_handle
     if value.isupper() and len(value) <= 5 and case.slot.has("abbreviation"):
-        names = (source.passage.original[1:2000].split() for source in case.conversation.user_wording.latest(4))
-        return any(word[0] == value[0] and word[1:2].islower() for words in names for word in words)
+        return any(word[0] == value[0] and word[1:2].islower() for turn in turns for word in turn.split()[1:])
     return False

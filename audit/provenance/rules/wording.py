@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from audit.provenance.reading.text import DIGITS, fold, is_chinese, skip_spaces_back, split_name
+from audit.provenance.lazy import regex
+from audit.provenance.reading.text import DIGITS, fold, is_chinese, skip_spaces, skip_spaces_back, split_name
 from audit.provenance.reading.words import stem, stems_of, words_of
 from audit.provenance.rules.case import Case
 from audit.provenance.sources import Support
-from audit.provenance.tables import lexicon
+from audit.provenance.tables import LETTERS, lexicon
 
 _GLOSS_AFTER = (
     r"""["'`]?\s*(?:=|:|-+ |\(|—|->|→|表示|代表|为|是|即|指|for |means |is for |if |when )\s*([^,，;。\n)=]+)"""
 )
 _GLOSS_BEFORE = r"""([^\s,，;。、:()=]+)\s*(?:\(|=|:|用|填|传)\s*["'`]?"""
-_ALTERNATIVES = re.compile(r"[、/]| or |或者?|\. ")
+_LIST_GOES_ON = regex(r"(?:, [a-z_-]+(?: [a-z]+)?){1,8},? (?:or|and) ")
+_ALTERNATIVES = regex(r"[、/]| or |或者?|\. ")
 
 
 def said(case: Case, phrase: str) -> Support | None:
@@ -25,7 +27,9 @@ def said(case: Case, phrase: str) -> Support | None:
 def sayings(case: Case, phrase: str) -> Iterator[Support]:
     for stems in _spellings(phrase):
         for support in case.sources.find_words(stems):
-            if _is_meant(phrase, support) and not (case.slot.members and _is_refused(support)):
+            if _is_meant(phrase, support) and not (
+                case.slot.members and (_is_refused(support) or _is_an_option(support))
+            ):
                 yield support
 
 
@@ -46,6 +50,8 @@ def _is_meant(phrase: str, support: Support) -> bool:
     text = passage.text
     if phrase.isupper() and text[start:end] in lexicon("words", "common") and end - start < len(text.strip(" .!。")):
         return passage.quote(start, end).isupper()  # IN the state, not "in"
+    if text[start - 1 : start] == "'" and text[start - 2 : start - 1] in LETTERS:
+        return False  # the m of I'm
     if text[start] in DIGITS and text[start - 1 : start] == "." and text[start - 2 : start - 1] in DIGITS:
         return False
     return not (text[end - 1] in DIGITS and text[end : end + 1] == "." and text[end + 1 : end + 2] in DIGITS)
@@ -56,6 +62,15 @@ def _is_refused(support: Support) -> bool:
     end = skip_spaces_back(text, support.start)
     refusal = lexicon("words", "refusals").before(text, end)
     return support.source.role == "user" and bool(refusal) and not text.endswith(("是不是", "要不要"), 0, end)
+
+
+def _is_an_option(support: Support) -> bool:
+    """A member that a system prompt merely lists with others."""
+    text, marks = support.source.passage.text, lexicon("dialogue", "list_marks")
+    if support.source.role != "system":
+        return False
+    before, after = skip_spaces_back(text, support.start), skip_spaces(text, support.end)
+    return bool(marks.before(text, before) or marks.at(text, after) or _LIST_GOES_ON.match(text, after))
 
 
 def described_as(case: Case, member: str) -> Support | None:
@@ -83,6 +98,6 @@ def _distinctive_part(case: Case, gloss: str) -> Support | None:
     else:
         parts = [word for word in words_of(gloss) if len(word) > 3 and word not in lexicon("words", "common")]
     for part in parts if case.slot.members else ():
-        if description.count(stem(part)) == 1 and (support := said(case, part)):
+        if description.count(stem(part)) == 1 and (support := said(case, part)) and support.source.role == "user":
             return support
     return None

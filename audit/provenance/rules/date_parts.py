@@ -1,0 +1,69 @@
+"""Numbers that are part of a date or a time that was said, or the days between two."""
+
+from collections.abc import Hashable, Iterator
+from datetime import date, timedelta
+from itertools import chain, islice, permutations
+
+from audit.provenance.reading.dates import Said
+from audit.provenance.rules.case import Case
+from audit.provenance.rules.dates import YEARS, is_real
+from audit.provenance.rules.moment import judge_moment, whole_dates
+from audit.provenance.schema import name_words
+from audit.provenance.sources import Support
+
+_RECENT = 8  # messages
+_MOST_DATES = 64  # of one message
+
+
+def calendar_number(case: Case, value: float) -> Support | None:
+    """`month=3` for March, `year=2027` for 明年, `hour=23` for 11 pm."""
+    fields = {word.removesuffix("s") for word in name_words(case.slot.name)}
+    for source in case.conversation.from_user.latest(_RECENT):
+        passage = source.passage
+        for key, spans in chain(islice(passage.by_date.items(), _MOST_DATES), passage.by_time.items()):
+            if any(value == part and field in fields for field, part in _parts(case, key)):
+                return Support(source, *spans[0])
+    return None
+
+
+def _parts(case: Case, said: Hashable) -> Iterator[tuple[str, object]]:
+    """The fields of a date as said, or of a minute of the day."""
+    if isinstance(said, int):
+        yield from (("hour", said // 60), ("time", said // 60), ("minute", said % 60))
+    if not isinstance(said, Said):
+        return
+    if isinstance(said.what, tuple):
+        yield from zip(("month", "day"), said.what, strict=True)
+    elif said.form == "weekday" and isinstance(said.what, int):
+        for field in ("weekday", "day"):
+            yield from ((field, said.what), (field, said.what + 1), (field, (said.what + 1) % 7))
+    else:
+        yield said.form, said.what
+    for today in case.conversation.todays():
+        if said.form == "days" and isinstance(said.what, int) and today.year in YEARS:
+            day = today + timedelta(said.what)
+            yield from (("year", day.year), ("month", day.month), ("day", day.day))
+        elif said.form == "months" and isinstance(said.what, int):
+            yield "year", today.year + (today.month - 1 + said.what) // 12
+        elif said.what == "month":
+            years, month = divmod(today.month - 1 + (said.within or 0), 12)
+            yield from (("year", today.year + years), ("month", month + 1))
+        else:
+            yield "year", today.year + ((said.within or 0) if said.what == "year" else 0)
+
+
+def days_between(case: Case, value: float) -> Support | None:
+    """`nights=3` beside two supported dates that are three days apart."""
+    for (first, start), (last, end) in permutations(islice(_dates_beside(case), 4), 2):
+        if (end - start).days in (value, value - 1):
+            opening, closing = judge_moment(first), judge_moment(last)
+            if isinstance(opening, Support) and isinstance(closing, Support):
+                return closing._replace(working=f"{start} to {end} is {value:g} days")
+    return None
+
+
+def _dates_beside(case: Case) -> Iterator[tuple[Case, date]]:
+    for other in case.group.texts:
+        for said in whole_dates(other.value[:10]) if isinstance(other.value, str) else ():
+            if is_real(said) and said.within and isinstance(said.what, tuple):
+                yield other, date(said.within, *said.what)

@@ -1,0 +1,76 @@
+"""Recognises a value that is a date, a time, both, or a range of them, and puts each part to its rule."""
+
+import re
+
+from audit.provenance.lazy import regex
+from audit.provenance.reading.dates import Said, calendar_dates
+from audit.provenance.reading.text import fold
+from audit.provenance.reading.times import DAY
+from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.dates import is_real, judge_date
+from audit.provenance.rules.times import judge_time
+from audit.provenance.sources import Support
+
+_CLOCK = regex(
+    r"(?:^|(?<=[0-9]t)|(?<= ))(?P<hour>[0-9]{1,2})(?=:| ?[ap]m)"
+    r"(?::(?P<minute>[0-9]{2})(?::[0-9]{2}(?:\.[0-9]+)?)?)?"
+    r"(?: ?(?P<half>[ap])m)?(?P<zone> ?(?:z|utc|[-+][0-9]{2}:?[0-9]{2}))?$"
+)
+_ISO_DAY = regex(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
+_RANGE = regex(r" to | - | ?[~至到] ?|(?<=-[0-9]{2})[/,] ?(?=[0-9]{4}-)")
+_HOURS = regex(r"[0-9]{1,2}:[0-9]{2}-[0-9]{1,2}:[0-9]{2}")
+_LONGEST = 64  # characters
+
+
+def judge_moment(case: Case) -> Finding | None:
+    """None unless the value is a date, a time, both, or a range of them."""
+    if len(case.value) > _LONGEST or not any(map(str.isdigit, case.value)):
+        return None
+    text = fold(case.value).strip()
+    ends = text.split("-") if _HOURS.fullmatch(text) else _RANGE.split(text)
+    findings = [finding for end in ends if (finding := _judge_point(case, end))]
+    return max(findings, key=_doubt) if len(findings) == len(ends) else None
+
+
+def _judge_point(case: Case, text: str) -> Finding | None:
+    clock = _CLOCK.search(text)
+    day_text = text[: clock.start()].rstrip("t ,") if clock else text
+    readings = whole_dates(day_text)
+    if day_text and not readings:
+        return None
+    on_day = min((judge_date(case, said) for said in readings), key=_doubt, default=None)
+    if not clock:
+        return on_day
+    if (minute := _minute_of(clock)) is None:
+        return None
+    at_time = judge_time(case, minute, has_zone=bool(clock["zone"]))
+    if on_day is None or (at_time == "guessed" and minute in (0, DAY - 1)):  # the edges of a day state no time
+        return on_day or at_time
+    if on_day == "guessed" and isinstance(at_time, Support) and _is_today(case, readings):
+        return at_time  # a time with no day is today's
+    return max(on_day, at_time, key=_doubt)
+
+
+def _minute_of(clock: re.Match[str]) -> int | None:
+    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
+    if clock["half"]:
+        hour = hour % 12 + 12 * (clock["half"] == "p")
+    return (hour * 60 + minute) % DAY if hour <= 24 and minute < 60 else None
+
+
+def whole_dates(text: str) -> list[Said]:
+    """The ways to read the whole of a value as a date."""
+    if iso := _ISO_DAY.fullmatch(text):
+        return [Said("day", (int(iso[2]), int(iso[3])), int(iso[1]))]
+    whole = [
+        said for said, start, end in calendar_dates(text) if (start, end) == (0, len(text)) and said.form != "year"
+    ]
+    return [said for said in whole if (said.within or "." not in text) and is_real(said)]
+
+
+def _doubt(finding: Finding) -> tuple[bool, bool]:
+    return finding == "guessed", finding == "unchecked"
+
+
+def _is_today(case: Case, readings: list[Said]) -> bool:
+    return any(Said("day", (today.month, today.day), today.year) in readings for today in case.conversation.todays())
