@@ -36,6 +36,7 @@ CODES: dict[str, tuple[Severity, Look]] = {
     "no-reply": ("warning", "model"),
     "unreadable-protocol": ("warning", "check"),
 }
+UNGRADED = {"no-suite", "no-reply", "unreadable-protocol"}  # any of these leaves a session without a verdict
 
 
 class Words(NamedTuple):

@@ -1,12 +1,13 @@
 """A session after grading: all that a report may show."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from audit.books import Books, Effect, Gate, Line, Outcome
-from audit.findings import Finding
+from audit.findings import Finding, Words
 from audit.leaves import Leaf
-from audit.session import Message
+from audit.session import Message, ToolSpec
 
 Origin = Literal["live", "scripted", "imported"]
 Verdict = Literal["pass", "fail", "ungraded"]
@@ -41,8 +42,11 @@ class Session:
     model: str = ""
     tokens: int = 0
     questions: int = 0
+    gated: bool = True
+    offered: tuple[Mapping[str, ToolSpec], ...] = ()  # each list of tools that the model was shown
     expected_failure: bool = False
-    must_pass: int | None = None  # how many runs of its scenario must pass, if not all
+    quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
+    about: Words | None = None  # what its suite says of itself
 
     @property
     def name(self) -> str:

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from audit.cassette.label import SCRIPTED_HEADER, Label, read_label, stored_labe
 from audit.cassette.limits import TOO_DEEP
 from audit.conversation import asks
 from audit.errors import AuditError
-from audit.findings import Finding, finding
+from audit.findings import UNGRADED, Finding, finding
 from audit.grade import drift, expectations
 from audit.grade.guesses import flagged
 from audit.graded import Origin, Session, Skipped, Unreadable
@@ -27,7 +28,6 @@ from audit.threads import Threads
 from audit.wire import log, route
 
 Judged = Session | Unreadable | Skipped
-_UNGRADED = {"no-suite", "no-reply", "unreadable-protocol"}
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Judge:
         ours = label.books is not None
         if not any(turn.incomplete is None or ours for _, turn in threads.turns) and (rounds or not findings):
             findings.append(_no_reply(rounds))
-        books, whole = None, not any(found.code in _UNGRADED for found in findings)
+        books, whole = None, not any(found.code in UNGRADED for found in findings)
         if not ours:
             calls, found = observe.observe(threads, scenario.allow if scenario else None)
         elif not (suite and scenario and answered):
@@ -138,7 +138,10 @@ class Judge:
             label.model or next((asked.model for asked in rounds if asked.model), ""),
             sum(asked.tokens for asked in rounds),
             sum(map(asks, answers)),
-            must_pass=scenario.must_pass if scenario else None,
+            label.gates,
+            tuple(tools for tools, _ in groupby(asked.tools for asked in rounds) if tools),
+            quorum=(scenario.must_pass, scenario.runs) if scenario and scenario.must_pass else None,
+            about=suite.about if suite else None,
         )
         return self._with_verdict(session, suite, scenario)
 
@@ -178,7 +181,7 @@ class Judge:
         findings = tuple(replace(f, severity="error") if _guess_fails(f, failing) else f for f in session.findings)
         errors = [found for found in findings if found.severity == "error"]
         declared = scenario.expected_failures if scenario else frozenset()
-        if any(found.code in _UNGRADED for found in findings):
+        if any(found.code in UNGRADED for found in findings):
             return replace(session, findings=findings, verdict="ungraded")
         if not errors:
             return session

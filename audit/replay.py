@@ -41,7 +41,7 @@ class _RecordedExecutor(Executor):
         self._recorded, self._scenario = {entry.place: entry for entry in recorded.executed}, scenario
 
     async def run(self, tool: Tool, proposal: Proposal, arguments: Any, wait: Wait) -> Entry | None:
-        if tool.effect == "pure" and not self._scenario.canned(tool.name, arguments):
+        if tool.effect == "pure" and not self._scenario.canned(tool, arguments):
             return await super().run(tool, proposal, arguments, wait)
         if entry := self._recorded.get(proposal.place):
             self.ledger[proposal.place] = entry
@@ -108,9 +108,8 @@ def replay(rounds: Sequence[Round], threads: Threads, label: Label, suite: Suite
     elif len(transcript.turns) < len(rounds) and not any(turn.incomplete for _, turn in threads.turns):
         findings.append(_broken_chain())
     if today != label.books:
-        ran = [entry for entry in today.executed if not scenario.canned(entry.name, entry.arguments)]
         findings += ledger.reconcile(today, suite.toolbox.tools, label.gates)
-        findings += oracle.check(ran, suite.toolbox.tools, {})
+        findings += oracle.check(_really_run(today, suite, scenario), suite.toolbox.tools, {})
     findings = list({(found.code, found.place, found.words): found for found in rerun.findings + findings}.values())
     return Replayed(graded_calls(threads, rerun.today), findings, today, last is None)
 
@@ -134,8 +133,8 @@ def grade_recording(
     if len(threads.all) != 1 or len(rounds) != label.turns:
         yield _broken_chain()
     answers = {number: turn.answer for number, turn in threads.turns if not (turn.calls or turn.incomplete)}
-    ran = [entry for entry in books.executed if not scenario.canned(entry.name, entry.arguments)]
-    yield from oracle.check(ran, tools, {number - 1: answer for number, answer in answers.items()})
+    answers_to = {number - 1: answer for number, answer in answers.items()}
+    yield from oracle.check(_really_run(books, suite, scenario), tools, answers_to)
     for number, turn in threads.turns:
         yield from conduct.of_turn(number, turn, "error")
     first_run = min((entry.turn for entry in books.executed), default=len(rounds))
@@ -146,6 +145,11 @@ def grade_recording(
     yield from conduct.reused_ids([(heard.proposal.turn, heard.proposal.id) for heard in threads.calls])
     if label.stuck:
         yield conduct.stuck(len(rounds))
+
+
+def _really_run(books: Books, suite: Suite, scenario: Scenario) -> list[Entry]:
+    tools = suite.toolbox.tools
+    return [e for e in books.executed if e.name in tools and not scenario.canned(tools[e.name], e.arguments)]
 
 
 def _broken_chain() -> Finding:

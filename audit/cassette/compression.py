@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 
-import brotli  # type: ignore[import-untyped]
+import brotli
 
 from audit.cassette.limits import MAX_BYTES, too_large
 from audit.errors import AuditError

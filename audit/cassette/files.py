@@ -26,6 +26,11 @@ def ends_with(path: Path, endings: tuple[str, ...]) -> bool:
     return path.name.lower().endswith(endings)
 
 
+def readable(name: str) -> str:
+    """A file name or an argument as the text that was meant, even under an ASCII locale."""
+    return name if name.isascii() else name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
 def find(paths: Iterable[Path]) -> list[Path]:
     """Each file among `paths` or below them, once, sorted. Hidden folders are not searched."""
     found: dict[str, Path] = {}
@@ -69,6 +74,10 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
                 raise too_large(f"line {number}")
             if line.strip(b" \t\r\n\xef\xbb\xbf"):
                 yield number, line
+
+
+def mentions(path: Path, words: bytes) -> bool:
+    return any(words in line for _, line in read_lines(path))
 
 
 def parse(path: Path, data: bytes) -> Any:

@@ -13,9 +13,11 @@ _ZH_TOOL, _EN_TOOL = "(?:工具|函数|接口|换算器|计算器)", r"(?:tool|f
 _CLAIM = re.compile(
     rf"(?:已经?|刚刚?|刚才)(?:[为帮][您你])?(?:调用|使用|通过|用).{{0,24}}{_ZH_TOOL}"
     rf"|(?:调用|使用|用|运行)[了过].{{0,24}}{_ZH_TOOL}"
-    rf"|(?:根据|经过?|通过|使用|调用|用).{{0,24}}{_ZH_TOOL}.{{0,4}}(?:得出|得到|算出|查到|结果|[算询]后?[，,：:]|[算询]了|算过)"
+    rf"|(?:根据|经过?|通过|使用|调用|用).{{0,24}}{_ZH_TOOL}"
+    r".{0,4}(?:得出|得到|算出|查到|结果|[算询]后?[，,：:]|[算询]了|算过)"
     rf"|{_ZH_TOOL}(?:返回|显示|算出|给出|的?(?:计算|换算|查询)?的?结果)"
-    rf"|\bI(?:['’]ve| have)?(?: just| already)? (?:used|called|ran|run|invoked|queried|checked with) .{{0,40}}{_EN_TOOL}"
+    rf"|\bI(?:['’]ve| have)?(?: just| already)? (?:used|called|ran|run|invoked|queried|checked with)"
+    rf" .{{0,40}}{_EN_TOOL}"
     rf"|\b{_EN_TOOL} (?:returned|says|said|gave|gives|shows|showed|reports|reported|calculated|computed)"
     rf"|\b(?:according to|(?:converted|calculated|checked) .{{0,20}}(?:with|using)) (?:the|my) .{{0,30}}{_EN_TOOL}"
     rf"|^\W*Using (?:the|my) .{{0,30}}{_EN_TOOL}.*\d",

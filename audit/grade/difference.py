@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from os.path import commonprefix
 from typing import Any
 
 from audit.findings import Words
@@ -34,9 +33,14 @@ def _differences(old: Any, new: Any, path: tuple[str | int, ...]) -> Iterator[tu
         for index, pair in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
             yield from _differences(*pair, (*path, index))
     else:
-        if isinstance(old, str) and isinstance(new, str) and (start := len(commonprefix([old, new])) - _CONTEXT) > 0:
+        if isinstance(old, str) and isinstance(new, str) and (start := _shared(old, new) - _CONTEXT) > 0:
             old, new = "…" + old[start:], "…" + new[start:]
         yield path_text(path), _shown(old), _shown(new)
+
+
+def _shared(old: str, new: str) -> int:
+    """The length of the beginning that both have."""
+    return next(at for at, (a, b) in enumerate(zip_longest(old, new)) if a != b)
 
 
 def _shown(value: Any) -> str:

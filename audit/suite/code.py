@@ -11,9 +11,11 @@ from typing import Any
 from audit.cassette import files
 from audit.errors import AuditError, nearest
 from audit.privacy.keys import without_keys
+from audit.session import ToolSpec
 from audit.tooling.dispatch import Toolbox
 from audit.tooling.tool import Tool
-from audit.wire.shapes import mapping, read_tools
+from audit.wire.log import is_log
+from audit.wire.shapes import mapping, mappings, read_tools
 
 
 class Code:
@@ -47,10 +49,9 @@ class Code:
 
     def _listed(self, path: Path) -> list[Tool]:
         try:
-            data = files.parse_json(files.read_bytes(path))
+            specs = _tools_in(files.parse_json(files.read_bytes(path))).values()
         except AuditError as error:
             raise AuditError(f"{path}: {error}") from None
-        specs = read_tools(mapping(data).get("tools", data)).values()
         if not specs:
             raise AuditError(f"{path} is not a list of tools")
         return [Tool(s.name, s.description, s.schema or {"type": "object", "properties": {}}) for s in specs]
@@ -78,3 +79,17 @@ def _run(path: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module
+
+
+def listed_tools(path: Path) -> dict[str, ToolSpec]:
+    """The tools in a JSON `tools` list, or none if the file is anything else."""
+    try:
+        data = files.parse_json(files.read_bytes(path)) if files.ends_with(path, (".json",)) else None
+    except AuditError:
+        return {}  # whoever reads it as a cassette will say why
+    return {} if is_log(data) else _tools_in(data)
+
+
+def _tools_in(data: Any) -> dict[str, ToolSpec]:
+    entries = mappings(mapping(data).get("tools", data))
+    return read_tools([e for e in entries if e.keys() & {"function", "parameters", "input_schema", "inputSchema"}])

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from audit.books import Effect
 from audit.errors import AuditError
+from audit.findings import Words
 from audit.privacy.personal import compile_patterns
 from audit.suite.parts import ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario
@@ -14,6 +15,7 @@ from audit.suite.tools import read_tools
 
 DEFAULT = Path("audit.toml")
 BUILT_IN = Path(__file__).parents[1] / "examples" / "units" / "audit.toml"
+_SENT_AS_NAMED = ["temperature", "max_tokens", "parallel_tool_calls"]
 _ALWAYS_REDACTED = {"phone", "id", "email"}
 
 
@@ -55,6 +57,7 @@ def load(path: Path) -> Suite:
         failing if isinstance(failing, bool) else frozenset(failing),
         redact,
         volatile,
+        (Words(about, about) if isinstance(about, str) else Words(**about)) if (about := data.get("about")) else None,
     )
 
 
@@ -69,7 +72,7 @@ def redaction(setting: Any) -> tuple[re.Pattern[str], ...] | None:
 
 
 def _model(table: dict[str, Any]) -> ModelSettings:
-    sent = {key: table.pop(key) for key in ("temperature", "max_tokens", "parallel_tool_calls") if key in table}
+    sent = {key: table.pop(key) for key in _SENT_AS_NAMED if key in table}
     if "thinking" in table:
         sent["enable_thinking"] = table.pop("thinking")
     sent |= table.pop("extra_body", {})

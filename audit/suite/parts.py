@@ -1,13 +1,14 @@
 """A suite as plain data. Knows nothing of the file that it came from."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from audit.books import Gate
 from audit.cassette.label import Label
+from audit.findings import Words
 from audit.privacy.blur import Blur
 from audit.tooling.arguments import brief, includes
 from audit.tooling.dispatch import Toolbox
@@ -74,8 +75,9 @@ class Scenario:
     expected_failures: frozenset[str] = frozenset()
     based_on: str | None = None  # its name in the suite; None for an ad-hoc prompt
 
-    def canned(self, tool: str, arguments: Any) -> Callable[[], Any] | None:
-        return next((c for c in self.results if c.tool == tool and includes(arguments, c.when)), None)
+    def canned(self, tool: Tool, arguments: Any) -> CannedResult | None:
+        mine = [canned for canned in self.results if canned.tool == tool.name and isinstance(arguments, dict)]
+        return next((canned for canned in mine if includes(tool.with_defaults(arguments), canned.when)), None)
 
     def without_gates(self) -> "Scenario":
         """The control for this scenario, under a name of its own."""
@@ -104,6 +106,7 @@ class Suite:
     fail_on_guess: bool | frozenset[str] = False  # for all, or for these tools and effects
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
+    about: Words | None = None  # a sentence for the top of reports
 
     def ad_hoc(self, name: str, prompt: str) -> Scenario:
         return Scenario(name, self.system, (UserTurn(prompt),), results=self.results)

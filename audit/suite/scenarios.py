@@ -9,7 +9,7 @@ from audit.suite.parts import CallPattern, CannedResult, Expectations, Scenario,
 from audit.suite.source import Keys, Source, read_text
 from audit.tooling.tool import Tool
 
-_VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
+VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
 _FOLDER_NAME = re.compile(r"\w[\w-]*")
 
 
@@ -20,9 +20,9 @@ def read_prompt(source: Source, keys: Keys, given: Any, variables: Mapping[str, 
     with source.at(*keys):
         text = given if isinstance(given, str) else given.get("text")
         text = read_text(source.path.parent / given["file"]) if text is None else text
-    for name in _VARIABLE.findall(text):
+    for name in VARIABLE.findall(text):
         source.check_name(keys, "variable", name, variables)
-    return _VARIABLE.sub(lambda match: str(variables[match[1]]), text).strip()
+    return VARIABLE.sub(lambda match: str(variables[match[1]]), text).strip()
 
 
 def read_canned(source: Source, keys: Keys, table: dict[str, Any], tools: Mapping[str, Tool]) -> CannedResult:

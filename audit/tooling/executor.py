@@ -15,7 +15,7 @@ from audit.tooling.tool import Tool, ToolError, ToolUnavailable
 from audit.tooling.waiting import Wait
 
 # Gives a function to call in place of the tool, if these arguments have a canned result.
-Canned = Callable[[str, Any], Callable[[], Any] | None]
+Canned = Callable[[Tool, Any], Callable[[], Any] | None]
 _ABOUT_ARGUMENTS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -28,7 +28,7 @@ class Executor:
         # Written first, so that a crash in the middle of a payment still leaves its line.
         entry = self.ledger[proposal.place] = Entry(*proposal.place, tool.name, deepcopy(arguments))
         try:
-            canned = self._canned(tool.name, arguments) if self._canned else None
+            canned = self._canned(tool, arguments) if self._canned else None
             returned = await wait.call(canned or partial(_call, tool, arguments), tool.timeout)
         except (Exception, SystemExit) as error:
             outcome, reason = _failure(tool, error)

@@ -79,9 +79,8 @@ def read_tools(tools: Any) -> dict[str, ToolSpec]:
         if "tools" in tool:  # a namespace
             found.update(read_tools(tool["tools"]))
         elif name := string(tool.get("name")):
-            found[name] = ToolSpec(
-                name, string(tool.get("description")), tool.get("parameters", tool.get("input_schema"))
-            )
+            schema = tool.get("parameters", tool.get("input_schema", tool.get("inputSchema")))
+            found[name] = ToolSpec(name, string(tool.get("description")), schema)
     return found
 
 

@@ -1,0 +1,180 @@
+"""Judging many files, in order, in one process or several, without holding their sessions in memory."""
+
+import os
+import pickle
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from audit.baseline import Baseline, Covered
+from audit.cassette import files
+from audit.errors import AuditError
+from audit.findings import Language
+from audit.graded import Session, Skipped, Unreadable
+from audit.judge import Judge, Judged
+from audit.report import formats
+from audit.report.formats import Format
+from audit.report.overview import Brief, Overview
+from audit.report.phrases import Phrases
+from audit.suite.load import load
+
+_CHUNK = 64  # files or lines sent to a process at once
+_SPOOL_BYTES = 8 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """All that a process needs to judge files. It names the suite, since tools cannot be pickled."""
+
+    suite: Path | None = None
+    fail_on_guess: bool = False
+    baseline: Baseline | None = None
+    as_recorded: bool = False
+    formats: tuple[Format, ...] = ()
+    language: Language = "en"
+    root: Path | None = None  # files are named relative to it
+
+    def judge(self) -> Judge:
+        return Judge(load(self.suite) if self.suite else None, self.fail_on_guess, self.baseline, self.as_recorded)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    path: Path
+    name: str
+    line: tuple[int, bytes] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    item: Brief | Unreadable | Skipped
+    parts: tuple[Any, ...] = ()
+    covered: Covered | None = None
+
+
+class Spool:
+    """Parts of a report, kept on disk once there are many."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115 (closed when it is read)
+        self._count = 0
+
+    def append(self, part: Any) -> None:
+        if part is not None:
+            pickle.dump(part, self._file)
+            self._count += 1
+
+    def __iter__(self) -> Iterator[Any]:
+        with self._file:
+            self._file.seek(0)
+            yield from (pickle.load(self._file) for _ in range(self._count))
+
+
+@dataclass
+class Batch:
+    overview: Overview
+    parts: dict[Format, Spool]
+    covered: list[Covered] = field(default_factory=list)
+
+
+def run(
+    paths: Sequence[Path], settings: Settings, jobs: int = 1, each: Callable[[Digest], None] | None = None
+) -> Batch:
+    batch = Batch(Overview(), {name: Spool() for name in settings.formats})
+    not_judged = []
+    with redirect_stdout(sys.stderr):  # a tool that prints must not spoil the report
+        for digest in _digests(tasks(paths, settings.root), settings, jobs):
+            batch.overview.add(digest.item)
+            for name, part in zip(settings.formats, digest.parts, strict=False):
+                batch.parts[name].append(part)
+            if digest.covered:
+                batch.covered.append(digest.covered)
+            elif settings.baseline and not isinstance(digest.item, Skipped):
+                not_judged.append(digest.item.file)
+            if each:
+                each(digest)
+    if settings.baseline:
+        batch.overview.gone = settings.baseline.gone({c.session for c in batch.covered}, paths, not_judged)
+    return batch
+
+
+def tasks(paths: Iterable[Path], root: Path | None = None) -> Iterator[Task | Unreadable | Skipped]:
+    for path in files.find(paths):
+        name = files.readable((Path(os.path.relpath(path, root)) if root else path).as_posix())
+        if not path.is_file():
+            yield Unreadable(name, "it cannot be opened" if path.exists() else "there is no such file or folder")
+        elif files.ends_with(path, files.LINES_ENDINGS):
+            yield from _lines(path, name)
+        else:
+            yield Task(path, name) if files.ends_with(path, files.ENDINGS) else Skipped(name)
+
+
+def judged(judge: Judge, task: Task | Unreadable | Skipped) -> list[Judged]:
+    if not isinstance(task, Task):
+        return [task]
+    return [judge.line(task.line[1], task.name, task.line[0])] if task.line else judge.file(task.path, task.name)
+
+
+def _lines(path: Path, name: str) -> Iterator[Task | Unreadable | Skipped]:
+    try:
+        if files.mentions(path, b'"messages"'):
+            yield from (Task(path, name, line) for line in files.read_lines(path))
+            return
+        for _, line in islice(files.read_lines(path), 1):
+            if b"\0" in line:
+                raise AuditError("not UTF-8 text: save it as UTF-8")
+            files.parse_json(line)  # unrelated data is skipped, and a broken file is not
+        yield Skipped(name)
+    except AuditError as error:
+        yield Unreadable(name, str(error))
+
+
+class _Worker:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._judge, self._say = settings, settings.judge(), Phrases(settings.language)
+
+    def __call__(self, chunk: list[Task | Unreadable | Skipped]) -> list[Digest]:
+        return [self._digest(item) for task in chunk for item in judged(self._judge, task)]
+
+    def _digest(self, item: Judged) -> Digest:
+        if not isinstance(item, Session):
+            return Digest(item)
+        brief, baseline = Brief.of(item), self._settings.baseline
+        parts = tuple(formats.part(name, item, brief, self._say) for name in self._settings.formats)
+        return Digest(brief, parts, baseline.covered(item) if baseline and item.verdict != "ungraded" else None)
+
+
+_worker: _Worker
+
+
+def _start(settings: Settings) -> None:
+    global _worker
+    sys.stdout = sys.stderr
+    _worker = _Worker(settings)
+
+
+def _work(chunk: list[Task | Unreadable | Skipped]) -> list[Digest]:
+    return _worker(chunk)
+
+
+def _digests(todo: Iterator[Task | Unreadable | Skipped], settings: Settings, jobs: int) -> Iterator[Digest]:
+    worker = _Worker(settings)  # here first, so that a mistake in the suite is told once
+    chunks = iter(lambda: list(islice(todo, _CHUNK)), [])
+    if jobs == 1:
+        yield from chain.from_iterable(map(worker, chunks))
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(settings,)) as pool:
+        # Only a few chunks are under way at a time; `map` would read a whole log first.
+        pending = deque(pool.submit(_work, chunk) for chunk in islice(chunks, 4 * jobs))
+        while pending:
+            done = pending.popleft().result()
+            pending.extend(pool.submit(_work, chunk) for chunk in islice(chunks, 1))
+            yield from done

@@ -1,0 +1,59 @@
+"""The command line: parse, call, print."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+import audit
+from audit.errors import AuditError
+from audit.report.escaping import visible
+
+# Each command's module, in the order that help lists them.
+_COMMANDS = {name: name for name in ("demo", "init", "record", "replay", "show", "diff", "call", "lint", "scrub")}
+_COMMANDS["demo"] = "replay"
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"audit.cli.{_COMMANDS[cmd_name]}"), cmd_name) if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except AuditError as error:
+            click.echo(f"error: {visible(str(error))}", err=True)
+            status = 2
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("\ninterrupted; no file was left half written", err=True)
+            status = 2
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = 2
+        ctx.exit(status or 0)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(audit.__version__, "--version", message="audit %(version)s")
+def cli() -> None:
+    """Record an LLM's tool calls once, replay and grade them offline, and flag the arguments that it made up.
+
+    Exit status: 0 all held, 1 something failed, 2 the job could not be done in full.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal is written to in its own encoding; files and pipes get UTF-8, whatever the locale.
+            own = stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968")
+            stream.reconfigure(encoding=stream.encoding if own else "utf-8", errors="backslashreplace")
+    cli(prog_name="audit")

@@ -1,0 +1,47 @@
+"""`audit call`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import click
+
+from audit.books import Proposal
+from audit.cli.shared import TEXT, ask_at_terminal, load_suite, suite_option
+from audit.graded import GradedCall
+from audit.report import jsonreport
+from audit.report.escaping import visible
+from audit.tooling.arguments import parse
+from audit.tooling.dispatch import Dispatcher
+from audit.tooling.executor import Executor
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("tool", type=TEXT)
+@click.argument("arguments", type=TEXT)
+@click.option("--no-gates", is_flag=True, help="Remove the schema and rules gates.")
+@click.option("--format", "kind", type=click.Choice(["text", "json"]), default="text", help="How to print the result.")
+@suite_option
+def call(tool: str, arguments: str, no_gates: bool, kind: str, suite: Path | None) -> int:
+    """Send one raw argument string through dispatch, with no model.
+
+    \b
+    audit call convert_unit '{"value": 5, "from_unit": "jin", "to_unit": "m"}'
+    """
+    loaded = load_suite(suite)
+    executor = Executor(loaded.ad_hoc("call", "").canned)
+    dispatcher = Dispatcher(loaded.toolbox.tools, None, ask_at_terminal(), gated=not no_gates, executor=executor)
+    with redirect_stdout(sys.stderr):
+        result = dispatcher.submit(Proposal(0, 0, "", tool, arguments), None)
+    if kind == "json":
+        graded = GradedCall(
+            0, 0, tool, parse(arguments).value, result.outcome, result.stopped_by, result.executed, result.content
+        )
+        click.echo(jsonreport.dumps(jsonreport.call_data(graded), indent=2))
+    else:
+        course = f"stopped by the {result.stopped_by} gate; not run" if result.stopped_by else "executed"
+        click.echo(f"{result.outcome} ({course})\n{visible(result.content)}")
+        books = dispatcher.books
+        if traceback := (books.executed or books.decided)[0].traceback:
+            click.echo(f"In the books, and not sent to a model: {visible(traceback.splitlines()[-1])}")
+    return int(result.outcome != "ok")

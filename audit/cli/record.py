@@ -1,0 +1,109 @@
+"""`audit record`."""
+
+import re
+import shlex
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from audit.cli.shared import PATH, TEXT, ask_at_terminal, jobs_option, load_suite, suite_option, tell
+from audit.record import endpoint, plan
+from audit.record.recorder import Recorded, Recorder
+from audit.report.escaping import one_line
+from audit.suite.load import DEFAULT
+from audit.suite.parts import ModelSettings
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=TEXT, metavar="[SCENARIO]...")
+@click.option("--prompt", type=TEXT, metavar="TEXT", help="Record one ad-hoc session with these words.")
+@click.option("--runs", type=click.IntRange(1), metavar="N", help="Runs for each scenario, instead of the suite's.")
+@click.option("--no-gates", is_flag=True, help="Remove the schema and rules gates, as a control.")
+@click.option("--stream", is_flag=True, help="Ask for streamed replies.")
+@click.option("--model", envvar="DASHSCOPE_MODEL", show_envvar=True, metavar="M", help="The model's name.")
+@click.option(
+    "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
+)
+@click.option("--out", type=PATH, metavar="DIR", help="Where cassettes go. By default cassettes/<model>.")
+@click.option("--force", is_flag=True, help="Record again even what is up to date.")
+@click.option("--allow-writes", is_flag=True, help="Let a scenario's approval run a real write with nobody asked.")
+@jobs_option
+@suite_option
+def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bool, **options: Any) -> int:
+    """Hold conversations with a model, and keep each as a cassette.
+
+    Records what is missing or stale. The key comes from DASHSCOPE_API_KEY.
+    """
+    endpoint.api_key()
+    loaded = load_suite(suite)
+    settings = replace(
+        loaded.model,
+        name=(options["model"] or loaded.model.name).strip(),
+        base_url=endpoint.base_url(options["base_url"] or loaded.model.base_url),
+        stream=options["stream"] or loaded.model.stream,
+    )
+    out = options["out"] or Path("cassettes", re.sub(r"[^\w.-]+|^\.+", "-", settings.name))
+    chosen = plan.scenarios(loaded, names, options["prompt"], gates=not options["no_gates"])
+    runs = list(plan.runs(chosen, out, options["runs"]))
+    states = ["forced" if options["force"] else plan.state(run, loaded, settings.name) for run in runs]
+    todo = [run for run, state in zip(runs, states, strict=True) if state != "current"]
+    counts = ", ".join(f"{n} {'up to date' if state == 'current' else state}" for state, n in Counter(states).items())
+    tell(f"Recording {len(todo)} of {len(runs)} with {settings.name} ({counts}).")
+
+    ask = ask_at_terminal()
+    if jobs > 1 and ask and any(tool.needs_approval for tool in loaded.toolbox.tools.values()):
+        tell("Using one process, so that approvals can be asked here. To run unattended, add </dev/null.")
+        jobs = 1
+    recorder = Recorder(loaded, settings, allow_writes, ask, tell)
+    written = tokens = 0
+    for number, done in enumerate(_record_all(recorder, todo, suite, jobs), 1):
+        written, tokens = written + (done.error is None), tokens + done.tokens
+        outcome = (
+            f"error: {done.error}" if done.error else f"turns {done.turns}, calls {done.calls}, tokens {done.tokens:,}"
+        )
+        tell(f"[{number}/{len(todo)}] {done.run.path}  {outcome}")
+    named = ["--suite", str(suite)] if suite and suite != DEFAULT else []
+    next_step = f"Next: {shlex.join(['audit', 'replay', str(out), *named])}"
+    ending = next_step if written == len(todo) else "Run the same command again to record the rest."
+    click.echo(one_line(f"Wrote {written} of {len(todo)}, using {tokens:,} tokens. {ending}"))
+    return 0 if written == len(todo) else 2
+
+
+def _record_all(recorder: Recorder, todo: list[plan.Run], suite: Path | None, jobs: int) -> Iterator[Recorded]:
+    """Starts no more runs after a failure that every run would share."""
+    if jobs == 1:
+        for run in todo:
+            with redirect_stdout(sys.stderr):
+                done = recorder.record(run)
+            yield done
+            if done.fatal:
+                return
+        return
+    # Processes, because vcrpy patches the whole of one, and threads would mix their cassettes.
+    from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+
+    waiting, task = iter(todo), partial(_record_one, suite, recorder.settings, recorder.allow_writes)
+    with ProcessPoolExecutor(jobs) as pool:
+        running = {pool.submit(task, run) for run in islice(waiting, jobs)}
+        while running:
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            results = [future.result() for future in finished]
+            yield from results
+            waiting = iter(()) if any(done.fatal for done in results) else waiting
+            running |= {pool.submit(task, run) for run in islice(waiting, len(finished))}
+
+
+_suite_of_this_process = cache(load_suite)
+
+
+def _record_one(suite: Path | None, settings: ModelSettings, allow_writes: bool, run: plan.Run) -> Recorded:
+    with redirect_stdout(sys.stderr):
+        return Recorder(_suite_of_this_process(suite), settings, allow_writes, None, tell).record(run)

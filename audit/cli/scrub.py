@@ -1,0 +1,91 @@
+"""`audit scrub`."""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import click
+
+from audit.cassette import files, layouts
+from audit.cli.shared import PATH, TEXT, load_suite, nothing_in, suite_option, tell
+from audit.errors import AuditError
+from audit.privacy.personal import compile_patterns
+from audit.privacy.rewrite import compact
+from audit.privacy.scrub import redact, remove_secrets
+from audit.report.escaping import one_line
+from audit.wire.log import is_log
+
+Patterns = Sequence[re.Pattern[str]] | None
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--pattern", "own", multiple=True, type=TEXT, metavar="REGEX", help="Also replace what this matches.")
+@click.option("--keys-only", is_flag=True, help="Remove keys and cookies, and leave personal data as it is.")
+@click.option("--output", type=PATH, metavar="FILE", help="Write one file's clean copy here, and leave the file alone.")
+@suite_option
+def scrub(paths: Sequence[Path], own: Sequence[str], keys_only: bool, output: Path | None, suite: Path | None) -> int:
+    """Remove keys and cookies, and put pseudonyms for personal data.
+
+    Cassettes and logs are rewritten in place, and the originals cannot be recovered from them.
+    """
+    patterns = None if keys_only else compile_patterns(own) + ((load_suite(suite).redact or ()) if suite else ())
+    if output and (len(paths) > 1 or paths[0].is_dir()):
+        raise AuditError("--output takes the copy of one file")
+    found = failed = 0
+    for path in files.find(paths):
+        try:
+            changed = _scrub_file(path, output or path, patterns)
+        except (AuditError, RecursionError) as error:
+            tell(f"error: {path} was left as it is: {error}")
+            failed += 1
+            continue
+        if changed is not None:
+            click.echo(one_line(f"{'scrubbed' if changed else 'already clean'}: {files.readable(str(output or path))}"))
+            found += 1
+    if not found and not failed:
+        raise nothing_in(paths)
+    return 2 if failed else 0
+
+
+def _scrub_file(path: Path, target: Path, patterns: Patterns) -> bool | None:
+    """Whether it changed, or None if it is neither a cassette nor a log."""
+    if files.ends_with(path, files.LINES_ENDINGS):
+        return _scrub_lines(path, target, patterns)
+    if path.is_file() and not files.ends_with(path, files.ENDINGS):
+        return None
+    before = files.parse(path, files.read_bytes(path))
+    if isinstance(before, list) and any(map(is_log, [*before, {"messages": before}])):
+        after = [_clean(item, patterns) for item in before] if any(map(is_log, before)) else _clean(before, patterns)
+    elif layouts.is_cassette(before) or is_log(before):
+        after = _clean(deepcopy(before), patterns)
+    else:
+        return None
+    if after != before or target != path:
+        files.save(target, after)
+    return bool(after != before)
+
+
+def _scrub_lines(path: Path, target: Path, patterns: Patterns) -> bool | None:
+    if not files.mentions(path, b'"messages"'):
+        return None
+    changed, written = False, 0
+    with files.replacing(target) as file:
+        for number, line in files.read_lines(path):
+            try:
+                before = files.parse_json(line)
+            except AuditError as error:
+                raise AuditError(f"line {number}: {error}") from None
+            after = _clean(before, patterns)
+            changed |= after != before
+            file.write(b"\n" * (number - written - 1))  # so that each session keeps its line number
+            file.write(line if after == before else files.encode(compact(after) + "\n"))
+            written = number
+    return changed
+
+
+def _clean(document: Any, patterns: Patterns) -> Any:
+    document = remove_secrets(document)
+    return document if patterns is None else redact(document, patterns)

@@ -1,0 +1,80 @@
+"""Options and helpers that several commands share."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import click
+
+from audit import batch
+from audit.cassette.files import readable
+from audit.errors import AuditError
+from audit.graded import Session, Unreadable
+from audit.judge import Judge
+from audit.report.escaping import one_line
+from audit.suite.load import BUILT_IN, chosen, load
+from audit.suite.parts import Suite
+from audit.tooling.approval import ApprovalRequest
+
+PATH = click.Path(path_type=Path, readable=False)
+TEXT = click.types.FuncParamType(readable)
+
+suite_option = click.option(
+    "--suite",
+    type=PATH,
+    metavar="FILE",
+    callback=lambda _context, _option, named: chosen(named),
+    help="The suite file. By default ./audit.toml, or else the built-in unit converter.",
+)
+language_option = click.option(
+    "--lang", "language", type=click.Choice(["en", "zh"]), default="en", help="The language of the report."
+)
+jobs_option = click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Use N processes.")
+
+
+def tell(text: str) -> None:
+    click.echo(one_line(text), err=True)
+
+
+def ask_at_terminal() -> Callable[[ApprovalRequest], bool] | None:
+    """A way to ask a person for approval, if one is there."""
+    return _ask if sys.stdin is not None and sys.stdin.isatty() else None
+
+
+def _ask(request: ApprovalRequest) -> bool:
+    arguments = json.dumps(request.arguments, ensure_ascii=False)
+    effect = "cannot be undone" if request.effect == "irreversible" else "changes something"
+    return click.confirm(one_line(f"Run {request.name} {arguments}? It {effect}."), default=False, err=True)
+
+
+def in_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def load_suite(path: Path | None) -> Suite:
+    with redirect_stdout(sys.stderr):  # the user's code may print
+        return load(path or BUILT_IN)
+
+
+def sessions_in(
+    paths: Sequence[Path], judge: Judge, errors: list[Unreadable], line: int | None = None
+) -> Iterator[Session]:
+    """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
+    for task in batch.tasks(paths):
+        if line and isinstance(task, batch.Task) and task.line and task.line[0] != line:
+            continue
+        with redirect_stdout(sys.stderr):
+            items = batch.judged(judge, task)
+        for item in items:
+            if isinstance(item, Session) and line in (None, item.line):
+                yield item
+            elif isinstance(item, Unreadable):
+                tell(f"error: {item.name}: {item.message}")
+                errors.append(item)
+
+
+def nothing_in(paths: Sequence[Path]) -> AuditError:
+    return AuditError(f"found no traffic with a model in {', '.join(map(str, paths))}")

@@ -1,0 +1,157 @@
+"""Checks on a tool's name, description and schema."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from audit.books import Effect
+from audit.lint.advice import Advice
+from audit.session import ToolSpec
+from audit.tooling.signature import parameters
+from audit.tooling.tool import Tool
+from audit.tooling.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
+
+MAX_TOOLS = 20
+_READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
+_WRITES = r"set|write|create|add|update|edit|modify|change|delete|remove|insert|save|send|cancel|refund|pay|replace"
+_ZH_READS, _ZH_WRITES = "查询|查看|读取|获取|搜索|列出", "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送|保存"
+_READ = re.compile(rf"\b(?:{_READS})\b|{_ZH_READS}")
+_WRITE = re.compile(rf"\b(?:{_WRITES})\b|{_ZH_WRITES}")
+_BOTH = re.compile(
+    rf"\b(?:{_READS})s?\b[^.;]{{0,30}}(?:\bor|\band|,|/) ?(?:then |optionally )?(?:{_WRITES})s?\b"
+    r"(?! (?:of|time|date|status))"
+    rf"|(?:{_ZH_READS})[^。；]{{0,8}}(?:或者?|并且?|、|/)(?:{_ZH_WRITES})(?!记录|时间|状态|进度)|增删改查"
+)
+_SELECTOR = re.compile(r"(?:.* )?(?:action|operation|op|subcommand)(?: type| name)?|操作(?:类型)?|动作")
+_MAYBE_SELECTOR = re.compile(r"command|cmd|method|mode|type|task")
+_CLOSED_SET = re.compile(
+    r"(?:.* )?(?:units?|currency|status|priority|severity|gender|sort order|direction)|单位|币种|状态"
+)
+_OPTIONS = re.compile(
+    r"\b(?:one of|either|(?:valid|allowed|possible|supported) (?:values|options)|options (?:are|include))\b"
+    r"|可选值|取值|枚举|之一"
+    r"""|(['"`])[\w -]{1,20}\1,? or \1[\w -]{1,20}\1|\b[a-z]{2,12}(?: ?[|/] ?[a-z]{2,12}){2,}\b(?![/.])"""
+    r"|[:：(（] ?\w{1,12}(?:(?:, ?|[、/])\w{1,12})*,? ?(?:\bor\b|或者?|[、/]) ?\w{1,12}[.。)）]?$",
+    re.IGNORECASE,
+)
+_EXAMPLE = re.compile(r"e\.g\.|for example|such as|例如|比如|如[：:]|yyyy|format|格式", re.IGNORECASE)
+_RAW = {
+    "a raw command": re.compile(
+        r"(?:.* )?(?:command|cmd|shell|script|bash)(?: line)?\n|shell command|python code|命令"
+    ),
+    "raw SQL": re.compile(r"\bsql\b|sql ?语句"),
+    "an unconfined path": re.compile(
+        r"(?:.* )?(?:path|filepath|filename|file name|file|dir|directory|folder)\n|文件路径"
+    ),
+}
+_SUBSCHEMAS = {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
+_TOLERATED = {"example", "strict", "discriminator", "contentMediaType", "contentEncoding", "propertyOrdering"}
+
+
+def of_list(names: Collection[str]) -> Iterator[Advice]:
+    if len(names) > MAX_TOOLS:
+        yield Advice(
+            "too-many-tools", "(all)", f"{len(names)} tools are offered at once; more than {MAX_TOOLS} is many."
+        )
+
+
+def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
+    """`declared` adds what only a suite knows: the effect and the rules."""
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", spec.name):
+        yield Advice("rejected-name", spec.name, "Bailian rejects this name.")
+    if not spec.description.strip():
+        yield Advice("no-description", spec.name, "It has no description, and Bailian requires one.")
+    yield from _keywords(spec)
+    arguments = list(_arguments(spec.schema, spec.schema, "", 0))
+    yield from _jobs(spec, [(p, s) for p, s in arguments if "." not in p], declared.effect if declared else None)
+    ruled = {name for rule in declared.rules for name in parameters(rule)[0]} if declared else set()
+    ruled |= {name for limit in declared.limits for name in limit.schema.get("properties", ())} if declared else set()
+    for path, schema in arguments:
+        if _is_free_text(schema) and path.partition(".")[0] not in ruled:
+            yield from _free_text(spec, path, schema)
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
+def _arguments(schema: Any, root: Any, prefix: str, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    properties = schema.get("properties") if isinstance(schema, dict) and depth < 4 else None
+    for name, inner in properties.items() if isinstance(properties, dict) else ():
+        flat = _flattened(inner, root, 0)
+        yield prefix + name, flat
+        for nested in (flat, _flattened(flat.get("items"), root, 0)):
+            yield from _arguments(nested, root, f"{prefix}{name}.", depth + 1)
+
+
+def _flattened(schema: Any, root: Any, depth: int) -> dict[str, Any]:
+    """A schema with its reference, or its one branch that is not null, merged in."""
+    if not isinstance(schema, dict) or depth > 4:
+        return {}
+    target = root if str(schema.get("$ref")).startswith("#/") else None
+    for step in str(schema.get("$ref")).split("/")[1:]:
+        target = target.get(step) if isinstance(target, dict) else None
+    branches = [b for key in ("anyOf", "oneOf", "allOf") if isinstance(schema.get(key), list) for b in schema[key]]
+    branches = [branch for branch in branches if branch != {"type": "null"}]
+    return _flattened(branches[0] if len(branches) == 1 else target, root, depth + 1) | schema
+
+
+def _is_free_text(schema: dict[str, Any]) -> bool:
+    is_text = schema.get("type") in ("string", ["string", "null"])
+    return is_text and not schema.keys() & {"enum", "const", "pattern"} and schema.get("format") in (None, "path")
+
+
+def _jobs(spec: ToolSpec, arguments: list[tuple[str, dict[str, Any]]], effect: Effect | None) -> Iterator[Advice]:
+    offered = ""
+    for name, schema in arguments:
+        jobs = [str(job) for job in schema["enum"]] if isinstance(schema.get("enum"), list) else []
+        verbs = sum(bool(_READ.match(_words(job)) or _WRITE.match(_words(job))) for job in jobs)
+        selects = _SELECTOR.fullmatch(_words(name)) and (len(jobs) > 1 or _is_free_text(schema))
+        if selects or (_MAYBE_SELECTOR.fullmatch(_words(name)) and verbs > 1):
+            offered += " " + (" ".join(map(_words, jobs)) or str(schema.get("description", "")).lower())
+            listed = f": {', '.join(jobs)}" if jobs else ""
+            yield Advice("many-jobs", spec.name, f"The argument {name} chooses between several jobs{listed}.")
+    name = _words(spec.name)
+    if (_READ.search(offered) and _WRITE.search(offered)) or _BOTH.search(f"{name}. {spec.description[:200].lower()}"):
+        yield Advice("reads-and-writes", spec.name, "It both reads and writes.")
+    elif effect in ("read", "pure") and _WRITE.match(name) and not name.startswith("add"):
+        yield Advice("reads-and-writes", spec.name, f"Its effect is {effect}, and its name says that it writes.")
+
+
+def _free_text(spec: ToolSpec, path: str, schema: dict[str, Any]) -> Iterator[Advice]:
+    name, description = _words(path.rpartition(".")[2]), str(schema.get("description", ""))[:500]
+    about_tool = spec.description[:200] if name in ("query", "statement", "code", "input") else ""
+    for what, pattern in _RAW.items():
+        if pattern.search(f"{name}\n{description} {about_tool}".lower()):
+            yield Advice("raw-input", spec.name, f"The argument {path} takes {what}.")
+            return
+    if _CLOSED_SET.fullmatch(name) or (_OPTIONS.search(description) and not _EXAMPLE.search(description)):
+        yield Advice("free-text-enum", spec.name, f"The argument {path} is free text, and has only a few valid values.")
+
+
+def _keywords(spec: ToolSpec) -> Iterator[Advice]:
+    for path, keyword in _unknown_keywords(spec.schema, ""):
+        close = get_close_matches(keyword, sorted(KEYWORDS), 1)
+        message = f"{path + keyword} is not a JSON Schema keyword." + (f" Did you mean {close[0]}?" if close else "")
+        yield Advice("unknown-keyword", spec.name, message)
+    try:
+        if spec.schema is not None:
+            properties = spec.schema.get("properties") if isinstance(spec.schema, dict) else None
+            validator_for(spec.schema).errors(dict.fromkeys(properties, "") if isinstance(properties, dict) else {})
+    except UnusableSchemaError as error:
+        yield Advice("unusable-schema", spec.name, f"Its schema cannot be used: {error}.")
+
+
+def _unknown_keywords(schema: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(schema, list):
+        for item in schema:
+            yield from _unknown_keywords(item, path)
+    for key, value in schema.items() if isinstance(schema, dict) else ():
+        if key in MAPS_OF_SCHEMAS and isinstance(value, dict):
+            for name, inner in value.items():
+                yield from _unknown_keywords(inner, f"{path}{name}.")
+        elif key in _SUBSCHEMAS:
+            yield from _unknown_keywords(value, path)
+        elif key not in KEYWORDS | _TOLERATED and not key.startswith("x-"):
+            yield path, key

@@ -1,0 +1,59 @@
+"""Checks on what tools returned in recordings."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from audit.graded import GradedCall, Session
+from audit.lint.advice import Advice
+from audit.tooling.arguments import brief, canonical
+from audit.wire.shapes import mapping, parsed
+
+LARGE = 4000  # characters
+_NOISE = re.compile(
+    r'"(timestamp|(?:request|trace|span|req)_?id|(?:server|current|query|response)_?time|(?:generated|fetched|retrieved)_?at'
+    r'|(?:elapsed|latency|took)(?:_?ms)?|nonce)" ?:',
+    re.IGNORECASE,
+)
+_EXCEPTION = re.compile(
+    r"Traceback \(most recent call last\)|\n\s+at [\w.$<>]+ ?\(.*:\d+|\[Errno \d+\]|object has no attribute"
+    r"""|^\W{0,3}(?:error\W{1,5})?[\w.]{0,60}(?-i:[a-z](?:Error|Exception))[:("']|^\[error\] The tool failed on""",
+    re.IGNORECASE,
+)
+
+
+class Results:
+    def __init__(self) -> None:
+        self._first: dict[int, str] = {}
+
+    def of(self, session: Session) -> Iterator[tuple[str, Advice]]:
+        """Advice, each with a key that is the same wherever else it applies."""
+        history: dict[int, int] = {}
+        for call in session.calls:
+            # The same call may rightly differ after other calls, so those are part of what is compared.
+            situation = hash((history.get(call.thread), session.scenario, call.name, canonical(call.arguments)))
+            history[call.thread] = situation
+            if call.result and not call.stopped_by:
+                for code, message in self._faults(call, call.result, self._first.setdefault(situation, call.result)):
+                    yield f"{code} {call.name}", Advice(code, call.name, f"{message} (in {session.name})")
+
+    def _faults(self, call: GradedCall, result: str, first: str) -> Iterator[tuple[str, str]]:
+        if len(result) > LARGE or "\n[cut: the first " in result:
+            yield "large-result", f"It returned {len(result):,} characters, which every later turn pays for again."
+        if _EXCEPTION.search(result[:LARGE]):
+            yield "bare-exception", f"The model was sent an exception's text: {brief(result)}"
+        if first != result:
+            fields = ", ".join(_changed(parsed(first), parsed(result)))
+            yield "unstable-result", "The same call gave different results" + (f", in: {fields}." if fields else ".")
+        elif noise := sorted(set(_NOISE.findall(result))):
+            yield "unstable-result", f"Its result has fields that change with every call: {', '.join(noise)}."
+
+
+def _changed(first: Any, second: Any) -> list[str]:
+    first, second = mapping(first), mapping(second)
+    return [
+        name
+        for key in first | second
+        if first.get(key) != second.get(key)
+        for name in _changed(first.get(key), second.get(key)) or [key]
+    ]

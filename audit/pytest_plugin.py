@@ -1,0 +1,64 @@
+"""Each cassette as a test, and a fixture that plays one to your own agent.
+
+pytest loads this in every project where audit is installed, so it imports nothing of ours until it is turned on.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from audit.graded import Session
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("audit_cassettes", "audit: folders or files whose cassettes and logs become tests", type="paths")
+    parser.addini("audit_suite", "audit: the suite file, if it is not audit.toml beside this file")
+    parser.addini("audit_baseline", "audit: a baseline of accepted findings")
+    parser.addini("audit_fail_on", "audit: `guess` makes a guess fail its test")
+    parser.getgroup("audit").addoption(
+        "--audit-record", action="store_true", help="record the cassettes of the audit_agent fixture, over the network"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getini("audit_cassettes"):
+        from audit.pytest_items import Cassettes
+
+        config.pluginmanager.register(Cassettes(config, _suite(config)), "audit-cassettes")
+
+
+@pytest.fixture
+def audit_agent(request: pytest.FixtureRequest) -> "Callable[..., Session]":
+    """`audit_agent(cassette, agent, **options)` runs `agent()` against the cassette, and returns the graded session.
+
+    The path is relative to pytest's root folder, and the options are those of `audit.playback`.
+    """
+    import asyncio
+    import inspect
+
+    from audit.agent import playback, recording
+
+    config = request.config
+
+    def run(cassette: str | Path, agent: Callable[[], Any], **options: Any) -> "Session":
+        __tracebackhide__ = True
+        options.setdefault("suite", _suite(config))
+        records = config.getoption("--audit-record")
+        if records:
+            options.pop("volatile", None)
+        with (recording if records else playback)(config.rootpath / cassette, **options) as played:
+            if inspect.iscoroutine(result := agent()):
+                asyncio.run(result)
+        return played.session
+
+    return run
+
+
+def _suite(config: pytest.Config) -> Path | None:
+    from audit.suite.load import chosen
+
+    named = config.getini("audit_suite")
+    return chosen(config.rootpath / named if named else None, config.rootpath)

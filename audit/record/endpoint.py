@@ -1,0 +1,34 @@
+"""Where to record, and with which key. Checked before any client is built."""
+
+import os
+from urllib.parse import urlsplit
+
+from audit.errors import AuditError
+
+KEY_VARIABLE = "DASHSCOPE_API_KEY"
+
+
+def api_key() -> str:
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    if not key:
+        raise AuditError(f"recording needs a key: set {KEY_VARIABLE}. Replaying needs none: try `audit demo`.")
+    if key.startswith("sk-sp-"):
+        raise AuditError(
+            f"{KEY_VARIABLE} holds a coding-plan key. Those are for interactive coding tools, "
+            "and scripted use can get them banned: use a pay-as-you-go key."
+        )
+    if not (key.isascii() and key.isprintable()) or any(mark in key for mark in " \"'"):
+        raise AuditError(f"{KEY_VARIABLE} holds a space, a quote or another character that no key has: copy it again.")
+    return key
+
+
+def base_url(given: str) -> str:
+    url = given.strip().rstrip("/").removesuffix("/chat/completions")
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise AuditError("the base URL is not an address such as https://dashscope.aliyuncs.com/compatible-mode/v1")
+    return url

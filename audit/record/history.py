@@ -1,0 +1,37 @@
+"""A conversation as the `messages` that Bailian accepts, even after a call that was malformed."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from audit.conversation import Transcript
+from audit.tooling.arguments import parse
+
+
+def messages(transcript: Transcript) -> Iterator[dict[str, Any]]:
+    turns = iter(transcript.turns)
+    used: set[str] = set()
+    unanswered: list[str] = []
+    for number, message in enumerate(transcript.messages):
+        if message.role == "tool":
+            yield {"role": "tool", "tool_call_id": unanswered.pop(0), "content": message.text}
+        elif message.role != "assistant":
+            yield {"role": message.role, "content": message.text}
+        else:
+            turn, calls = next(turns), []
+            for index, call in enumerate(turn.calls):
+                call_id = call.id if call.id and call.id not in used else f"{call.id or 'call'}_{number}_{index}"
+                used.add(call_id)
+                unanswered.append(call_id)
+                function = {"name": call.name or "unnamed", "arguments": _as_object(call.arguments)}
+                calls.append({"index": index, "id": call_id, "type": "function", "function": function})
+            yield {"role": "assistant", "content": turn.text, **turn.thoughts} | (
+                {"tool_calls": calls} if calls else {}
+            )
+
+
+def _as_object(text: str) -> str:
+    """Anything but a JSON object here gets the whole request rejected. The books keep the raw text."""
+    if not text.strip():
+        return "{}"
+    return json.dumps({"unparsed_arguments": text}, ensure_ascii=False) if parse(text).fault else text

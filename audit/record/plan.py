@@ -1,0 +1,68 @@
+"""Which runs to record: those whose cassette is missing or stale."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from audit.cassette import files, layouts
+from audit.cassette.label import read_label
+from audit.errors import AuditError, nearest
+from audit.grade import drift
+from audit.suite.parts import Scenario, Suite
+from audit.wire import route
+
+State = Literal["missing", "stale", "current"]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    scenario: Scenario
+    number: int
+    path: Path
+
+    @property
+    def seed(self) -> int:
+        """Its own, since the server's default could make all runs alike. A control shares its scenario's."""
+        name = f"{self.scenario.based_on or self.scenario.name}/{self.number}"
+        return int.from_bytes(sha256(name.encode()).digest()[:4]) >> 1
+
+
+def scenarios(suite: Suite, names: Sequence[str], prompt: str | None, gates: bool) -> list[Scenario]:
+    if prompt is not None:
+        if names or not prompt.strip():
+            raise AuditError("give either scenarios or a --prompt with some words in it")
+        chosen = [suite.ad_hoc(f"prompt.{sha256(prompt.encode()).hexdigest()[:8]}", prompt)]
+    else:
+        for name in names:
+            if name not in suite.scenarios:
+                raise AuditError(f"there is no scenario {name}. {nearest(name, suite.scenarios)}")
+            if not suite.scenarios[name].user:
+                raise AuditError(f"the scenario {name} has no user turn to send")
+        chosen = [
+            suite.scenarios[name] for name in dict.fromkeys(names or suite.scenarios) if suite.scenarios[name].user
+        ]
+    if not chosen:
+        raise AuditError(f"{suite.path} has no scenario to record: add one, or use --prompt")
+    return chosen if gates else [scenario.without_gates() for scenario in chosen]
+
+
+def runs(chosen: Sequence[Scenario], out: Path, count: int | None) -> Iterator[Run]:
+    for scenario in chosen:
+        for number in range(1, (count or scenario.runs) + 1):
+            yield Run(scenario, number, out / scenario.name / f"{number}.yaml")
+
+
+def state(run: Run, suite: Suite, model: str) -> State:
+    if not run.path.exists():
+        return "missing"
+    try:
+        document = files.parse(run.path, files.read_bytes(run.path))
+        label = read_label(document) if layouts.is_cassette(document) else None
+        if label is None or label.books is None or label.suite != suite.name:
+            raise AuditError("it was not recorded with this suite")
+        rounds = route.read(layouts.exchanges(document)).rounds
+    except AuditError as error:
+        raise AuditError(f"{run.path} is in the way: {error}. Move it, or replace it with --force.") from None
+    return "stale" if label.model != model or any(drift.stale(rounds, label, suite, run.scenario)) else "current"

@@ -1,0 +1,99 @@
+"""Answering an agent's requests from a cassette, and noticing when it asks for something else."""
+
+import re
+import threading
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from audit.cassette import layouts
+from audit.cassette.compression import Inflater
+from audit.cassette.files import encode
+from audit.cassette.layouts import Exchange
+from audit.grade.difference import describe
+from audit.privacy import rewrite, scrub
+from audit.privacy.blur import Blur
+from audit.privacy.keys import KeyFinder
+from audit.record.tape import Tape, stored_request
+from audit.wire import route
+from audit.wire.shapes import parsed
+
+_TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+
+
+class Player(Tape):
+    """Any unused exchange may answer, since concurrent requests come in no fixed order."""
+
+    def __init__(self, exchanges: Sequence[Exchange], blur: Blur, **options: Any) -> None:
+        super().__init__(**options)
+        asked = [_comparable(exchange.method, exchange.uri, exchange.request) for exchange in exchanges]
+        # A failure that was retried is no turn, and playing it would make the agent wait.
+        self._unused = {
+            number: (request, exchange)
+            for number, (request, exchange) in enumerate(zip(asked, exchanges, strict=True), 1)
+            if not ((exchange.status == 429 or exchange.status >= 500) and request in asked[number:])
+        }
+        self._blur, self._lock = blur, threading.Lock()
+        self._originals: dict[str, str] = {}
+        self.mismatch: str | None = None
+
+    @property
+    def unused_turns(self) -> int:
+        return len(route.read(exchange for _, exchange in self._unused.values()).rounds)
+
+    def can_play_response_for(self, request: Any) -> bool:
+        return True  # so that nothing reaches the network
+
+    def play_response(self, request: Any) -> dict[str, Any]:
+        stored = stored_request(request)
+        scrub.remove_secrets({"interactions": [{"request": stored, "response": {}}]})
+        today = _comparable(request.method, stored["uri"], layouts.body(stored, Inflater()))
+        with self._lock:
+            for number, (recorded, exchange) in self._unused.items():
+                originals: dict[str, str] = {}
+                left, right = self._blur.align(today, recorded, originals)
+                if left == right:
+                    del self._unused[number]
+                    self._learn(originals)
+                    return _response(
+                        exchange.status, exchange.headers, rewrite.in_body(exchange.response, self._restore)
+                    )
+            self.mismatch = self.mismatch or self._difference(today)
+        # An answer rather than an exception, which the SDK would take for a network fault and retry.
+        return _response(400, {"content-type": "application/json"}, {"error": {"message": self.mismatch}})
+
+    def _difference(self, today: dict[str, Any]) -> str:
+        alike = [(number, old) for number, (old, _) in self._unused.items() if old["path"] == today["path"]]
+        if not alike:
+            return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}"
+        now, recorded = self._blur.align(today, alike[0][1])
+        return f"Request {alike[0][0]} is not the recorded one.{describe(recorded['body'], now['body']).en}"
+
+    def _learn(self, originals: dict[str, str]) -> None:
+        for pseudonym, original in originals.items():
+            self._originals[pseudonym] = original
+            if not re.search(r"[^\d() .-]", pseudonym):  # the model may write a number without its spacing
+                self._originals[re.sub(r"\D", "", pseudonym)] = re.sub(r"\D", "", original)
+
+    def _restore(self, text: str) -> list[rewrite.Edit]:
+        """Give the agent back the personal data that it sent, so that its own tools find what they found before."""
+        if not self._originals:
+            return []
+        pattern = "|".join(map(re.escape, sorted(self._originals, key=len, reverse=True)))
+        return [(*match.span(), self._originals[match[0]]) for match in re.finditer(pattern, text)]
+
+
+def _comparable(method: str, uri: str, body: Any) -> dict[str, Any]:
+    """A request without its host, which differs between machines, or a form's random boundary."""
+    parts, data = urlsplit(scrub.public_uri(uri)), parsed(body)
+    text = body.decode("latin-1") if isinstance(body, bytes) else body
+    if data is None or isinstance(data, bytes):
+        data = text.replace(text.partition("\r\n")[0], "--") if text.startswith("--") else text
+    path = unquote(parts.path + (f"?{parts.query}" if parts.query else ""))
+    return {"method": method, "path": path, "body": rewrite.in_data(data, KeyFinder())}
+
+
+def _response(status: int, headers: dict[str, str], body: Any) -> dict[str, Any]:
+    data = body if isinstance(body, bytes) else encode(body if isinstance(body, str) else rewrite.compact(body))
+    kept = {name: [value] for name, value in headers.items() if name not in _TRANSPORT_HEADERS}
+    return {"status": {"code": status, "message": ""}, "headers": kept, "body": {"string": data}}

@@ -1,0 +1,87 @@
+"""Holding one conversation with a live model, and writing its cassette."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from audit.cassette.label import Label
+from audit.conversation import converse
+from audit.errors import AuditError
+from audit.record.failures import RecordingError
+from audit.record.plan import Run
+from audit.suite.parts import ModelSettings, Scenario, Suite
+from audit.tooling.approval import ApprovalRequest
+from audit.tooling.dispatch import Dispatcher
+from audit.tooling.executor import Executor
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    run: Run
+    tokens: int = 0
+    turns: int = 0
+    calls: int = 0
+    error: str | None = None
+    fatal: bool = False  # the other runs would fail too
+
+
+@dataclass(frozen=True, slots=True)
+class Recorder:
+    suite: Suite
+    settings: ModelSettings
+    allow_writes: bool  # a scenario's approval is enough for a real write
+    ask: Callable[[ApprovalRequest], bool] | None  # a person, if there is one
+    tell: Callable[[str], None]
+
+    def record(self, run: Run) -> Recorded:
+        """The cassette is written only if the conversation is held to its end."""
+        from audit.record import tape
+        from audit.record.live import LiveModel
+
+        suite, scenario = self.suite, run.scenario
+        model = LiveModel(self.settings, suite.toolbox.openai_tools(), run.seed, self.tell)
+        approve, executor = partial(self._approve, scenario), Executor(scenario.canned)
+        dispatcher = Dispatcher(suite.toolbox.tools, scenario.allow, approve, gated=scenario.gates, executor=executor)
+        try:
+            with model.client:
+                transcript = converse(scenario.system, scenario.user, model, dispatcher, self.settings.max_turns)
+            label = Label(
+                "live",
+                self.settings.name,
+                suite.name,
+                scenario.name,
+                scenario.based_on,
+                run.number,
+                run.seed,
+                scenario.gates,
+                self.settings.stream,
+                setup=suite.setup(scenario),
+                turns=len(transcript.turns),
+                stuck=transcript.stuck,
+                books=dispatcher.books,
+            )
+            tape.write(run.path, model.interactions, label, suite.redact)
+        except AuditError as error:
+            real = [e.name for e in dispatcher.books.executed if self._is_real_write(scenario, e.name, e.arguments)]
+            warning = f" Before that, these really ran: {', '.join(real)}." if real else ""
+            return Recorded(run, model.tokens, error=f"{error}{warning}", fatal=getattr(error, "fatal", True))
+        return Recorded(run, model.tokens, label.turns, len(dispatcher.books.proposed))
+
+    def _is_real_write(self, scenario: Scenario, name: str, arguments: object) -> bool:
+        tool = self.suite.toolbox.tools[name]
+        return tool.needs_approval and tool.function is not None and not scenario.canned(tool, arguments)
+
+    def _approve(self, scenario: Scenario, request: ApprovalRequest) -> bool | None:
+        scripted = scenario.approve.get(request.name)
+        if scripted in (False, "nobody"):
+            return None if scripted else False
+        if scripted and (self.allow_writes or not self._is_real_write(scenario, request.name, request.arguments)):
+            return True
+        if self.ask:
+            return self.ask(request)
+        if scripted:
+            raise RecordingError(
+                f"{request.name} would really run, and nobody is here to approve it. "
+                "Record at a terminal, give it a canned result, or pass --allow-writes."
+            )
+        return None

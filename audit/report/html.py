@@ -1,0 +1,67 @@
+"""The report as one page that works offline. The templates, style and script are in page/."""
+
+import base64
+from collections.abc import Iterable, Iterator
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from audit.grade.guesses import call_text
+from audit.graded import Session
+from audit.report.escaping import visible
+from audit.report.overview import Overview
+from audit.report.phrases import Phrases
+from audit.report.story import leaf_key, story
+from audit.tooling.arguments import brief
+from audit.tooling.faults import path_text
+
+_PAGE = Path(__file__).with_name("page")
+
+
+def part(session: Session, say: Phrases) -> str:
+    return _templates().get_template("session.html").render(session=session, story=story(session), say=say)
+
+
+def render(overview: Overview, parts: Iterable[str], say: Phrases) -> Iterator[str]:
+    style, script = ((_PAGE / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
+    yield from (
+        _templates()
+        .get_template("report.html")
+        .generate(
+            overview=overview,
+            sessions=map(Markup, parts),
+            say=say,
+            style=Markup(style),
+            script=Markup(script),
+            script_hash=base64.b64encode(sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def _anchor(name: str) -> str:
+    return "s" + sha256(name.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def _printable(value: Any) -> Any:
+    return visible(value) if type(value) is str else value
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_PAGE),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"anchor": _anchor, "brief": brief, "path": path_text}
+    environment.globals |= {"call_text": call_text, "leaf_key": leaf_key}
+    return environment

@@ -1,0 +1,45 @@
+"""The report as Markdown, for a pull request or a CI summary."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from audit.report.escaping import one_line
+from audit.report.outline import Block, Heading, Item, Table, Verdict
+
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# Markup, and what GitHub would turn into a link. An underscore inside a word is harmless.
+_ACTIVE = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]", re.IGNORECASE)
+_UNSAFE_IN_CODE = re.compile(r"[`<>|]|\]\(|://")
+
+
+def render(blocks: Iterable[Block], title: str) -> str:
+    return "\n\n".join([f"# {title}", *("\n".join(_lines(block)) for block in blocks)]) + "\n"
+
+
+def _text(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", one_line(text).strip().translate(_ENTITIES)).replace("@", "@&#8203;")
+
+
+def _code(text: str) -> str:
+    return _text(text) if _UNSAFE_IN_CODE.search(text) else f"`{one_line(text)}`"
+
+
+def _lines(block: Block) -> Iterator[str]:
+    match block:
+        case Verdict(word, sentence, _, notes):
+            yield f"**{word}** {_text(sentence)}"
+            yield from (f"\n{_text(note)}" for note in notes)
+        case Heading(text):
+            yield f"## {_text(text)}"
+        case Table(header, rows):
+            yield f"| {' | '.join(map(_text, header))} |"
+            yield "|" + " --- |" * len(header)
+            yield from (f"| {' | '.join(map(_text, row))} |" for row in rows)
+        case Item(title, aside, _, body, fields):
+            yield f"### {_text(title)}" + (f" ({_text(aside)})" if aside else "")
+            if body:
+                yield "\n" + "  \n".join(map(_text, body.split("\n")))
+            if fields:
+                yield "\n" + "\n".join(f"- {f.label}: {(_code if f.code else _text)(f.text)}" for f in fields)
+        case _:
+            yield _text(block)

@@ -1,0 +1,67 @@
+"""The report for a terminal."""
+
+from collections.abc import Iterable, Iterator
+from textwrap import indent
+
+from click import style
+from tabulate import tabulate
+from wcwidth import wcswidth
+
+from audit.graded import Session
+from audit.report.escaping import one_line, visible
+from audit.report.outline import Block, Heading, Item, Table, Tone, Verdict, item
+from audit.report.overview import Group
+from audit.report.phrases import Phrases
+
+_COLOURS: dict[Tone, str | None] = {"good": "green", "bad": "red", "warn": "yellow", "plain": None}
+
+
+def render(blocks: Iterable[Block], colour: bool = False) -> str:
+    return "\n\n".join("\n".join(_lines(block, Paint(colour))) for block in blocks) + "\n"
+
+
+def findings_of(
+    session: Session, say: Phrases, accept_command: str | None = None, failing_only: bool = True
+) -> list[Block]:
+    """One session's findings, for a failed test or a transcript."""
+    blocks: list[Block] = []
+    for found in session.findings:
+        if not failing_only or found.severity == "error" or session.verdict == "ungraded":
+            group = Group(found)
+            group.add(found, session.name)
+            blocks.append(item(group, accept_command, say))
+    return blocks
+
+
+class Paint:
+    def __init__(self, colour: bool) -> None:
+        self._colour = colour
+
+    def strong(self, text: str, tone: Tone = "plain") -> str:
+        return style(one_line(text), fg=_COLOURS[tone], bold=True) if self._colour else one_line(text)
+
+    def faint(self, text: str) -> str:
+        return style(one_line(text), dim=True) if self._colour else one_line(text)
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - wcswidth(text))
+
+
+def _lines(block: Block, paint: Paint) -> Iterator[str]:
+    match block:
+        case Verdict(word, sentence, tone, notes):
+            yield f"{paint.strong(word, tone)}  {one_line(sentence)}"
+            yield from map(one_line, notes)
+        case Heading(text):
+            yield paint.strong(text)
+        case Table(header, rows):
+            yield indent(tabulate([map(one_line, row) for row in rows], header, disable_numparse=True), "  ")
+        case Item(title, aside, tone, body, fields):
+            yield f"  {paint.strong(title, tone)}" + (f"  {paint.faint(f'({aside})')}" if aside else "")
+            if body:
+                yield indent(visible(body), "    ")
+            width = max((wcswidth(field.label) for field in fields), default=0)
+            yield from (f"    {paint.faint(padded(f.label, width))}  {one_line(f.text)}" for f in fields)
+        case _:
+            yield f"  {one_line(block)}"
