@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from audit.provenance.consent import accepted
+from audit.provenance.lazy import regex
 from audit.provenance.passage import Passage
 from audit.provenance.reading.dates import calendar_dates
 from audit.provenance.reading.text import fold, has_chinese, split_name, unescape
@@ -18,6 +19,7 @@ from audit.provenance.tables import lexicon
 from audit.session import Call, Message
 
 _LONGEST_CACHED = 100_000  # characters
+_DATE_LABEL = regex(r"(?:^|[\n。]|\. )(?:date|time|日期|时间):")
 _DATE_REACH = 64  # characters after "today is" that hold the date
 
 
@@ -131,8 +133,8 @@ def _stated_date(source: Source, tool: str) -> date | None:
     )
     if is_clock and len(text) < 4 * _DATE_REACH:
         return _first_date(text, len(text))
-    if source.role == "system" and (label := text.find("date:")) >= 0 and text[label - 1 : label] in ("", "\n"):
-        starts.append(label + len("date:"))
+    if source.role == "system":
+        starts += [label.end() for label in _DATE_LABEL.finditer(text)]
     # The user's "today, move it to 5 March 2027" states no date, so there the date must follow at once.
     reach = 24 if source.role == "system" else 15 if text.isascii() else 2
     for start in starts:

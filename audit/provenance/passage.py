@@ -7,8 +7,9 @@ from typing import Any, SupportsFloat, TypeVar
 from audit.provenance.lazy import once
 from audit.provenance.reading.dates import dates_in
 from audit.provenance.reading.digits import digit_strings
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.mentions import Mention, is_correction, mentions_in
-from audit.provenance.reading.quantities import Quantity, quantities_in
+from audit.provenance.reading.quantities import quantities_in
 from audit.provenance.reading.times import times_in
 from audit.provenance.reading.words import Words
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from audit.provenance.lazy import regex
 from audit.provenance.reading import english_numerals
 from audit.provenance.reading.chinese_numerals import values_of
-from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.text import skip_spaces, skip_spaces_back
 from audit.provenance.tables import Lexicon, lexicon, phrases, table
 
@@ -207,8 +207,13 @@ def _english_weekday(text: str, found: re.Match[str]) -> Iterator[Found]:
 
 
 def _chinese_relative(text: str) -> Iterator[Found]:
+    shift, done = None, -2
     for found in _CHINESE_WEEKDAY.finditer(text):
-        shift, start = _shift_before(text, found.start())
+        if found.start() == done + 1 and text[done] in "到至和、-~":  # 下周二到周四 stays in next week
+            start = found.start()
+        else:
+            shift, start = _shift_before(text, found.start())
+        done = found.end()
         weekday = 6 if found[1] in "日天" else _number(found[1]) - 1
         if text[start : found.start()] in ("来", "去", "前", "后"):
             shift, start = None, found.start()

@@ -22,20 +22,24 @@ ORDINALS = _counting("small_ordinals", "tens_ordinals")
 _SCALES: dict[str, int] = _TABLE["scales"]
 _WHOLE: dict[str, int] = _TABLE["whole"]
 _PARTS: dict[str, int] = {word: value for word, value in ORDINALS.items() if value > 2} | _TABLE["parts"]
+_SINGULARS = {word + "s": word for word in (*_PARTS, "million", "billion")}
 _ARTICLES = ("a", "an")
 _DIGITS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0", "o": "0"}
 _REPEATS = {"double": 2, "triple": 3}
 
 OPENERS = frozenset({*CARDINALS, *ORDINALS, *_SCALES, *_WHOLE, *_ARTICLES, "half", "quarter", "point"})
+AFTER_DIGITS = (*_SCALES, *_PARTS, "and ", "over ", "point ")
 _FOLLOWERS = OPENERS | {*_PARTS, *_DIGITS, "and", "of", "over", "out"}
 _NEXT_WORD = regex(r"(?:, | ?- ?| )?([a-z]+|[0-9]{1,15}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,15})?)")
-_MOST_WORDS = 40
+_MOST_WORDS = 32
 
 
 def read(text: str, start: int) -> list[tuple[Exact, int]]:
     """Each value of the number that begins at `start`, with the position where it ends. The longest comes first."""
     words, ends = _cut(text, start)
-    readings = sorted(_readings([*words, "", "", "", ""]), key=lambda reading: -reading[1]) if words else []
+    if not words or (len(words) == 1 and words[0] in _ARTICLES):
+        return []
+    readings = sorted(_readings([*words, "", "", "", ""]), key=lambda reading: -reading[1])
     return [(value, ends[after - 1]) for value, after in readings]
 
 
@@ -50,12 +54,12 @@ def _cut(text: str, position: int, pauses: bool = False) -> tuple[list[str], lis
     words: list[str] = []
     ends: list[int] = []
     while len(words) < _MOST_WORDS and (found := _NEXT_WORD.match(text, position)):
-        word = found[1] if found[1][:-1] not in _PARTS else found[1].removesuffix("s")
+        word = _SINGULARS.get(found[1], found[1])
         last = words[-1] if words else ""
         if word[0].isdigit():
             if last and last not in _SCALES and last not in ("and", "point", "over", "of"):
                 break
-        elif word not in _FOLLOWERS:
+        elif word not in _FOLLOWERS or (word in _ARTICLES and last in _ARTICLES):
             break
         if found[0][0] == "," and not pauses and _SCALES.get(last, 0) < 1000:
             break
@@ -94,6 +98,8 @@ def _continued(words: list[str], value: Exact, place: int) -> Iterator[Reading]:
         yield value, place  # "a thirty second clip"
     else:
         yield value, place
+        if (word, words[place + 1]) == ("out", "of") and (whole := _cardinal(words, place + 2)) and whole[0]:
+            yield Fraction(value, whole[0]), whole[1]
         if place <= 2 and word in CARDINALS and (tail := _below_hundred(words, place)) and tail[0] >= 10:
             yield value * 100 + tail[0], tail[1]  # "nineteen ninety", "two fifty"
             yield value + Fraction(tail[0], 100), tail[1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from audit.provenance.reading.quantities import Quantity, with_leading_rate
+from audit.provenance.reading.measure import Quantity, with_leading_rate
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, is_chinese, skip_spaces, skip_spaces_back
 from audit.provenance.reading.units import UnitWord, unit_at, unit_table
 from audit.provenance.tables import LETTERS, lexicon
@@ -28,8 +28,11 @@ def mentions_in(text: str, quantities: list[Quantity]) -> list[Mention]:
     taken: set[int] = set()
     for quantity in quantities:
         if word := quantity.unit:
-            denied = _is_denied(text, min(quantity.start, word.start))
+            start = min(quantity.start, word.start)
+            denied = _is_denied(text, start)
             mentions.append(Mention(word, "denied" if denied else "attached", quantity))
+            if word.units[0].is_currency and lexicon("measures", "to_buy").before(text, skip_spaces_back(text, start)):
+                mentions.append(Mention(word, "target"))
             taken.update(range(word.start, word.end))
         if quantity.form != "article":
             taken.update(range(quantity.start, quantity.end))

@@ -15,8 +15,8 @@ from audit.provenance.reading.chinese_numerals import (
     decimal,
     values_of,
 )
+from audit.provenance.reading.numeral_sense import is_number
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, is_chinese, skip_spaces, skip_spaces_back
-from audit.provenance.reading.units import unit_at
 from audit.provenance.tables import LETTERS, lexicon, table
 
 
@@ -37,13 +37,16 @@ _LONGEST = 64  # characters; anything longer is data, not a number
 _OPENING = regex(rf"[a-z]+|[0-9]+|\.[0-9]|[{_CHINESE}半{''.join(_VULGAR)}]")
 _ARABIC = regex(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
 _SPACED_THOUSANDS = regex(r"(?<![0-9] )[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:\.[0-9]{1,9})?(?! ?[0-9])")
-_DECIMAL_COMMA = regex(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3}),([0-9]{1,2})(?![0-9]|[,.][0-9])")
+_OTHER_POINT = regex(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3})[,点]([0-9]{1,2})(?![0-9]|[,.][0-9])")
 _SEPARATOR = regex(r"[,，]|\{,\}|\\,")
 _POWER = regex(
     r"e([-+]?[0-9]{1,2})(?![0-9a-z])"
     r"|(?: ?(?:[×x*·]|\\times|\\cdot) ?(10))?(?:\^[{(]?([-+]?[0-9]{1,2})(?![0-9])[})]?|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))"
 )
-_FRACTION = regex(rf"(?:(?: and |[ -])([0-9]{{1,3}}))?/([0-9]{{1,6}})(?![0-9/])| ?([{''.join(_VULGAR)}])")
+_FRACTION = regex(
+    rf"(?:(?: and |[ -])([0-9]{{1,3}}))?(?: ?/ ?| out of )([0-9]{{1,6}})(?![0-9/])"
+    rf"| ?([{''.join(_VULGAR)}])"
+)
 _SUFFIX = regex(r"[a-z]{1,3}(?![a-z])")
 _MIXED = regex(
     rf"(?:[0-9][0-9,]{{0,20}}(?:\.[0-9]+)? ?(?=[{_SCALE}])"
@@ -83,19 +86,28 @@ def _figures(text: str, start: int) -> tuple[list[Numeral], int]:
     if text[start] in _VULGAR:
         return [Numeral(start, start + 1, _VULGAR[text[start]])], start + 1
     if text[start] == "半":
-        return [Numeral(start, start + 1, Fraction(1, 2), True)] * _is_number(text, start, start + 1), start + 1
+        return [Numeral(start, start + 1, Fraction(1, 2), True)] * is_number(text, start, start + 1), start + 1
     if text[start] == "." and text[start - 1 : start] in ALPHANUMERIC:
         return [], start + 1
     found, end = _plain(text, start)
-    if found and text.startswith("分之", end) and (above := _plain(text, end + 2))[0] and found[0].value:
-        parts = Fraction(above[0][0].value, found[0].value)
-        whole = [Numeral(start, above[1], above[0][0].value)] * (found[0].value in (100, 1000))
-        return [Numeral(start, above[1], parts, True), *whole], above[1]
-    if len(found) == 1 and text.startswith("又", end) and "分之" in text[end + 2 : end + 12]:
-        below, middle = _plain(text, end + 1)
-        if below and below[0].value and text.startswith("分之", middle) and (above := _plain(text, middle + 2))[0]:
-            return [Numeral(start, above[1], found[0].value + Fraction(above[0][0].value, below[0].value))], above[1]
+    if found and (parts := _parts_of(text, found[0])):
+        return parts, parts[0].end
+    if found and text.startswith("又", end):  # 一又二分之一
+        below, _ = _plain(text, end + 1)
+        if below and (parts := _parts_of(text, below[0])):
+            return [Numeral(start, parts[0].end, found[0].value + parts[0].value)], parts[0].end
     return found, end
+
+
+def _parts_of(text: str, below: Numeral) -> list[Numeral]:
+    """三分之一. Like 5%, 百分之五 is also five."""
+    if not (below.value and text.startswith("分之", below.end)):
+        return []
+    above, end = _plain(text, skip_spaces(text, below.end + 2))
+    if not above:
+        return []
+    share = Numeral(below.start, end, Fraction(above[0].value, below.value), True)
+    return [share, Numeral(below.start, end, above[0].value)] if below.value in (100, 1000) else [share]
 
 
 def _plain(text: str, start: int) -> tuple[list[Numeral], int]:
@@ -112,32 +124,54 @@ def _plain(text: str, start: int) -> tuple[list[Numeral], int]:
 
 
 def _arabic(text: str, match: re.Match[str]) -> Iterator[Numeral]:
+    """The main reading comes first."""
     start, end = match.span()
     groups = [match[0]] if match[0].isdigit() else _SEPARATOR.split(match[0])
-    value = decimal("".join(groups))
-    following = text[end : end + 1]
-    if power := _POWER.match(text, end):
-        exponent = int((power[1] or power[3] or power[4]).translate(_SUPERSCRIPTS))
-        if power[1] or power[2] or value == 10:
-            yield Numeral(start, power.end(), (value if power[1] or power[2] else 1) * Fraction(10) ** exponent)
-            return
-    if following in (" ", "-") and (worded := english_numerals.read(text, start)) and worded[0][1] > end:
-        yield Numeral(start, worded[0][1], worded[0][0])
-    else:
-        yield Numeral(start, end, value)
-    if len(groups) > 1 and ("，" in match[0] or text[start - 1 : start] in ("[", "(", ",")):
+    numeral = Numeral(start, end, decimal("".join(groups)))
+    if longer := _with_power(text, numeral) or _with_words(text, numeral):
+        yield longer
+        return
+    yield numeral
+    is_even = len(groups) > 2 and all(len(group) == 3 and group[0] != "0" for group in groups)
+    if len(groups) > 1 and (is_even or "，" in match[0] or text[start - 1 : start] in ("[", "(", ",")):
         yield from _listed(text, start, groups)
-    if following in LETTERS and (suffix := _SUFFIX.match(text, end)):
-        scale = table("numerals")["suffixes"].get(suffix[0])
-        if scale and text[start - 1 : start] not in LETTERS:
+    yield from _other_readings(text, numeral)
+
+
+def _with_power(text: str, numeral: Numeral) -> Numeral | None:
+    """1e-06, 3.5×10^3, 10²."""
+    power = _POWER.match(text, numeral.end)
+    if not power or text[numeral.start - 1 : numeral.start] in LETTERS:  # S02E05
+        return None
+    is_mantissa = bool(power[1] or power[2])
+    scale = Fraction(10) ** int((power[1] or power[3] or power[4]).translate(_SUPERSCRIPTS))
+    if is_mantissa or numeral.value == 10:
+        return Numeral(numeral.start, power.end(), numeral.value * scale if is_mantissa else scale)
+    return None
+
+
+def _with_words(text: str, numeral: Numeral) -> Numeral | None:
+    """1.5 million, 3 and a half."""
+    start, end = numeral.start, numeral.end
+    if text.startswith((" ", "-"), end) and text.startswith(english_numerals.AFTER_DIGITS, end + 1):
+        return next(
+            (Numeral(start, stop, value) for value, stop in english_numerals.read(text, start) if stop > end), None
+        )
+    return None
+
+
+def _other_readings(text: str, numeral: Numeral) -> Iterator[Numeral]:
+    """What the digits may be the start of: 1.5k, 3,5, 1 500, 5点5, 3 1/2."""
+    start, end, value, _ = numeral
+    before, following = text[start - 1 : start], text[end : end + 1]
+    if following in LETTERS and before not in LETTERS and (suffix := _SUFFIX.match(text, end)):
+        if scale := table("numerals")["suffixes"].get(suffix[0]):
             yield Numeral(start, suffix.end(), value * scale)
-    elif (
-        following == "," and (comma := _DECIMAL_COMMA.match(text, start)) and text[start - 1 : start] not in ("[", "(")
-    ):
-        yield Numeral(start, comma.end(), decimal(f"{comma[1].replace('.', '')}.{comma[2]}"))
+    elif following in (",", "点") and before not in ("[", "(") and (marked := _OTHER_POINT.match(text, start)):
+        yield Numeral(start, marked.end(), decimal(f"{marked[1].replace('.', '')}.{marked[2]}"))
     elif following == " " and (spaced := _SPACED_THOUSANDS.match(text, start)):
         yield Numeral(start, spaced.end(), decimal(spaced[0].replace(" ", "")))
-    if (fraction := _FRACTION.match(text, end)) and text[start - 1 : start] != "/":
+    if before != "/" and (fraction := _FRACTION.match(text, end)):
         yield from _fraction(start, value, fraction)
 
 
@@ -158,7 +192,7 @@ def _fraction(start: int, value: Exact, fraction: re.Match[str]) -> Iterator[Num
 
 
 def _chinese(text: str, start: int, end: int) -> list[Numeral]:
-    if not _is_number(text, start, end):
+    if not is_number(text, start, end):
         return []
     numeral = text[start:end]
     if numeral == "一" and text.startswith("半", end):
@@ -172,29 +206,6 @@ def _chinese(text: str, start: int, end: int) -> list[Numeral]:
     if rough := _NEXT_SCALE.match(text, end):
         return [Numeral(start, rough.end(), numeral.value * SCALES[rough[1]]) for numeral in found]
     return found
-
-
-def _is_number(text: str, start: int, end: int) -> bool:
-    """Tells the numerals from the words that they also spell: 一下, 大陆, 万一."""
-    if len(lexicon("numerals", "idioms").at(text, start)) >= end - start:
-        return False
-    if text[start:end] == "两":
-        return is_chinese(text[end : end + 1]) > (text[end : end + 1] in "吧呢啊的是换") or bool(
-            unit_at(text, skip_spaces(text, end))
-        )
-    if text[start:end] == "千" and lexicon("numerals", "after_kilo").at(text, end):
-        return False
-    if text[start:end] not in lexicon("numerals", "everyday") or text[start - 1 : start] == "第":
-        return True
-    if text.startswith(("分之", "半"), end) or text[max(start - 2, 0) : start] in ("分之", "零下"):
-        return True
-    if text[start] in "一半" and lexicon("numerals", "word_openings").before(text, start):
-        return bool(unit_at(text, end))
-    if text[start] not in "一半零壹" and is_chinese(text[start - 1 : start]) and not unit_at(text, end):
-        return not is_chinese(text[end : end + 1]) and text[start - 1] in "是为"
-    if not is_chinese(text[end : end + 1]) or text[end] == "打":
-        return True
-    return any(lexicon("numerals", entry).at(text, end) for entry in ("counters", "links")) or bool(unit_at(text, end))
 
 
 def _in_context(text: str, numeral: Numeral) -> list[Numeral]:
@@ -212,7 +223,7 @@ def _in_context(text: str, numeral: Numeral) -> list[Numeral]:
     elif text.startswith("成", end) and 0 < value <= 10 and text[end + 1 : end + 2] not in ("人", "年"):
         tenths = value + Fraction(DIGIT_VALUES.get(text[end + 1 : end + 2], 0), 10)
         return [Numeral(start, end + 1, tenths / 10, True), Numeral(start, end + 1, tenths * 10), numeral]
-    elif text.startswith("打", end) and text[start] not in DIGITS:
+    elif text.startswith("打", end) and value < 100:
         return [Numeral(start, end + 1, value * 12), numeral]
     before = skip_spaces_back(text, start)
     if sign := lexicon("numerals", "minus").before(text, before):

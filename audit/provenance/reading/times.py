@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from audit.provenance.lazy import regex
 from audit.provenance.reading.chinese_numerals import values_of
-from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.text import skip_spaces, skip_spaces_back
 from audit.provenance.tables import Lexicon, lexicon, table
 
@@ -12,8 +12,11 @@ Found = tuple[int, int, int]
 
 _NUMERAL = "[0-9零〇一二两三四五六七八九十]"
 _COLON = regex(r"(?<![0-9:])([0-9]{1,2})(?::([0-5][0-9])(?::[0-5][0-9])?|[.h]([0-5][0-9])(?= ?[ap]\.?m))(?![0-9])")
-_CHINESE = regex(rf"(?<![0-9])({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?")
-_CHINESE_RANGE = regex(rf"(?<![0-9])({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
+_NO_WEEKDAY = "(?!(?<=[周期拜])[一二三四五六])"  # 周三十点 is at ten
+_CHINESE = regex(
+    rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?"
+)
+_CHINESE_RANGE = regex(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
 _SHORT_OF = regex(rf"差({_NUMERAL}{{1,3}})([分刻])")
 _RELATIVE = regex(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
@@ -70,8 +73,8 @@ def _english(text: str, quantity: Quantity) -> Iterator[Found]:
             yield from _placed(text, hour, minutes, relative.start(), end)
             return
         yield from _placed(text, hour - 1 or 12, 60 - minutes, relative.start(), end)
-    if text.startswith(("o'clock", "oclock"), after):
-        yield from _placed(text, hour, minute, start, text.index("k", after) + 1)
+    if mark := lexicon("calendar", "after_an_hour").at(text, after):
+        yield from _placed(text, hour, minute, start, after + len(mark))
     elif _part_after(text, after)[0] or _RANGE_END.match(text, end):
         yield from _placed(text, hour, minute, start, end)
     elif not start or lexicon("calendar", "before_an_hour").before(text, skip_spaces_back(text, start)):

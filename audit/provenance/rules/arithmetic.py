@@ -6,7 +6,7 @@ from itertools import chain, combinations, product
 from operator import attrgetter
 
 from audit.provenance.passage import BY_KIND, BY_VALUE, Passage, number_key
-from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.text import skip_spaces
 from audit.provenance.reading.units import Unit
 from audit.provenance.rules.case import Case

@@ -28,6 +28,11 @@ class Case:
     number: int | float | None = None  # its value, if that is a number or the text of one
 
 
+def doubt(finding: Finding) -> tuple[bool, bool]:
+    """Orders findings from supported to guessed."""
+    return finding == "guessed", finding == "unchecked"
+
+
 def number_in(value: Any) -> int | float | None:
     if isinstance(value, str):
         if not _NUMBER.fullmatch(value):

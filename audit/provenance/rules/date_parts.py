@@ -4,10 +4,12 @@ from collections.abc import Hashable, Iterator
 from datetime import date, timedelta
 from itertools import chain, islice, permutations
 
+from audit.provenance.passage import BY_TIME
 from audit.provenance.reading.dates import Said
 from audit.provenance.rules.case import Case
 from audit.provenance.rules.dates import YEARS, is_real
 from audit.provenance.rules.moment import judge_moment, whole_dates
+from audit.provenance.rules.pairing import declared_units
 from audit.provenance.schema import name_words
 from audit.provenance.sources import Support
 
@@ -15,7 +17,22 @@ _RECENT = 8  # messages
 _MOST_DATES = 64  # of one message
 
 
-def calendar_number(case: Case, value: float) -> Support | None:
+def from_calendar(case: Case, value: float) -> Support | None:
+    if any(unit.kind == "time" for unit in declared_units(case.slot)):
+        return _days_between(case, value) or _on_a_stopwatch(case, value)
+    return _field(case, value) if case.slot.has("calendar") else None
+
+
+def _on_a_stopwatch(case: Case, value: float) -> Support | None:
+    """1:30 is 90 seconds, or 90 minutes."""
+    for source, (start, end) in case.sources.find(BY_TIME, value):
+        whole, colon, part = source.passage.text[start:end].partition(":")
+        if colon and whole.isdigit() and part.isdigit() and int(whole) * 60 + int(part) == value:
+            return Support(source, start, end, f"{int(whole)} × 60 + {int(part)} = {value:g}")
+    return None
+
+
+def _field(case: Case, value: float) -> Support | None:
     """`month=3` for March, `year=2027` for 明年, `hour=23` for 11 pm."""
     fields = {word.removesuffix("s") for word in name_words(case.slot.name)}
     for source in case.conversation.from_user.latest(_RECENT):
@@ -52,7 +69,7 @@ def _parts(case: Case, said: Hashable) -> Iterator[tuple[str, object]]:
             yield "year", today.year + ((said.within or 0) if said.what == "year" else 0)
 
 
-def days_between(case: Case, value: float) -> Support | None:
+def _days_between(case: Case, value: float) -> Support | None:
     """`nights=3` beside two supported dates that are three days apart."""
     for (first, start), (last, end) in permutations(islice(_dates_beside(case), 4), 2):
         if (end - start).days in (value, value - 1):

@@ -1,11 +1,12 @@
 """Picks the rule for a leaf by the kind of its value."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from audit.leaves import Hint
 from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, split_name
-from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.case import Case, Finding, doubt
 from audit.provenance.rules.identifier import is_identifier, judge_identifier
 from audit.provenance.rules.moment import judge_moment
 from audit.provenance.rules.number import judge_number
@@ -17,6 +18,7 @@ from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
 from audit.session import ToolSpec
 
+_ADDRESS = regex(r"[^\s,;<>]{1,64}@[^\s,;<>]{1,255}")
 _MEASURE = regex(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")  # 30min, $20, 300-600: no id, for all its digits
 
 
@@ -42,6 +44,9 @@ def _judge_text(case: Case) -> Finding:
         return judge_choice(case)
     if is_prose(case):
         return said(case, case.value) or "unchecked"
+    if case.value.count("@") > 1:  # several addresses in one value
+        addresses = (replace(case, value=address) for address in _ADDRESS.findall(case.value))
+        return max(map(judge_identifier, addresses), key=doubt, default="guessed")
     if is_identifier(case):
         finding = judge_identifier(case)
         if finding != "guessed" or case.slot.has("identifier") or not _MEASURE.fullmatch(case.value):

@@ -6,7 +6,7 @@ from audit.provenance.lazy import regex
 from audit.provenance.reading.dates import Said, calendar_dates
 from audit.provenance.reading.text import fold
 from audit.provenance.reading.times import DAY
-from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.case import Case, Finding, doubt
 from audit.provenance.rules.dates import is_real, judge_date
 from audit.provenance.rules.times import judge_time
 from audit.provenance.sources import Support
@@ -29,7 +29,7 @@ def judge_moment(case: Case) -> Finding | None:
     text = fold(case.value).strip()
     ends = text.split("-") if _HOURS.fullmatch(text) else _RANGE.split(text)
     findings = [finding for end in ends if (finding := _judge_point(case, end))]
-    return max(findings, key=_doubt) if len(findings) == len(ends) else None
+    return max(findings, key=doubt) if len(findings) == len(ends) else None
 
 
 def _judge_point(case: Case, text: str) -> Finding | None:
@@ -38,7 +38,7 @@ def _judge_point(case: Case, text: str) -> Finding | None:
     readings = whole_dates(day_text)
     if day_text and not readings:
         return None
-    on_day = min((judge_date(case, said) for said in readings), key=_doubt, default=None)
+    on_day = min((judge_date(case, said) for said in readings), key=doubt, default=None)
     if not clock:
         return on_day
     if (minute := _minute_of(clock)) is None:
@@ -48,7 +48,7 @@ def _judge_point(case: Case, text: str) -> Finding | None:
         return on_day or at_time
     if on_day == "guessed" and isinstance(at_time, Support) and _is_today(case, readings):
         return at_time  # a time with no day is today's
-    return max(on_day, at_time, key=_doubt)
+    return max(on_day, at_time, key=doubt)
 
 
 def _minute_of(clock: re.Match[str]) -> int | None:
@@ -66,10 +66,6 @@ def whole_dates(text: str) -> list[Said]:
         said for said, start, end in calendar_dates(text) if (start, end) == (0, len(text)) and said.form != "year"
     ]
     return [said for said in whole if (said.within or "." not in text) and is_real(said)]
-
-
-def _doubt(finding: Finding) -> tuple[bool, bool]:
-    return finding == "guessed", finding == "unchecked"
 
 
 def _is_today(case: Case, readings: list[Said]) -> bool:

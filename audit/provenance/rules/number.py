@@ -1,14 +1,17 @@
 """A number must have been given, in the unit that its argument is counted in, or follow from numbers that were."""
 
+from functools import lru_cache
+
 from audit.provenance.passage import BY_DATE, BY_DIGITS, BY_KIND, BY_VALUE, number_key
-from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.units import Unit
+from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import calculation, conversion, minor_units, show
 from audit.provenance.rules.case import Case, Finding
-from audit.provenance.rules.date_parts import calendar_number, days_between
-from audit.provenance.rules.pairing import declared_units, paired_units
+from audit.provenance.rules.date_parts import from_calendar
+from audit.provenance.rules.pairing import declared_units, paired_units, usual_units
 from audit.provenance.rules.wording import described_as
-from audit.provenance.schema import Slot
+from audit.provenance.schema import Slot, as_text
 from audit.provenance.sources import MOST_HITS, Support
 from audit.provenance.tables import lexicon, table
 
@@ -16,40 +19,32 @@ _FIRST_TIMESTAMP = 10**9
 
 
 def judge_number(case: Case, value: float) -> Finding:
-    declared = declared_units(case.slot)
-    if support := given(case, value, declared):
-        return support
-    units = declared or paired_units(case)
-    support = (
-        conversion(case, value, units)
-        or next(filter(None, (minor_units(case, value, unit) for unit in declared if _is_minor(unit))), None)
-        or _scaled(case, value)
-        or _as_percent(case, value)
-        or _read_out(case, value)
-        or (calendar_number(case, value) if case.slot.has("calendar") else None)
-        or (days_between(case, value) if declared and declared[0].kind == "time" else None)
-        or described_as(case, f"{value:g}")
-        or _rounded(case, value)
-        or calculation(case, value, units)
-    )
-    return support or ("unchecked" if _is_beyond_rules(case, value) else "guessed")
+    for rule in _RULES:
+        if support := rule(case, value):
+            return support
+    return "unchecked" if _is_beyond_rules(case, value) else "guessed"
 
 
-def given(case: Case, value: float, declared: tuple[Unit, ...] = ()) -> Support | None:
+def _units(case: Case) -> tuple[Unit, ...]:
+    return declared_units(case.slot) or paired_units(case)
+
+
+def _given(case: Case, value: float) -> Support | None:
     """The number itself, in the first message that gives it; best where it has the unit that the call gives it."""
     for source, _ in case.sources.find(BY_VALUE, key := number_key(value)):
-        fitting = [each for each in source.passage.by_value[key][:MOST_HITS] if _fits(each, case.slot, declared)]
+        fitting = [each for each in source.passage.by_value[key][:MOST_HITS] if _fits(case, each)]
         if len(fitting) > 1:
-            units = set(declared or paired_units(case))
+            units = set(_units(case))
             fitting.sort(key=lambda each: (units.isdisjoint(each.units), each.form != "plain"))
-        if fitting:
-            return Support(source, fitting[0].start, fitting[0].end)
+        if fitting and not (value >= _scale(case.slot) > 1 and not source.passage.text[fitting[0].end - 1].isdigit()):
+            return Support(source, fitting[0].start, fitting[0].end)  # but 80万 is not 800000 万元
     return None
 
 
-def _fits(quantity: Quantity, slot: Slot, declared: tuple[Unit, ...]) -> bool:
+def _fits(case: Case, quantity: Quantity) -> bool:
+    slot, declared = case.slot, declared_units(case.slot)
     if quantity.form == "article":
-        return slot.has("count")
+        return slot.has("count") or any(not unit.units for unit in case.group.units)  # "a ticket", "a pinch"
     if quantity.form == "calendar":
         return slot.has("calendar") and not declared
     if quantity.form == "code":
@@ -66,15 +61,34 @@ def _fits(quantity: Quantity, slot: Slot, declared: tuple[Unit, ...]) -> bool:
     return not (is_a_price and slot.is_named("count") and not slot.has("money"))
 
 
-def _is_minor(unit: Unit) -> bool:
-    return unit.kind == "money" and not unit.is_currency
+def _converted(case: Case, value: float) -> Support | None:
+    if support := conversion(case, value, _units(case) or usual_units(case.slot)):
+        return support
+    minor = [unit for unit in declared_units(case.slot) if unit.kind == "money" and not unit.is_currency]
+    return minor_units(case, value, minor[0]) if minor else None
+
+
+def _calculated(case: Case, value: float) -> Support | None:
+    return calculation(case, value, _units(case))
+
+
+def _described(case: Case, value: float) -> Support | None:
+    """A code that the schema explains, or an end of a scale: `2=账户余额`, 0 for "mute"."""
+    text = as_text(value)
+    return described_as(case, text) or (glossary.synonym(case, text) if case.slot.has("percentage") else None)
+
+
+@lru_cache(maxsize=2048)
+def _scale(slot: Slot) -> int:
+    """For an argument that is counted "in millions" or in 万元."""
+    scales: dict[str, int] = table("arithmetic")["scales"] if slot.description else {}
+    return max((scale for words, scale in scales.items() if words in slot.description), default=1)
 
 
 def _scaled(case: Case, value: float) -> Support | None:
-    """For an argument that is counted "in millions" or in 万元."""
-    for words, scale in table("arithmetic")["scales"].items():
-        if words in case.slot.description and (support := given(case, value * scale)):
-            return support._replace(working=f"{show(value * scale)} ÷ {scale} = {show(value)}")
+    if (scale := _scale(case.slot)) > 1:
+        for source, quantity in case.sources.find(BY_VALUE, number_key(value * scale)):
+            return Support(source, quantity.start, quantity.end, f"{show(value * scale)} ÷ {scale} = {show(value)}")
     return None
 
 
@@ -119,3 +133,7 @@ def _is_beyond_rules(case: Case, value: float) -> bool:
         forms = ("day", "days", "weekday", "period", "month")
         return any(any(case.sources.find(BY_DATE, form)) for form in forms)
     return False
+
+
+# The first that finds support wins, so the plainest explanation is the one that is shown.
+_RULES = (_given, _converted, _scaled, _as_percent, _read_out, from_calendar, _described, _rounded, _calculated)

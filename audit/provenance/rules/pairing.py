@@ -82,7 +82,10 @@ def numbers_of(unit: Case) -> list[Case]:
         numbers = [number for number in numbers if number.slot.has("money")] or numbers
     others = [other for other in unit.group.units if other is not unit]
     free = [number for number in numbers if not any(_share_a_word(other, number) for other in others)]
-    return [number for number in free if not number.slot.is_named("identifier")]
+    measured = [
+        number for number in free if not number.slot.is_named("identifier") and not number.slot.is_named("setting")
+    ]
+    return [number for number in measured if not number.slot.is_named("count")] or measured
 
 
 def _share_a_word(unit: Case, number: Case) -> bool:
@@ -102,6 +105,12 @@ def declared_units(slot: Slot) -> tuple[Unit, ...]:
     """The unit that a number's name or description gives it: `amount_fen`, "in minutes", 单位元."""
     in_name, described = _in_name(slot.name), _in_description(slot.description)
     return tuple(unit for unit in in_name if unit in described) or in_name or described
+
+
+def usual_units(slot: Slot) -> tuple[Unit, ...]:
+    """What an argument such as `age` is counted in where nothing says otherwise."""
+    usual = table("measures")["usual"]
+    return tuple(unit_table().by_symbol[usual[word]] for word in name_words(slot.name) if word in usual)
 
 
 def _in_name(name: str) -> tuple[Unit, ...]:
@@ -144,7 +153,8 @@ def _is_cued(text: str, word: UnitWord) -> bool:
         return False
     if cue in ("以", "按", "(", "[") and word.is_short:
         return text[after : after + 1] in (")", "]", "为", "计")
-    return bool(cue) or (text.startswith("数", word.end) and word.units[0].kind == "time")
+    opens_with_it = word.start == 0 and not word.is_short  # "Seconds from the start"
+    return bool(cue) or opens_with_it or (text.startswith("数", word.end) and word.units[0].kind == "time")
 
 
 def system_members(value: str) -> list[Unit]:

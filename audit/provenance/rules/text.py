@@ -5,13 +5,13 @@ import re
 from audit.provenance.lazy import regex
 from audit.provenance.passage import BY_OUTLINE, BY_VALUE, number_key
 from audit.provenance.reading.quantities import quantities_in
-from audit.provenance.reading.text import fold, has_chinese, is_chinese, split_name
+from audit.provenance.reading.text import DIGITS, fold, has_chinese, is_chinese, split_name
 from audit.provenance.reading.words import one_slip_apart, stem, stems_of, words_of
 from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import conversion
 from audit.provenance.rules.case import Case, Finding
-from audit.provenance.rules.wording import described_as, said
-from audit.provenance.schema import name_words
+from audit.provenance.rules.wording import described_as, is_described, said
+from audit.provenance.schema import as_text, name_words
 from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
 
@@ -53,19 +53,19 @@ def judge_choice(case: Case) -> Finding:
     others = [other for other in case.slot.members if other != case.value and len(other) <= _LONGEST_MEMBER]
     if len(case.slot.members) == 1 or _says_nothing(case.value):
         return "unchecked"
-    chosen = {str(other.value) for other in case.group.texts}
+    chosen = {as_text(other.value) for other in case.group.texts}
     rivals = (_member(case, other) for other in others if other not in chosen and not _says_nothing(other))
     if any(rival and rival.source.role == "user" for rival in rivals):
         return "guessed"
     if support := _distinctive_word(case, case.value, others):
         return support
-    if (
-        case.slot.has("intent")
-        or _is_the_users_language(case)
-        or (_needs_translation(case) and not glossary.names_for(case.value))
-    ):
+    if case.slot.has("intent") or _is_the_users_language(case) or _is_untranslatable(case):
         return "unchecked"
     return "guessed"
+
+
+def _is_untranslatable(case: Case) -> bool:
+    return _needs_translation(case) and not glossary.names_for(case.value) and not is_described(case, case.value)
 
 
 def _member(case: Case, member: str) -> Support | None:
@@ -168,7 +168,7 @@ def _by_terms(case: Case, value: str, least: float) -> Support | None:
         elif support := _in_any_words(case, term):
             weight, found = weight + 1, found + 1
             supports.append(support)
-        elif term.isdigit():
+        elif term[0] in DIGITS:
             if len(term) > 9 or not any(case.conversation.from_user.find(BY_VALUE, int(term))):
                 return None
         elif stem(term) not in known and term not in lexicon("words", "completions"):

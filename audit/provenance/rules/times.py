@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from audit.provenance.passage import BY_KIND, BY_TIME
-from audit.provenance.reading.quantities import Quantity
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.text import skip_spaces
 from audit.provenance.reading.times import DAY
 from audit.provenance.rules.case import Case, Finding

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from audit.provenance.passage import BY_UNIT, BY_VALUE, RETRACTIONS, number_key
+from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.mentions import Mention
-from audit.provenance.reading.quantities import Quantity
 from audit.provenance.reading.units import Unit
 from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import conversion
@@ -63,6 +63,8 @@ def _as_measure(case: Case, units: tuple[Unit, ...], role: UnitRole) -> Iterator
                 yield source, Mention(quantity.unit, "attached", quantity)
     for source, mention in _mentions(case, units):
         rival = _rival(given, units[0].kind)
+        if rival and units[0].is_currency and not _units_elsewhere(case).isdisjoint(rival[1].units):
+            rival = None  # an exchange may give its amount in either currency
         if rival and (source.role != "user" or _place(source, mention) < (rival[0].message, rival[1].start)):
             continue  # only the user's later words outweigh the unit that came with the number
         if mention.part == "attached":
@@ -83,6 +85,10 @@ def _mentions(case: Case, units: tuple[Unit, ...]) -> Iterator[tuple[Source, Men
 def _is_loose(source: Source, mention: Mention) -> bool:
     """Named for no part in particular, or among options from which the user picked."""
     return mention.part == "free" or (mention.part == "option" and source.role == "assistant")
+
+
+def _units_elsewhere(case: Case) -> set[Unit]:
+    return {unit for other in case.group.units if other is not case for unit in other.units or ()}
 
 
 def _place(source: Source, mention: Mention) -> tuple[int, int]:
@@ -132,8 +138,7 @@ def _is_retracted(case: Case, role: UnitRole, source: Source, mention: Mention) 
             return False
         if any(unit in units for unit in later.word.units):
             return later.part == "denied"
-        elsewhere = {unit for other in case.group.units if other is not case for unit in other.units or ()}
-        is_correction = later.part != "denied" and elsewhere.isdisjoint(later.word.units)
+        is_correction = later.part != "denied" and _units_elsewhere(case).isdisjoint(later.word.units)
         if is_correction and _replaces(later, mention, role, later_source is source):
             return True
     return False

@@ -37,7 +37,7 @@ def sayings(case: Case, phrase: str) -> Iterator[Support]:
 def _short_spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
     plain, split = fold(phrase), split_name(phrase)
     joined = "".join(words_of(plain))
-    return tuple(dict.fromkeys((stems_of(plain), stems_of(split), stems_of(joined))))
+    return tuple(dict.fromkeys((stems_of(plain), stems_of(split), stems_of(joined), stems_of(plain.replace("'", "")))))
 
 
 def _spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
@@ -71,6 +71,10 @@ def _is_an_option(support: Support) -> bool:
         return False
     before, after = skip_spaces_back(text, support.start), skip_spaces(text, support.end)
     return bool(marks.before(text, before) or marks.at(text, after) or _LIST_GOES_ON.match(text, after))
+
+
+def is_described(case: Case, member: str) -> bool:
+    return bool(_glosses(fold(member), case.slot.description))
 
 
 def described_as(case: Case, member: str) -> Support | None:

@@ -1,0 +1,34 @@
+"""Tells Chinese numerals from the ordinary words that they also spell: 一下, 大陆, 万一, and 两 the unit."""
+
+from audit.provenance.reading.text import is_chinese, skip_spaces
+from audit.provenance.reading.units import unit_at
+from audit.provenance.tables import lexicon
+
+
+def is_number(text: str, start: int, end: int) -> bool:
+    numeral, following = text[start:end], text[end : end + 1]
+    if len(lexicon("numerals", "idioms").at(text, start)) >= len(numeral):
+        return False
+    if numeral == "两":  # a numeral only where it counts something
+        is_counting = is_chinese(following) and not lexicon("numerals", "after_liang").at(text, end)
+        return is_counting or bool(unit_at(text, skip_spaces(text, end)))
+    if numeral == "千" and lexicon("numerals", "after_kilo").at(text, end):
+        return False
+    return numeral not in lexicon("numerals", "everyday") or _is_used_as_a_number(text, start, end)
+
+
+def _is_used_as_a_number(text: str, start: int, end: int) -> bool:
+    """For one character that is as often part of a word."""
+    before, following = text[start - 1 : start], text[end : end + 1]
+    if (
+        text.endswith(("第", "分之", "零下"), 0, start)
+        or text.startswith(("分之", "半", "又"), end)
+        or unit_at(text, end)
+    ):
+        return True
+    if text[start] in "一半":
+        if lexicon("numerals", "word_openings").before(text, start):
+            return False
+    elif text[start] != "零" and is_chinese(before):
+        return before in "是为" and not is_chinese(following)
+    return not is_chinese(following) or any(lexicon("numerals", entry).at(text, end) for entry in ("counters", "links"))
