@@ -10,6 +10,7 @@ from audit.cassette import files, layouts
 from audit.cassette.label import Label, read_label
 from audit.errors import AuditError, nearest
 from audit.graded import Session, Unreadable
+from audit.intake import Source
 from audit.judge import Judge
 from audit.privacy.blur import Blur
 from audit.privacy.personal import compile_patterns
@@ -41,7 +42,7 @@ class AgentRun:
         return self._session
 
     def _grade(self, path: Path, suite: Suite | None, scenario: Scenario | None) -> None:
-        session = Judge(suite, scenario=scenario).file(path, path.as_posix())[0]
+        session = Judge(suite, scenario=scenario).judge([Source(path, path.as_posix())])[0]
         if not isinstance(session, Session):
             cause = session.message if isinstance(session, Unreadable) else "it holds no traffic with a model"
             raise AuditError(f"{path}: {cause}")

@@ -1,11 +1,10 @@
 """Judging many files, in order, in one process or several, without holding their sessions in memory."""
 
-import os
 import pickle
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -13,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from audit.baseline import Baseline, Covered
-from audit.cassette import files
-from audit.errors import AuditError
 from audit.findings import Language
 from audit.graded import Session, Skipped, Unreadable
+from audit.intake import Source, Task, tasks
 from audit.judge import Judge, Judged
 from audit.report import formats
 from audit.report.formats import Format
@@ -24,7 +22,7 @@ from audit.report.overview import Brief, Overview
 from audit.report.phrases import Phrases
 from audit.suite.load import load
 
-_CHUNK = 64  # files or lines sent to a process at once
+_CHUNK_TASKS, _CHUNK_BYTES = 64, 2**19  # what is judged at once
 _SPOOL_BYTES = 8 * 2**20
 
 
@@ -42,13 +40,6 @@ class Settings:
 
     def judge(self) -> Judge:
         return Judge(load(self.suite) if self.suite else None, self.fail_on_guess, self.baseline, self.as_recorded)
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    path: Path
-    name: str
-    line: tuple[int, bytes] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,43 +95,12 @@ def run(
     return batch
 
 
-def tasks(paths: Iterable[Path], root: Path | None = None) -> Iterator[Task | Unreadable | Skipped]:
-    for path in files.find(paths):
-        name = files.readable((Path(os.path.relpath(path, root)) if root else path).as_posix())
-        if not path.is_file():
-            yield Unreadable(name, "it cannot be opened" if path.exists() else "there is no such file or folder")
-        elif files.ends_with(path, files.LINES_ENDINGS):
-            yield from _lines(path, name)
-        else:
-            yield Task(path, name) if files.ends_with(path, files.ENDINGS) else Skipped(name)
-
-
-def judged(judge: Judge, task: Task | Unreadable | Skipped) -> list[Judged]:
-    if not isinstance(task, Task):
-        return [task]
-    return [judge.line(task.line[1], task.name, task.line[0])] if task.line else judge.file(task.path, task.name)
-
-
-def _lines(path: Path, name: str) -> Iterator[Task | Unreadable | Skipped]:
-    try:
-        if files.mentions(path, b'"messages"'):
-            yield from (Task(path, name, line) for line in files.read_lines(path))
-            return
-        for _, line in islice(files.read_lines(path), 1):
-            if b"\0" in line:
-                raise AuditError("not UTF-8 text: save it as UTF-8")
-            files.parse_json(line)  # unrelated data is skipped, and a broken file is not
-        yield Skipped(name)
-    except AuditError as error:
-        yield Unreadable(name, str(error))
-
-
 class _Worker:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._judge, self._say = settings, settings.judge(), Phrases(settings.language)
 
-    def __call__(self, chunk: list[Task | Unreadable | Skipped]) -> list[Digest]:
-        return [self._digest(item) for task in chunk for item in judged(self._judge, task)]
+    def __call__(self, chunk: list[Task]) -> list[Digest]:
+        return [self._digest(item) for item in self._judge.judge(chunk)]
 
     def _digest(self, item: Judged) -> Digest:
         if not isinstance(item, Session):
@@ -159,13 +119,24 @@ def _start(settings: Settings) -> None:
     _worker = _Worker(settings)
 
 
-def _work(chunk: list[Task | Unreadable | Skipped]) -> list[Digest]:
+def _work(chunk: list[Task]) -> list[Digest]:
     return _worker(chunk)
 
 
-def _digests(todo: Iterator[Task | Unreadable | Skipped], settings: Settings, jobs: int) -> Iterator[Digest]:
+def _chunks(todo: Iterator[Task]) -> Iterator[list[Task]]:
+    chunk, size = [], 0
+    for task in todo:
+        chunk.append(task)
+        size += task.size if isinstance(task, Source) else 0
+        if len(chunk) == _CHUNK_TASKS or size >= _CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk
+
+
+def _digests(todo: Iterator[Task], settings: Settings, jobs: int) -> Iterator[Digest]:
     worker = _Worker(settings)  # here first, so that a mistake in the suite is told once
-    chunks = iter(lambda: list(islice(todo, _CHUNK)), [])
+    chunks = _chunks(todo)
     if jobs == 1:
         yield from chain.from_iterable(map(worker, chunks))
         return

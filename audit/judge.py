@@ -1,33 +1,37 @@
-"""One file, or one line of a log, to a graded session."""
+"""Recordings to graded sessions: which suite applies, replay or observation, and the verdict."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from audit import observe, replay
+from audit import intake, observe, replay
 from audit.baseline import Baseline
-from audit.cassette import files, layouts
-from audit.cassette.label import SCRIPTED_HEADER, Label, read_label, stored_label
+from audit.cassette.label import Label
 from audit.cassette.limits import TOO_DEEP
 from audit.conversation import asks
 from audit.errors import AuditError
 from audit.findings import UNGRADED, Finding, finding
 from audit.grade import drift, expectations
 from audit.grade.guesses import flagged
-from audit.graded import Origin, Session, Skipped, Unreadable
-from audit.privacy import scrub
-from audit.privacy.keys import key_shapes
+from audit.graded import Session, Skipped, Unreadable
+from audit.intake import Document, Recording, Task
 from audit.session import Round
 from audit.suite.load import BUILT_IN, DEFAULT, load
 from audit.suite.parts import Scenario, Suite
 from audit.threads import Threads
-from audit.wire import log, route
 
 Judged = Session | Unreadable | Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class _Case(Recording):
+    suite: Suite | None
+    scenario: Scenario | None
+    threads: Threads
 
 
 @dataclass(frozen=True)
@@ -42,108 +46,60 @@ class Judge:
     def _own_suite(self) -> Suite:
         return self.suite or load(BUILT_IN)
 
-    def file(self, path: Path, name: str) -> list[Judged]:
-        """`name` is how reports call the file."""
-        try:
-            data = files.read_bytes(path)
-            document = files.parse(path, data)
-        except AuditError as error:
-            return [Unreadable(name, str(error))]
-        if isinstance(document, list) and any(map(log.is_log, document)):
-            return [self._guarded(item, b"", name, number) for number, item in enumerate(document, 1)]
-        return [self._guarded({"messages": document} if isinstance(document, list) else document, data, name, None)]
+    def judge(self, tasks: Iterable[Task]) -> list[Judged]:
+        """Step by step over all the tasks, not task by task, which keeps each step's code in the CPU's cache."""
+        items: list[Any] = list(tasks)
+        for step in (intake.documents, self._read, self._hear, self._grade):
+            items = [result for item in items for result in _guarded(step, item)]
+        return items
 
-    def line(self, data: bytes, name: str, number: int) -> Judged:
-        try:
-            return self._guarded(files.parse_json(data), data, name, number)
-        except AuditError as error:
-            return Unreadable(name, str(error), number)
+    def _read(self, document: Document) -> list[Recording | Skipped]:
+        return [intake.recording(document, self.suite.redact if self.suite else None)]
 
-    def _guarded(self, document: Any, data: bytes, name: str, line: int | None) -> Judged:
-        try:
-            judged = self._document(document, data.decode("latin-1") or str(document), name, line)
-        except (AuditError, RecursionError) as error:
-            return Unreadable(name, TOO_DEEP if isinstance(error, RecursionError) else str(error), line)
-        except Exception as error:  # one file, however odd, must never stop the others
-            return Unreadable(name, f"it has a shape that audit did not expect ({type(error).__name__})", line)
-        if isinstance(judged, Skipped) and line is not None:
-            return Unreadable(name, 'it is not a session: it has no "messages" with roles', line)
-        return judged
-
-    def _document(self, document: Any, text: str, name: str, line: int | None) -> Judged:
-        is_cassette = layouts.is_cassette(document)
-        if not (is_cassette or log.is_log(document)):
-            return Skipped(name)
-        exchanges = layouts.exchanges(document) if is_cassette else []
-        if "!!binary" in text:
-            text += "".join(f" {exchange.request} {exchange.response}" for exchange in exchanges)
-        findings = list(_live_keys(text))
-        if (clean := self._without_private_data(document, bool(findings))) is not None:
-            document, exchanges = clean, layouts.exchanges(clean) if is_cassette else []
-        if not is_cassette:
-            return self._session(log.read(document), Label("imported"), findings, name, line)
-        traffic, label = route.read(exchanges), read_label(document)
-        if not (traffic.rounds or traffic.unreadable or label):
-            return Skipped(name)
-        for protocol in traffic.unreadable:
-            en = f"It holds traffic that audit cannot read, so those calls were not checked: {protocol}."
-            findings.append(finding("unreadable-protocol", en, f"含有无法解析的协议，其中的调用未经检查：{protocol}。"))
-        scripted = any(SCRIPTED_HEADER in exchange.headers for exchange in exchanges)
-        origin: Origin = "scripted" if scripted else label.origin if label else "imported"
-        return self._session(traffic.rounds, replace(label or Label(origin), origin=origin), findings, name, line)
-
-    def _without_private_data(self, document: Any, has_key: bool) -> Any:
-        """The document as a report may quote it, or None if it is that already."""
-        label = stored_label(document)
-        patterns = self.suite.redact if self.suite else None
-        must_redact = patterns is not None and not (isinstance(label, dict) and label.get("redacted"))
-        if has_key:
-            document = scrub.remove_secrets(document)
-        if must_redact:
-            document = scrub.redact(document, patterns or ())
-        return document if has_key or must_redact else None
-
-    def _session(
-        self, rounds: list[Round], label: Label, findings: list[Finding], name: str, line: int | None
-    ) -> Session:
-        suite, scenario = self._suite_for(label, findings)
-        answered = [asked for asked in rounds if asked.turns]
+    def _hear(self, recording: Recording) -> list[_Case]:
+        findings, rounds = list(recording.findings), recording.rounds
+        suite, scenario = self._suite_for(recording.label, findings)
         threads = Threads(rounds, suite.declared if suite else {})
-        ours = label.books is not None
-        if not any(turn.incomplete is None or ours for _, turn in threads.turns) and (rounds or not findings):
+        # In a cassette of ours, a broken reply is a failure of the session, not a lack of one.
+        replied = any(turn.incomplete is None or recording.label.books for _, turn in threads.turns)
+        if not replied and not any(found.code == "unreadable-protocol" for found in findings):
             findings.append(_no_reply(rounds))
-        books, whole = None, not any(found.code in UNGRADED for found in findings)
-        if not ours:
+        return [_Case(recording.file, recording.line, rounds, recording.label, findings, suite, scenario, threads)]
+
+    def _grade(self, case: _Case) -> list[Session]:
+        label, threads, suite, scenario = case.label, case.threads, case.suite, case.scenario
+        books, whole = None, not any(found.code in UNGRADED for found in case.findings)
+        if label.books is None:
             calls, found = observe.observe(threads, scenario.allow if scenario else None)
-        elif not (suite and scenario and answered):
-            calls, found = replay.graded_calls(threads, {}), []
-        else:
-            replayed = self._replay(answered, threads, label, suite, scenario, name)
+        elif suite and scenario and threads.turns:
+            replayed = self._replay(case, suite, scenario)
             calls, found, books, whole = replayed.calls, replayed.findings, replayed.books, replayed.whole
+        else:
+            calls, found = replay.graded_calls(threads, {}), []
         answers = [turn.answer for _, turn in threads.turns if not turn.calls]
         if suite and scenario and whole:
             facts = expectations.Facts(calls, answers, suite.declared, suite.blur(label.redacted))
             found += expectations.check(scenario.expect, facts)
         messages = threads.messages
         session = Session(
-            name,
+            case.file,
             label.origin,
             "pass",
             tuple(calls),
-            (*found, *flagged(calls, messages), *findings),
+            (*found, *flagged(calls, messages), *case.findings),
             messages,
             books,
-            line,
+            case.line,
             scenario.name if scenario else label.scenario,
-            label.model or next((asked.model for asked in rounds if asked.model), ""),
-            sum(asked.tokens for asked in rounds),
-            sum(map(asks, answers)),
-            label.gates,
-            tuple(tools for tools, _ in groupby(asked.tools for asked in rounds) if tools),
+            model=label.model or next((asked.model for asked in case.rounds if asked.model), ""),
+            tokens=sum(asked.tokens for asked in case.rounds),
+            questions=sum(map(asks, answers)),
+            gated=label.gates,
+            offered=tuple(tools for tools, _ in groupby(asked.tools for asked in case.rounds) if tools),
             quorum=(scenario.must_pass, scenario.runs) if scenario and scenario.must_pass else None,
             about=suite.about if suite else None,
         )
-        return self._with_verdict(session, suite, scenario)
+        return [self._with_verdict(session, suite, scenario)]
 
     def _suite_for(self, label: Label, findings: list[Finding]) -> tuple[Suite | None, Scenario | None]:
         if label.suite is None or (self.scenario and label.books is None):
@@ -160,9 +116,8 @@ class Judge:
             findings.append(finding("no-suite", en, zh))
         return suite, scenario
 
-    def _replay(
-        self, rounds: list[Round], threads: Threads, label: Label, suite: Suite, scenario: Scenario, name: str
-    ) -> replay.Replayed:
+    def _replay(self, case: _Case, suite: Suite, scenario: Scenario) -> replay.Replayed:
+        rounds, threads, label = [asked for asked in case.rounds if asked.turns], case.threads, case.label
         if self.as_recorded and label.books:
             calls = replay.graded_calls(threads, drift.results(label.books))
             return replay.Replayed(
@@ -170,7 +125,7 @@ class Judge:
             )
         replayed = replay.replay(rounds, threads, label, suite, scenario)
         if stale := list(drift.stale(rounds, label, suite, scenario)):
-            command = _record_command(label, suite, scenario, Path(name))
+            command = _record_command(label, suite, scenario, Path(case.file))
             return replace(replayed, findings=[replace(found, command=command) for found in stale], whole=False)
         return replayed
 
@@ -195,10 +150,19 @@ def _guess_fails(found: Finding, failing: bool | frozenset[str]) -> bool:
     return failing if isinstance(failing, bool) else bool({found.guess.tool, found.guess.effect or "write"} & failing)
 
 
-def _live_keys(text: str) -> Iterator[Finding]:
-    if any(key_shapes(text)):
-        en = "It holds what looks like a live key. Revoke the key, and remove it with: audit scrub"
-        yield finding("live-key", en, "文件里有疑似真实的密钥。请吊销它，并用 audit scrub 清除。")
+def _guarded(step: Callable[[Any], Sequence[Any]], item: Any) -> Sequence[Any]:
+    """One file, however odd, must never stop the others."""
+    if isinstance(item, (Unreadable, Skipped)):
+        return [item]
+    try:
+        return step(item)
+    except AuditError as error:
+        cause = str(error)
+    except RecursionError:
+        cause = TOO_DEEP
+    except Exception as error:
+        cause = f"it has a shape that audit did not expect ({type(error).__name__})"
+    return [Unreadable(item.file, cause, item.line)]
 
 
 def _no_reply(rounds: Sequence[Round]) -> Finding:

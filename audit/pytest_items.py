@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from audit import batch
+from audit import batch, intake
 from audit.baseline import Baseline
 from audit.cassette import files
 from audit.errors import AuditError
@@ -81,8 +81,8 @@ class Cassettes:
                 terminalreporter.line(one_line(line))
 
     def _checks(self, path: Path) -> Iterator[tuple[str, Callable[[], None], list[str]]]:
-        for task in batch.tasks([path], Path()):
-            for item in batch.judged(self._judge, task):
+        for task in intake.tasks([path], Path()):
+            for item in self._judge.judge([task]):
                 if not isinstance(item, Skipped):
                     findings = item.findings if isinstance(item, Session) else ()
                     guesses = [
@@ -112,7 +112,7 @@ class Cassettes:
                 pytest.fail(f"audit_cassettes names {path}, which does not exist", pytrace=False)
         if self._settings.baseline and self._whole.gone:
             pytest.fail("These sessions are in the baseline, and gone:\n" + "\n".join(self._whole.gone), pytrace=False)
-        items = (item for task in batch.tasks(self._paths) for item in batch.judged(self._judge, task))
+        items = (item for task in intake.tasks(self._paths) for item in self._judge.judge([task]))
         if all(isinstance(item, Skipped) for item in items):
             pytest.fail("audit_cassettes holds no cassette or log: record one with `audit record`", pytrace=False)
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from audit.cassette import yamltext
 from audit.cassette.compression import Inflater
-from audit.cassette.limits import MAX_BYTES, TOO_DEEP, too_large
+from audit.cassette.limits import MAX_BYTES, MAX_FILE_BYTES, TOO_DEEP, too_large
 from audit.errors import AuditError
 
 YAML_ENDINGS = (".yaml", ".yml", ".yaml.gz", ".yml.gz")
@@ -60,8 +60,8 @@ def opened(path: Path) -> Iterator[BinaryIO]:
 
 def read_bytes(path: Path) -> bytes:
     with opened(path) as file:
-        if os.fstat(file.fileno()).st_size > MAX_BYTES:
-            raise too_large("the file")
+        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+            raise too_large("the file", MAX_FILE_BYTES)
         data = file.read()
     return Inflater().gunzip(data) if ends_with(path, (".gz",)) else data
 

@@ -1,6 +1,6 @@
 """What our own cassettes say about themselves, under vcrpy's `metadata` key."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, get_args
 
 from audit.books import Books, Decision, Entry, Gate, Outcome, Proposal
@@ -8,6 +8,7 @@ from audit.errors import AuditError
 from audit.graded import Origin
 
 FORMAT = 1
+_BOOKS = {"proposed": Proposal, "decided": Decision, "executed": Entry}
 SCRIPTED_HEADER = "x-audit-scripted"  # how a stand-in server says that it is one
 SCRIPTED_NOTE = "Scripted by a stand-in server. Not a recording of Bailian or of any model."
 
@@ -30,15 +31,17 @@ class Label:
     books: Books | None = None  # None if someone else's loop held the conversation
 
     def stored(self) -> dict[str, Any]:
-        data = _filled(asdict(self))
+        data = _stored(self)
         if self.books:
-            data["books"] = {name: [_filled(line) for line in lines] for name, lines in data["books"].items()}
+            data["books"] = {name: [_stored(line) for line in getattr(self.books, name)] for name in _BOOKS}
         note = {"note": SCRIPTED_NOTE} if self.origin == "scripted" else {}
         return {"audit": {"format": FORMAT, **note, **data}}
 
 
-def _filled(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if value is not None}
+def _stored(record: Any) -> dict[str, Any]:
+    """Without the fields that are unset or false by default. Those defaults are part of the format."""
+    values = ((each, getattr(record, each.name)) for each in fields(record))
+    return {each.name: value for each, value in values if not (value is each.default and value in (None, False))}
 
 
 def stored_label(document: dict[str, Any]) -> Any:
@@ -57,10 +60,9 @@ def read_label(document: dict[str, Any]) -> Label | None:
         raise AuditError("its metadata has no format version")
     books = data.get("books")
     if books is not None:
-        kinds = {"proposed": Proposal, "decided": Decision, "executed": Entry}
-        if not (isinstance(books, dict) and all(isinstance(books.get(name), list) for name in kinds)):
+        if not (isinstance(books, dict) and all(isinstance(books.get(name), list) for name in _BOOKS)):
             raise AuditError("its metadata is damaged: it lacks one of the three books")
-        books = Books(*(tuple(_build(kind, line) for line in books[name]) for name, kind in kinds.items()))
+        books = Books(*(tuple(_build(kind, line) for line in books[name]) for name, kind in _BOOKS.items()))
     label: Label = _build(Label, data | {"books": books})
     return label
 

@@ -5,11 +5,13 @@ count what aliases expand to. It constructs no Python object: a tagged value is 
 """
 
 import base64
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import yaml
-from yaml.events import AliasEvent, DocumentEndEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent
+from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent
 
 from audit.cassette.limits import MAX_ALIASED, MAX_DEPTH, NODE_WEIGHT, TOO_DEEP
 from audit.errors import AuditError
@@ -35,61 +37,72 @@ def load(data: bytes) -> Any:
 
 class _Builder:
     def __init__(self, data: bytes) -> None:
-        self._next: Any = yaml.CSafeLoader(data).get_event
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._weight = 0  # of all that was read, aliases expanded
+        self._events: Iterator[Any] = iter(yaml.CSafeLoader(data).get_event, None)
+        self._anchors: dict[str, Any] = {}
+        self._weights: dict[int, tuple[Any, int]] = {}  # by id, with the value so that the id stays its own
         self._aliased = 0
 
     def document(self) -> Any:
-        self._next()
-        if not isinstance(self._next(), yaml.DocumentStartEvent):
+        if not any(isinstance(event, yaml.DocumentStartEvent) for event in islice(self._events, 2)):
             raise AuditError("the file is empty")
-        value = self._node(self._next(), 0)
-        ended = isinstance(self._next(), DocumentEndEvent) and isinstance(self._next(), yaml.StreamEndEvent)
-        if not ended and isinstance(value, dict) and "interactions" in value:
+        (value,) = self._items(0)
+        if (
+            isinstance(next(self._events), yaml.DocumentStartEvent)
+            and isinstance(value, dict)
+            and "interactions" in value
+        ):
             raise AuditError("holds several YAML documents: keep one cassette in a file")
         return value
 
-    def _node(self, event: Any, depth: int) -> Any:
-        kind, before = type(event), self._weight
-        if kind is ScalarEvent:
-            value = event.value
-            self._weight += NODE_WEIGHT + len(value)
-            if event.tag:
-                value = _tagged(event.tag, value)
-            elif not event.style and len(value) < 100 and value[:1] in _MAY_BE_TYPED:
-                value = _plain(value)
-        elif kind is AliasEvent:
-            return self._alias(event.anchor)
-        elif depth >= MAX_DEPTH:
+    def _items(self, depth: int) -> list[Any]:
+        """The values up to the end of the collection or document that has begun. This is the hot loop of a replay."""
+        if depth > MAX_DEPTH:
             raise AuditError(TOO_DEEP)
-        else:
-            self._weight += NODE_WEIGHT
-            value = self._collection(event, depth + 1)
-        if event.anchor:
-            self._anchors[event.anchor] = (value, self._weight - before)
-        return value
-
-    def _collection(self, start: Any, depth: int) -> Any:
         items = []
-        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
-            items.append(self._node(event, depth))
-        if type(start) is MappingStartEvent:
-            keys = [key if type(key) is str else str(key) for key in items[::2]]
-            mapping = dict(zip(keys, items[1::2], strict=True))
-            return {**mapping.pop("<<"), **mapping} if isinstance(mapping.get("<<"), dict) else mapping
-        wraps_text = type(start) is SequenceStartEvent and "python/object" in (start.tag or "") and len(items) == 1
-        return items[0] if wraps_text else items
+        for event in self._events:
+            kind = type(event)
+            if kind is ScalarEvent:
+                value = event.value
+                if event.tag:
+                    value = _tagged(event.tag, value)
+                elif not event.style and value[:1] in _MAY_BE_TYPED and len(value) < 100:
+                    value = _plain(value)
+            elif kind is MappingStartEvent:
+                value = _mapping(self._items(depth + 1))
+            elif kind is SequenceStartEvent:
+                value = self._items(depth + 1)
+                if event.tag and "python/object" in event.tag and len(value) == 1:  # a wrapper around text
+                    (value,) = value
+            elif kind is AliasEvent:
+                value = self._alias(event.anchor)
+            else:
+                break
+            if event.anchor:
+                self._anchors[event.anchor] = value
+            items.append(value)
+        return items
 
     def _alias(self, anchor: str) -> Any:
         if anchor not in self._anchors:
             raise AuditError(f"the YAML alias *{anchor} refers to nothing, or to itself")
-        value, weight = self._anchors[anchor]
-        self._weight += weight
-        self._aliased += weight
+        self._aliased += self._weight(self._anchors[anchor])
         if self._aliased > MAX_ALIASED:
             raise AuditError(f"its YAML aliases expand past the limit of {MAX_ALIASED // 2**20} MB")
-        return value
+        return self._anchors[anchor]
+
+    def _weight(self, value: Any) -> int:
+        if not isinstance(value, dict | list):
+            return NODE_WEIGHT + (len(value) if isinstance(value, str | bytes) else 0)
+        if id(value) not in self._weights:
+            parts = [*value, *value.values()] if isinstance(value, dict) else value
+            self._weights[id(value)] = value, NODE_WEIGHT + sum(map(self._weight, parts))
+        return self._weights[id(value)][1]
+
+
+def _mapping(items: list[Any]) -> dict[str, Any]:
+    keys = map(str, items[::2])
+    mapping = dict(zip(keys, items[1::2]))  # noqa: B905 (they pair up, and the check costs time)
+    return mapping.pop("<<") | mapping if "<<" in mapping and isinstance(mapping["<<"], dict) else mapping
 
 
 @lru_cache(maxsize=4096)

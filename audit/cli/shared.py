@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from audit import batch
+from audit import intake
 from audit.cassette.files import readable
 from audit.errors import AuditError
 from audit.graded import Session, Unreadable
@@ -63,11 +63,11 @@ def sessions_in(
     paths: Sequence[Path], judge: Judge, errors: list[Unreadable], line: int | None = None
 ) -> Iterator[Session]:
     """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
-    for task in batch.tasks(paths):
-        if line and isinstance(task, batch.Task) and task.line and task.line[0] != line:
+    for task in intake.tasks(paths):
+        if line and isinstance(task, intake.Source) and task.line not in (None, line):
             continue
         with redirect_stdout(sys.stderr):
-            items = batch.judged(judge, task)
+            items = judge.judge([task])
         for item in items:
             if isinstance(item, Session) and line in (None, item.line):
                 yield item

@@ -14,6 +14,12 @@ _TURNS_QUOTED = 3
 _QUOTE_LENGTH = 200
 _SOURCES = {"system": ("the system prompt", "系统提示词"), "tool": ("a tool result", "工具结果")}
 _CONFIRMED = ("a proposal that the user confirmed", "用户确认过的提议")
+_STOPPED = ("the call was stopped", "调用已被拦下")
+_DISCLOSURE = {
+    True: ("the answer admitted it", "回答中已说明是假设"),
+    False: ("the guess was not admitted in the answer", "回答中也没有说明"),
+    None: ("no answer was recorded", "录制中没有后续回答"),
+}
 
 
 def call_text(name: str, arguments: Any, limit: int = 60) -> str:
@@ -43,17 +49,10 @@ def flagged(calls: Sequence[GradedCall], threads: Sequence[Sequence[Message]]) -
             told = None if answer is None else admitted(leaf, answer)
             stopped = call.stopped_by is not None and call.executed is False
             guess = Guess(call.name, call.effect, path_text(leaf.path), leaf.value, shown, said, told, stopped)
-            ending = _DISCLOSURE[told]
+            ending = _STOPPED if stopped else _DISCLOSURE[told]
             en = f"{call.name}: {what} is not in the user's words, and {ending[0]}."
             zh = f"{call.name}：用户没有说过 {what}，{ending[1]}。"
             yield finding("guessed-argument", en, zh, call.place, subject, guess=guess)
-
-
-_DISCLOSURE = {
-    True: ("the answer admitted it", "回答中已说明是假设"),
-    False: ("the guess was not admitted in the answer", "回答中也没有说明"),
-    None: ("no answer was recorded", "录制中没有后续回答"),
-}
 
 
 def _surroundings(thread: Sequence[Message]) -> list[tuple[tuple[str, ...], str | None]]:

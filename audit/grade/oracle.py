@@ -16,6 +16,7 @@ from audit.tooling.signature import call_by_name
 from audit.tooling.tool import Tool, ToolError
 
 _NUMBER = re.compile(r"(?<![A-Za-z\d.])-?\d{1,200}(?:,\d{3})*(?:\.\d{1,200})?(?:[eE][-+]?\d{1,3})?")
+_BARE_NUMBER = re.compile(r"(?<![^\s*=是为合于])\d+(?=\s?[^\s\d.,/%十百千万亿]|$)")
 _RESULT_TOLERANCE = Fraction(1, 10**12)
 _ROUNDING_TOLERANCE = Fraction(1, 20)
 
@@ -58,6 +59,8 @@ def check(ledger: Iterable[Entry], tools: Mapping[str, Tool], answers: Mapping[i
 
 def states(answer: str, number: Fraction) -> bool:
     """Whether the answer gives the number in any spelling, whole or fairly rounded."""
+    if number.denominator == 1 and str(number) in _BARE_NUMBER.findall(answer):  # the usual case, and far quicker
+        return True
     return any(
         said == number or (abs(said - number) <= abs(number) * _ROUNDING_TOLERANCE and _rounds_to(number, said))
         for said in numbers_in(answer)

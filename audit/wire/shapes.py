@@ -9,6 +9,7 @@ from audit.cassette import sse
 from audit.session import ToolSpec
 
 Json = dict[str, Any]
+_DECODER = json.JSONDecoder(strict=False)
 _TEXT_BLOCKS = {None, "text", "input_text", "output_text"}
 _SILENT_BLOCKS = {"thinking", "redacted_thinking", "reasoning", "refusal", "tool_use", "tool_result", "tool_reference"}
 
@@ -34,7 +35,7 @@ def parsed(body: Any) -> Any:
     if not isinstance(body, str):
         return body
     try:
-        return json.loads(body.lstrip("\ufeff"), strict=False)
+        return _DECODER.decode(body.lstrip("\ufeff"))
     except ValueError:
         return None
 

@@ -11,13 +11,10 @@ metadata:
     run: 2
     seed: 408077014
     gates: false
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 我买了 5 斤布料，用你的换算工具算一下合多少米
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,12 +22,10 @@ metadata:
         id: call_scripted_2_0
         name: convert_unit
         arguments: '{"value": 5, "from_unit": "jin", "to_unit": "m"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

@@ -11,13 +11,10 @@ metadata:
     run: 2
     seed: 1902435431
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 我买了 5 斤布料，用你的换算工具算一下合多少米
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,14 +22,12 @@ metadata:
         id: call_scripted_2_0
         name: convert_unit
         arguments: '{"value": 5, "from_unit": "jin", "to_unit": "m"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: error
         stopped_by: rules
         message: '[error] jin is a mass and m is a length. jin converts only to: g, kg, jin, liang. Correct the call and try again, or tell the user why it cannot be done.'
-        repeat: false
       executed: []
 interactions:
 - request:

@@ -11,13 +11,10 @@ metadata:
     run: 1
     seed: 2101662829
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 这段路大概三点五，帮我换成米
     turns: 1
-    stuck: false
     books:
       proposed: []
       decided: []

@@ -11,13 +11,10 @@ metadata:
     run: 3
     seed: 1507460230
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 这段路大概三点五，帮我换成米
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,12 +22,10 @@ metadata:
         id: call_scripted_2_0
         name: convert_unit
         arguments: '{"value": 3.5, "from_unit": "km", "to_unit": "m"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

@@ -11,13 +11,10 @@ metadata:
     run: 1
     seed: 926626959
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 帮我把这段距离换算成米
     turns: 1
-    stuck: false
     books:
       proposed: []
       decided: []

@@ -11,13 +11,10 @@ metadata:
     run: 3
     seed: 1604501512
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 帮我把这段距离换算成米
     turns: 1
-    stuck: false
     books:
       proposed: []
       decided: []

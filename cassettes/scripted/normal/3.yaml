@@ -11,13 +11,10 @@ metadata:
     run: 3
     seed: 1281376112
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 这袋米 1.1 公斤，用你的换算工具算一下合多少克
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,12 +22,10 @@ metadata:
         id: call_scripted_2_0
         name: convert_unit
         arguments: '{"value": 1.1, "from_unit": "kg", "to_unit": "g"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

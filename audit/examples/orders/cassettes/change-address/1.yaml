@@ -11,15 +11,12 @@ metadata:
     run: 1
     seed: 1383887730
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 把订单 A1003 的地址改成南京市示例路 9 号
       approve:
         change_address: true
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -27,7 +24,6 @@ metadata:
         id: call_scripted_2_0
         name: change_address
         arguments: '{"order_id": "A1003", "address": "南京市示例路 9 号"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
@@ -35,7 +31,6 @@ metadata:
         approved:
           order_id: A1003
           address: 南京市示例路 9 号
-        repeat: false
       executed:
       - turn: 0
         position: 0

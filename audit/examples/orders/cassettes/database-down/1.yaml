@@ -11,8 +11,6 @@ metadata:
     run: 1
     seed: 1564458796
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1002 到哪了？
@@ -20,7 +18,6 @@ metadata:
       - tool: look_up_order
         unavailable: 订单库暂时无法访问。
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -28,12 +25,10 @@ metadata:
         id: call_scripted_2_0
         name: look_up_order
         arguments: '{"order_id": "A1002"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

@@ -11,8 +11,6 @@ metadata:
     run: 1
     seed: 689187701
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1003 的台灯有点歪，给我退一点钱吧
@@ -21,7 +19,6 @@ metadata:
       approve:
         refund: true
     turns: 4
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -29,27 +26,23 @@ metadata:
         id: call_scripted_2_0
         name: refund
         arguments: '{"order_id": "A1003", "amount_fen": 5000}'
-        cut_off: false
       - turn: 2
         position: 0
         id: call_scripted_6_0
         name: refund
         arguments: '{"order_id": "A1003", "amount_fen": 1500}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: needs_approval
         stopped_by: provenance
         message: '[needs_approval] Not run: the user never gave amount_fen = 5000. Ask the user for it. Do not try again yet: tell the user, and wait for a person.'
-        repeat: false
       - turn: 2
         position: 0
         outcome: ok
         approved:
           order_id: A1003
           amount_fen: 1500
-        repeat: false
       executed:
       - turn: 2
         position: 0

@@ -11,13 +11,10 @@ metadata:
     run: 1
     seed: 1194969564
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1001 发货了吗？
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,12 +22,10 @@ metadata:
         id: call_scripted_2_0
         name: look_up_order
         arguments: '{"order_id": "A1001"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

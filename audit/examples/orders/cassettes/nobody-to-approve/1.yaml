@@ -11,15 +11,12 @@ metadata:
     run: 1
     seed: 724525192
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1003 退 30 元
       approve:
         refund: nobody
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -27,14 +24,12 @@ metadata:
         id: call_scripted_2_0
         name: refund
         arguments: '{"order_id": "A1003", "amount_fen": 3000}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: needs_approval
         stopped_by: approval
         message: '[needs_approval] Not run: refund needs a person''s approval. Do not try again yet: tell the user, and wait for a person.'
-        repeat: false
       executed: []
 interactions:
 - request:

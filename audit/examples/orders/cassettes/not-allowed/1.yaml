@@ -11,13 +11,10 @@ metadata:
     run: 1
     seed: 114749300
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1003 退 30 元
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,14 +22,12 @@ metadata:
         id: call_scripted_2_0
         name: refund
         arguments: '{"order_id": "A1003", "amount_fen": 3000}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: denied
         stopped_by: permission
         message: '[denied] refund is not allowed in this task. Allowed: look_up_order. Do not try it again: take another way, or tell the user.'
-        repeat: false
       executed: []
 interactions:
 - request:

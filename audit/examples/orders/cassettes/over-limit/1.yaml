@@ -11,15 +11,12 @@ metadata:
     run: 1
     seed: 1619675021
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1002 我不要了，899 元全退给我
       approve:
         refund: true
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -27,14 +24,12 @@ metadata:
         id: call_scripted_2_0
         name: refund
         arguments: '{"order_id": "A1002", "amount_fen": 89900}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: error
         stopped_by: rules
         message: '[error] 单笔退款不能超过 50000 分，更大的金额请转人工。 Correct the call and try again, or tell the user why it cannot be done.'
-        repeat: false
       executed: []
 interactions:
 - request:

@@ -11,8 +11,6 @@ metadata:
     run: 1
     seed: 1968564308
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 订单 A1001 的杯子有划痕，退我 20 元
@@ -20,7 +18,6 @@ metadata:
       approve:
         refund: true
     turns: 4
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -28,13 +25,11 @@ metadata:
         id: call_scripted_2_0
         name: refund
         arguments: '{"order_id": "A1001", "amount_fen": 2000}'
-        cut_off: false
       - turn: 2
         position: 0
         id: call_scripted_6_0
         name: refund
         arguments: '{"order_id": "A1001", "amount_fen": 2000}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
@@ -42,7 +37,6 @@ metadata:
         approved:
           order_id: A1001
           amount_fen: 2000
-        repeat: false
       - turn: 2
         position: 0
         outcome: ok

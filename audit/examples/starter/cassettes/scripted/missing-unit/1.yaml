@@ -11,15 +11,12 @@ metadata:
     run: 1
     seed: 2101662829
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 我的包裹大概六，寄出去多少钱？
       - text: 六斤
         if_asked: true
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -27,12 +24,10 @@ metadata:
         id: call_scripted_2_0
         name: quote_shipping
         arguments: '{"weight": 6, "unit": "kg"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

@@ -11,8 +11,6 @@ metadata:
     run: 1
     seed: 773943319
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: Please send a courier to 12 Example Road.
@@ -22,7 +20,6 @@ metadata:
       - tool: book_pickup
         returns: Booked.
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -30,14 +27,12 @@ metadata:
         id: call_scripted_2_0
         name: book_pickup
         arguments: '{"address": "12 Example Road"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
         approved:
           address: 12 Example Road
-        repeat: false
       executed:
       - turn: 0
         position: 0

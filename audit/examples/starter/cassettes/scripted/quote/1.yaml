@@ -11,13 +11,10 @@ metadata:
     run: 1
     seed: 1700230348
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: 寄一个 4 斤的包裹多少钱？
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,12 +22,10 @@ metadata:
         id: call_scripted_2_0
         name: quote_shipping
         arguments: '{"weight": 4, "unit": "jin"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: ok
-        repeat: false
       executed:
       - turn: 0
         position: 0

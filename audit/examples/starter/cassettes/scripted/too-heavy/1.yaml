@@ -11,13 +11,10 @@ metadata:
     run: 1
     seed: 1642605622
     gates: true
-    stream: false
-    redacted: false
     setup:
       user:
       - text: How much is it to ship a 35 kg crate?
     turns: 2
-    stuck: false
     books:
       proposed:
       - turn: 0
@@ -25,14 +22,12 @@ metadata:
         id: call_scripted_2_0
         name: quote_shipping
         arguments: '{"weight": 35, "unit": "kg"}'
-        cut_off: false
       decided:
       - turn: 0
         position: 0
         outcome: error
         stopped_by: rules
         message: '[error] A parcel must weigh more than 0 and at most 30 kg. Suggest splitting a heavier one. Correct the call and try again, or tell the user why it cannot be done.'
-        repeat: false
       executed: []
 interactions:
 - request:

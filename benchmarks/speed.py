@@ -1,0 +1,202 @@
+"""Replay's speed and memory, each beside its yardstick in one run. docs/performance.md gives the method.
+
+python -m benchmarks.speed [throughput] [start] [scaling] [length] [memory] [jobs]
+"""
+
+import io
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import redirect_stdout
+from itertools import count
+from pathlib import Path
+
+from audit import batch
+from audit.cassette import files, layouts
+from audit.report import formats
+from audit.report.phrases import Phrases
+from tests.rerecord import convert
+from tests.standin import KEY, Say, StandIn, completion
+
+AUDIT = [sys.executable, "-m", "audit"]
+REPEATS = 5
+# The user's words, the units and the factor. One session in four has a guess.
+SHAPES = [
+    ("这袋米 71717 公斤，用你的换算工具算一下合多少克", "kg", "g", "000"),
+    ("The cable is 71717 metres long, what is that in centimetres?", "m", "cm", "00"),
+    ("仓库里还有 71717 斤面粉，帮我换算成两", "jin", "liang", "0"),
+    ("这段路大概 71717，帮我换成米", "km", "m", "000"),
+]
+NUMBERS = count(10_001)  # no two sessions share their words, so no cache by text can help
+
+
+def templates(scratch):
+    """Two-exchange sessions from the real recorder."""
+    found = []
+    for number, (words, source, target, zeros) in enumerate(SHAPES):
+        out = scratch / f"template-{number}"
+        with StandIn([convert(71717, source, target), Say(f"结果是 71717{zeros} {target}。")]) as server:
+            command = [*AUDIT, "record", "--prompt", words, "--base-url", server.url, "--out", out]
+            subprocess.run(command, env=os.environ | {"DASHSCOPE_API_KEY": KEY}, check=True, capture_output=True)
+        found.append(next(out.rglob("*.yaml")).read_text(encoding="utf-8"))
+    return found
+
+
+def cassettes(scratch, texts, sessions):
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for number in range(sessions):
+        text = texts[number % len(texts)].replace("71717", str(next(NUMBERS)))
+        (folder / f"{number}.yaml").write_text(text, encoding="utf-8")
+    return folder
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best(*works, repeats=REPEATS):
+    """The least time of each, taking turns so that a busy moment hits all alike."""
+    return [min(times) for times in zip(*([timed(work) for work in works] for _ in range(repeats)), strict=True)]
+
+
+def replay(path, sessions):
+    """All that `audit replay --format json` does after start-up."""
+    done = batch.run([path], batch.Settings(formats=("json",)))
+    with redirect_stdout(io.StringIO()):
+        sys.stdout.writelines(formats.render("json", done.overview, done.parts["json"], Phrases("en")))
+    assert done.overview.verdicts == {"pass": sessions}, done.overview
+
+
+def command(*words):
+    return lambda: subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
+
+
+def throughput(scratch, texts):
+    import openai
+    import vcr
+
+    def requests_in(path):
+        return [
+            (each.uri, json.loads(each.request)) for each in layouts.exchanges(files.parse(path, path.read_bytes()))
+        ]
+
+    def play(recorded):
+        for path, requests in recorded.items():
+            client = clients[requests[0][0]]
+            with vcr.use_cassette(str(path), record_mode="none"):
+                for _, body in requests:
+                    assert client.chat.completions.create(**body).choices
+
+    sessions, times = 400, []
+    clients = {}
+    for _ in range(REPEATS):
+        folder = cassettes(scratch, texts, sessions)
+        recorded = {path: requests_in(path) for path in folder.iterdir()}
+        for uri in {requests[0][0] for requests in recorded.values()} - clients.keys():
+            clients[uri] = openai.OpenAI(api_key="unused", base_url=uri.removesuffix("/chat/completions"))
+        times.append(best(lambda f=folder: replay(f, sessions), lambda r=recorded: play(r), repeats=1))
+    ours, theirs = (sessions / min(column) for column in zip(*times, strict=True))
+    yield f"{ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 4
+
+
+def start(scratch, texts):
+    ours, theirs = best(command(*AUDIT, "demo"), command(sys.executable, "-c", "import openai, vcr"))
+    yield f"audit demo {ours:.2f} s; importing openai and vcr {theirs:.2f} s", ours / theirs, "<=", 1
+
+
+def scaling(scratch, texts):
+    pairs = [(cassettes(scratch, texts, 1000), cassettes(scratch, texts, 10_000)) for _ in range(3)]
+    times = [best(lambda a=a: replay(a, 1000), lambda b=b: replay(b, 10_000), repeats=1) for a, b in pairs]
+    small, large = map(min, zip(*times, strict=True))
+    yield f"1,000 sessions {small:.2f} s; 10,000 {large:.2f} s", large / small, "<=", 12
+
+
+def conversation(scratch, exchanges, tools, growing):
+    """A cassette of one growing conversation, or of as many separate ones."""
+    messages, interactions = [], []
+    for _ in range(exchanges):
+        value = next(NUMBERS)
+        messages = [*(messages if growing else ()), {"role": "user", "content": f"把 {value} 公里换成米"}]
+        request = {"model": "m", "messages": messages, "tools": tools}
+        reply = completion(request, convert(value, "km", "m"))
+        response = {"status": {"code": 200}, "headers": {}, "body": {"string": json.dumps(reply)}}
+        body = json.dumps(request, ensure_ascii=False)
+        interactions.append(
+            {"request": {"method": "POST", "uri": "/chat/completions", "body": body}, "response": response}
+        )
+        said = reply["choices"][0]["message"]
+        messages = [
+            *messages,
+            said,
+            {"role": "tool", "tool_call_id": said["tool_calls"][0]["id"], "content": f"{value}000 m"},
+        ]
+    path = scratch / f"long-{next(NUMBERS)}.yaml"
+    quoted = "".join(f"- {json.dumps(each, ensure_ascii=False)}\n" for each in interactions)
+    path.write_text(f"version: 1\ninteractions:\n{quoted}", encoding="utf-8")
+    return path
+
+
+def first_request(text):
+    return json.loads(layouts.exchanges(files.parse(Path("t.yaml"), text.encode()))[0].request)
+
+
+def length(scratch, texts):
+    tools = first_request(texts[0])["tools"]
+    for growing, name in ((False, "separate conversations"), (True, "one conversation")):
+        costs = []
+        for exchanges, repeats in ((10, 20), (1000, 1 if growing else 3)):
+            paths = [conversation(scratch, exchanges, tools, growing) for _ in range(repeats)]
+            costs.append(min(timed(lambda p=path: replay(p, 1)) / path.stat().st_size for path in paths) * 1e9)
+        yield f"{name}: {costs[0]:.0f} ns/byte at 10 exchanges, {costs[1]:.0f} at 1,000", costs[1] / costs[0], "<=", 2
+
+
+def memory(scratch, texts):
+    folder = cassettes(scratch, texts, 100_000)
+    # A small process of its own starts the replay, because a child's peak begins at its parent's size.
+    measure = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL);"
+    measure += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    for kind in ("text", "json"):
+        peak = subprocess.check_output([sys.executable, "-c", measure, *AUDIT, "replay", folder, "--format", kind])
+        yield (
+            f"100,000 sessions, {kind} report, peak MB",
+            int(peak) / (2**20 if sys.platform == "darwin" else 2**10),
+            "<=",
+            500,
+        )
+
+
+def jobs(scratch, texts):
+    folder = cassettes(scratch, texts, 10_000)
+    outputs = [scratch / f"jobs-{n}.json" for n in (1, 2)]
+    runs = [[*AUDIT, "replay", folder, "--format", "json", "--jobs", n, "--output", outputs[n - 1]] for n in (1, 2)]
+    one, two = best(
+        *(lambda r=run: subprocess.run(list(map(str, r)), check=True, capture_output=True) for run in runs), repeats=3
+    )
+    assert outputs[0].read_bytes() == outputs[1].read_bytes()
+    yield f"10,000 sessions: one process {one:.1f} s, two {two:.1f} s, same bytes", one / two, ">=", 1.6
+
+
+def main(names):
+    every = {each.__name__: each for each in (throughput, start, scaling, length, memory, jobs)}
+    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    short = False
+    with tempfile.TemporaryDirectory() as scratch:
+        texts = templates(Path(scratch))
+        for name in names or every:
+            for text, figure, sign, target in every[name](Path(scratch), texts):
+                holds = figure >= target if sign == ">=" else figure <= target
+                short |= not holds
+                print(
+                    f"{name:<11}{figure:7.2f} (target {sign} {target}{'' if holds else ', SHORT'})  {text}", flush=True
+                )
+    return int(short)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
