@@ -1,4 +1,4 @@
-"""From paths to what was said: finding the files, telling cassettes from logs, and hiding what reports must not show."""
+"""From paths to what was said: finding files, telling cassettes from logs, and hiding what reports must not show."""
 
 import os
 import re

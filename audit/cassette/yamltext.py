@@ -27,6 +27,8 @@ def load(data: bytes) -> Any:
     try:
         return _Builder(data).document()
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and can reach its own limit first
+            raise AuditError(TOO_DEEP) from None
         line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise AuditError(f"not valid YAML{line}: {error.problem}") from None
     except yaml.reader.ReaderError as error:

@@ -19,7 +19,7 @@ from audit.report.phrases import Phrases
 @language_option
 @suite_option
 def show(cassette: Path, language: Language, suite: Path | None) -> int:
-    """Print a session as a transcript, with its gates, ledger and evidence.
+    """Print a session: its words, gates, ledger and evidence.
 
     For one line of a log, write CASSETTE as log.jsonl:12.
     """

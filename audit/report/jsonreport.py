@@ -10,7 +10,7 @@ from audit.leaves import Leaf
 from audit.report.overview import Overview
 
 FORMAT = 1
-_SPELT_OUT = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
+_SPELT_OUT = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))}
 
 
 def dumps(data: Any, indent: int | None = None) -> str:

@@ -33,4 +33,6 @@ def _cumulative(lists: list[Any]) -> bool:
     messages = [mapping(choices[0].get("message")) for choices in lists if choices]
     texts = [content_text(message.get("content"))[0] for message in messages]
     calls = ["".join(call.arguments for call in message.calls) for message in chat.read_messages(messages)]
-    return all(after.startswith(before) for pieces in (texts, calls) for before, after in pairwise(pieces))
+    # In UTF-16, because a frame may end in the middle of a character.
+    encoded = ([piece.encode("utf-16", "surrogatepass") for piece in pieces] for pieces in (texts, calls))
+    return all(after.startswith(before) for pieces in encoded for before, after in pairwise(pieces))

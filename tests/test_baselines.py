@@ -1,0 +1,79 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests import traffic
+from tests.rerecord import convert
+from tests.standin import Say
+from tests.support import audit, copy_example, edit, read, record, write
+
+CHECK = ("replay", "cassettes", "--baseline", "baseline.json", "--fail-on", "guess")
+OLD = [traffic.log(f"这箱{fruit}大概七") for fruit in ("梨", "桃")]
+
+
+@pytest.fixture(autouse=True)
+def _accepted(_isolated):
+    write("cassettes/log.jsonl", OLD)
+    copy_example("units")
+    assert audit(*CHECK[:2], *CHECK[4:]).exit_code == 1
+    assert audit(*CHECK, "--update-baseline").exit_code == 0
+
+
+def test_old_findings_outlast_reordering_and_recording_again():
+    before = read("baseline.json")
+    write("cassettes/log.jsonl", OLD[::-1])
+    script = [convert(3.5, "cm", "m"), Say("0.035 米"), Say("单位是？"), Say("单位是？")]
+    record(script, "missing-unit", "--force", "--out", "cassettes/scripted")
+    assert audit(*CHECK).exit_code == 0
+    audit(*CHECK, "--update-baseline")
+    assert read("baseline.json") == before
+
+
+def test_a_new_finding_fails_and_the_report_shows_how_to_accept_it_alone():
+    write("cassettes/log.jsonl", [*OLD, traffic.log("李子大概七"), traffic.log("杏大概七")])
+    done = audit(*CHECK)
+    assert done.exit_code == 1
+    first, second = (
+        shlex.split(line[line.index("replay") :]) for line in done.stdout.split("\n") if "--accept" in line
+    )
+    audit(*first[:-1], "仓库只用公斤")
+    assert audit(*CHECK).exit_code == 1
+    audit(*second[:-1], "同上")
+    assert audit(*CHECK).exit_code == 0
+    audit(*CHECK, "--update-baseline")
+    assert "仓库只用公斤" in audit(*CHECK).stdout
+
+
+def test_a_new_failure_in_a_covered_session_fails():
+    edit("tools.py", '"km": "1000"', '"km": "100"')
+    assert audit(*CHECK).exit_code == 1
+
+
+def test_a_session_that_is_gone_fails_until_the_baseline_is_updated():
+    Path("cassettes/scripted/normal/2.yaml").unlink()
+    write("cassettes/log.jsonl", OLD[:1])
+    done = audit(*CHECK, "--format", "json")
+    assert (done.exit_code, len(json.loads(done.stdout)["gone"])) == (1, 2)
+    assert audit(*CHECK, "--update-baseline").exit_code == 0
+
+
+def test_updating_from_part_of_the_cassettes_keeps_the_rest():
+    before = read("baseline.json")
+    assert audit("replay", "cassettes/scripted/normal", *CHECK[2:], "--update-baseline").exit_code == 0
+    assert read("baseline.json") == before
+
+
+def test_it_works_from_another_folder(monkeypatch):
+    monkeypatch.chdir("cassettes")
+    assert audit("replay", ".", "--baseline", "../baseline.json", *CHECK[4:]).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[]", "not a baseline"), ('{"format": 9}', "upgrade"), ("<<<<<<<", "JSON")]
+)
+def test_a_damaged_baseline_is_not_overwritten(text, cause):
+    write("baseline.json", text)
+    done = audit(*CHECK, "--update-baseline")
+    assert (done.exit_code, cause in done.stderr, read("baseline.json")) == (2, True, text)

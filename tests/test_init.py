@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+
+from tests import traffic
+from tests.standin import Say, call
+from tests.support import audit, guesses, read, record, replay, session, write
+
+
+def test_a_new_project_replays_at_once():
+    assert audit("init").exit_code == 0
+    assert replay()["summary"] == {"sessions": 4, "pass": 4, "fail": 0, "ungraded": 0, "skipped": 0, "guesses": 1}
+
+
+def test_nothing_is_overwritten():
+    write("tools.py", "mine")
+    done = audit("init")
+    assert (done.exit_code, "tools.py exists" in done.stderr) == (2, True)
+    assert [(path.name, read(path)) for path in Path().iterdir()] == [("tools.py", "mine")]
+
+
+def test_a_projects_own_pytest_settings_are_not_hidden():
+    write("pyproject.toml", "")
+    assert "audit_cassettes = cassettes" in audit("init").stdout
+    assert not Path("pytest.ini").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("theirs.yaml", traffic.cassette()),
+        ("theirs.jsonl", [traffic.log('"引号" \\ {{x}}\n大概七', result='{"ok": true}')]),
+        ("theirs.json", traffic.TOOLS),
+    ],
+)
+def test_a_drafted_suite_records_and_replays_with_no_code(name, content):
+    assert audit("init", "--from", write(f"old/{name}", content)).exit_code == 0
+    record([call("ship", **traffic.ARGUMENTS), Say("好了")])
+    found = session()
+    assert (found["verdict"], found["calls"][0]["outcome"]) == ("pass", "ok")
+    assert guesses(found)["unit"] == "kg"
+
+
+def test_a_draft_keeps_the_results_and_does_not_expect_the_guess():
+    audit("init", "--from", write("log.json", traffic.log(result="运单 88")))
+    assert 'returns = "运单 88"' in read("audit.toml")
+    assert "arguments = { weight = 7 }" in read("audit.toml")

@@ -1,0 +1,104 @@
+"""The `redact` setting, and `audit scrub`."""
+
+import gzip
+import json
+import re
+
+import pytest
+
+from tests import traffic
+from tests.standin import KEY, Say, call
+from tests.support import audit, guesses, only_cassette, read, record, replay, session, write
+
+PERSON = {
+    "phone": "13912340042",
+    "id_number": "11010519491231002X",
+    "email": "li.wei@example.com",
+    "member": "VIP-738261",
+}
+WORDS = "电话 139 1234 0042，身份证11010519491231002X，邮箱li.wei@example.com，会员号 VIP-738261"
+TELLTALES = ("0042", "19491231", "li.wei", "738261")
+TOOLS = [traffic.function("sign_up", {"type": "object", "properties": {name: {"type": "string"} for name in PERSON}})]
+OWN = r"VIP-\d{6}"
+
+
+def assert_pseudonyms(found, text):
+    (call,) = found["calls"]
+    assert not [part for part in TELLTALES if part in text + json.dumps(found)]
+    shapes = (r"139\d{8}", r"\d{17}X", r"[a-z]{2}\.[a-z]{3}@[a-z]{7}\.com", OWN)
+    assert all(map(re.fullmatch, shapes, call["arguments"].values()))
+    assert (found["verdict"], {leaf["status"] for leaf in call["provenance"]}) == ("pass", {"stated"})
+
+
+@pytest.mark.parametrize("way", [(), ("--stream",)])
+def test_a_recording_holds_pseudonyms_and_its_verdict_stands(way):
+    write("tools.json", TOOLS)
+    write(
+        "audit.toml",
+        f"""
+        tools = "tools.json"
+        redact = ['{OWN}']
+        [scenario.a]
+        user = "{WORDS}"
+        approve.sign_up = true
+        results = [{{ tool = "sign_up", returns = "已登记 13912340042" }}]
+        expect.calls = [{{ tool = "sign_up", arguments = {{ phone = "13912340042" }} }}]
+        expect.answer_has = "13912340042"
+        """,
+    )
+    record([call("sign_up", **PERSON), Say("已为 13912340042 登记。")], *way)
+    assert_pseudonyms(session(), read(only_cassette()))
+    assert record([]).server.requests == []  # and it is not stale
+
+
+STREAM = traffic.cassette(traffic.chat(WORDS, call("sign_up", **PERSON), TOOLS, streamed=True))
+LOG = traffic.log(WORDS, PERSON, "sign_up", TOOLS, result=json.dumps(PERSON))
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.yaml", STREAM), ("a.json", LOG), ("a.jsonl", [LOG])])
+def test_scrub(name, content):
+    assert audit("scrub", write(name, content), "--pattern", OWN).exit_code == 0
+    assert_pseudonyms(session(name), read(name))
+
+
+def test_reports_on_a_file_that_was_not_redacted_hold_pseudonyms():
+    write("audit.toml", f"redact = ['{OWN}']")
+    assert_pseudonyms(session(write("a.json", LOG)), audit("replay", "a.json", "--format", "html").stdout)
+
+
+def test_a_made_up_phone_number_is_still_a_guess():
+    audit("scrub", write("a.json", traffic.log(WORDS, {"phone": "13912349999"}, "sign_up", TOOLS)))
+    assert list(guesses(session("a.json"))) == ["phone"]
+
+
+def test_pseudonyms_say_nothing_of_the_originals():
+    for name, phone in (("a.json", "13912340042"), ("b.json", "13987659137")):
+        audit("scrub", write(name, traffic.log(f"打给 {phone}")))
+    assert read("a.json") == read("b.json")
+
+
+def test_keys_and_cookies_go_even_from_a_compressed_body():
+    leaky = traffic.chat(f"{traffic.WORDS} 13912340042")
+    leaky["request"] |= {
+        "headers": {"Authorization": ["Bearer odd.looking.secret"]},
+        "uri": f"{leaky['request']['uri']}?key={KEY}",
+    }
+    body = json.loads(leaky["response"]["body"]["string"]) | {"echo": "odd.looking.secret"}
+    leaky["response"] |= {
+        "headers": {"Set-Cookie": ["a=crumb"]},
+        "body": {"string": gzip.compress(json.dumps(body).encode())},
+    }
+    before = session(write("a.yaml", traffic.cassette(leaky)))
+    assert audit("scrub", "a.yaml", "--keys-only").stdout == "scrubbed: a.yaml\n"
+    assert not [secret for secret in (KEY, "odd.looking", "crumb", "!!binary") if secret in read("a.yaml")]
+    assert "13912340042" in read("a.yaml")
+    assert session("a.yaml")["calls"] == before["calls"]
+    assert audit("scrub", "a.yaml", "--keys-only").stdout == "already clean: a.yaml\n"
+
+
+def test_a_file_that_cannot_be_read_whole_is_left_as_it_is():
+    text = json.dumps(LOG) + "\n{broken\n"
+    done = audit("scrub", write("a.jsonl", text), write("b.json", LOG))
+    assert (done.exit_code, read("a.jsonl")) == (2, text)
+    assert "0042" not in read("b.json")
+    assert replay("b.json")["status"] == 0
