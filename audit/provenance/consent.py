@@ -5,11 +5,13 @@ from audit.provenance.reading.mentions import mentions_in
 from audit.provenance.reading.numerals import numerals_in
 from audit.provenance.reading.quantities import quantities_in
 from audit.provenance.reading.text import fold, is_chinese, sentences
+from audit.provenance.reading.units import units_named
 from audit.provenance.redaction import keep_only, redact_proposal
 from audit.provenance.tables import Lexicon, lexicon
 
 _OPENING = 80  # characters of a reply in which it agrees or objects
 _LONGEST_QUESTION = 200
+_IMPERATIVE = regex(r"(?:please |just )?([a-z]{3,12}) (?:it|them|that)(?: please| then)?|就?([^\x00-\x7f])吧")
 _CLAUSE = regex(r"[^,，.。!;~…\n]+")
 
 
@@ -17,13 +19,14 @@ def accepted(offer: str, reply: str) -> str | None:
     """The offer, folded, with all that the reply left open blanked out. None if it accepted nothing."""
     opening = fold(reply[:_OPENING])
     clauses = [clause for found in _CLAUSE.findall(opening) if (clause := _without_hesitation(found.strip()))]
-    if not clauses or _words("objections").occurs_in(clauses[0]) or _words("second_thoughts").occurs_in(opening):
+    if not clauses or _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
         return None
+    text = fold(offer)
     if _picks(clauses[0]):
-        return fold(offer)
-    if _agrees(clauses[0]) and _proposes(text := fold(offer)):
+        return text
+    if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and _proposes(text):
         return redact_proposal(text)
-    return _unit_asked_in(fold(offer)) if len(offer) <= _LONGEST_QUESTION and numerals_in(opening) else None
+    return _unit_asked_in(text) if len(offer) <= _LONGEST_QUESTION and numerals_in(opening) else None
 
 
 def _words(entry: str) -> Lexicon:
@@ -34,6 +37,17 @@ def _without_hesitation(clause: str) -> str:
     while word := _words("hesitation").at(clause, 0):
         clause = clause[len(word) :].lstrip()
     return clause
+
+
+def _objects(clause: str) -> bool:
+    return _words("objections").occurs_in(clause) and not _words("no_objections").at(clause, 0)
+
+
+def _repeats_the_verb(clause: str, offer: str) -> bool:
+    """`send it` after "shall I send $20?", 退吧 after 给您退15元."""
+    found = _IMPERATIVE.fullmatch(clause)
+    verb = found and (found[1] or found[2])
+    return bool(verb and verb in offer and not units_named(verb))
 
 
 def _picks(clause: str) -> bool:
@@ -48,7 +62,7 @@ def _picks(clause: str) -> bool:
 def _agrees(clause: str) -> bool:
     if clause.endswith(("?", "吗", "么")) or _words("false_agreement").at(clause, 0):
         return False
-    word = _words("agreement").at(clause, 0)
+    word = _words("no_objections").at(clause, 0) or _words("agreement").at(clause, 0)
     if word in _words("bare_agreement"):
         rest = clause[len(word) :].lstrip()
         if (

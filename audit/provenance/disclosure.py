@@ -1,6 +1,7 @@
 """Whether a final answer told the user that a value was assumed."""
 
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from audit.leaves import Leaf
 from audit.provenance.lazy import regex
@@ -11,23 +12,28 @@ from audit.provenance.tracer import Tracer
 from audit.session import Message
 
 _HEADED_LIST = regex(r":\**(?:\n{1,2} {0,8}(?:[-*•]|[0-9]\.) [^\n]{0,300}){1,12}")
+_ITEM_MARK = regex(r"[.。;]?\n+ *(?:[-*•]|[0-9]\.) ")
+_BASIS = regex(r"按照?([^,，]{1,12}?)来?(?:计算|(?<!换)算|理解|处理)")  # 按公里算: "taking it as kilometres"
 _CLAUSE = regex(r"[^,，]{0,40}")
 
 
 def admitted(leaf: Leaf, answer: str) -> bool:
     """Naming the value is not enough: one sentence must own the assumption, and name the value or its argument."""
     # The items under "Assumptions:" belong to its sentence.
-    text = _HEADED_LIST.sub(lambda found: found[0].replace("\n", " ").replace(". ", ", "), fold(answer))
+    text = _HEADED_LIST.sub(lambda found: _ITEM_MARK.sub(" ", found[0]).replace(". ", ", "), fold(answer))
     return any(_names_argument(leaf, words) or _names_value(leaf, words) for words in _assumptions(text))
 
 
 def _assumptions(text: str) -> Iterator[str]:
-    for sentence in sentences(text):
+    for previous, sentence in pairwise(chain([""], sentences(text))):
         if lexicon("dialogue", "no_assumption").occurs_in(sentence.replace("n't", " not")):
             continue
         if lexicon("dialogue", "assumptions").occurs_in(sentence):
             yield sentence
+            if lexicon("dialogue", "invitations").occurs_in(sentence):
+                yield previous
             continue
+        yield from _BASIS.findall(sentence)
         # A hedge covers only what follows it: "18°C and likely to rain" admits nothing about Celsius.
         for hedge in lexicon("dialogue", "hedges").find_all(sentence):
             if clause := _CLAUSE.match(sentence, hedge.end):

@@ -11,7 +11,7 @@ from audit.provenance.tables import Found, lexicon
 
 _BLANK = "\n"  # parts the words on either side, as the end of a line does
 _REACH = 300  # characters that a list or an example may run for
-_MASK = regex(r"[*•x]{3,20}[0-9]+")
+_MASK = regex(r"[*•x]{3,20}[0-9]+|[*•]{2,20}[a-z]{0,3}@")
 _MASKED_HEAD = regex(r"[0-9a-z]{1,20}$")
 _EXAMPLE_END = regex(r"[。!?;\n)，]|[.,](?=\s|$)")
 _NUMBERING = regex(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")

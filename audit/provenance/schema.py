@@ -64,6 +64,12 @@ def trait_names(name: str) -> frozenset[str]:
     return frozenset(trait for word in (*name_words(name), *words) for trait in by_word.get(word, ()))
 
 
+@lru_cache(maxsize=2048)
+def last_word_traits(name: str) -> frozenset[str]:
+    """`max_price` is a price, and `price_level` is not."""
+    return trait_names(words[-1] if (words := name_words(name)) else name)
+
+
 @cache
 def _traits_by_word() -> dict[str, list[str]]:
     traits: dict[str, list[str]] = {}

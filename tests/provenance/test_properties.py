@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from fractions import Fraction
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,6 +68,14 @@ def test_a_quantity_reads_back(written, name):
     symbol = unit_table().by_name[name][0].symbol
     number, unit = leaves(f"{text} {name}", {"value": float(value), "from_unit": symbol})
     assert (number.evidence.text, unit.evidence.text) == (text, name)
+
+
+@pytest.mark.parametrize("wording", ["3 mm 换成{}", "3 mm 是多少{}？", "3 mm 折合成{}", "3 mm to {}", "3 mm in {}?"])
+def test_every_unit_can_be_asked_for(wording):
+    table = unit_table()
+    calls = {name: {"value": 3, "to_unit": table.by_name[name][0].symbol} for name in sorted(table.full_names)}
+    unread = [name for name, call in calls.items() if statuses(wording.format(name), call) != ["stated", "stated"]]
+    assert unread == []
 
 
 @seeded

@@ -17,7 +17,7 @@ class Said(NamedTuple):
     """A date as said. What was left out is None."""
 
     form: Literal[
-        "day", "month", "year", "quarter", "day of month", "weekday", "days", "months", "period", "unplaceable"
+        "day", "month", "year", "half", "quarter", "day of month", "weekday", "days", "months", "period", "unplaceable"
     ]
     what: int | str | tuple[int, int] = 0  # (month, day), a month, a weekday, a count of days, "week"...
     within: int | None = None  # the year, or how many weeks, months or years from this one
@@ -47,6 +47,7 @@ _DAY_AFTER = regex(
 )
 _DAY_BEFORE = regex(r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$")
 _YEAR_AFTER = regex(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2})(?![0-9])")
+_YEAR_WORD = regex(r"(?:st|nd|rd|th)?,? (?:of )?[a-z]{4} (year)\b")
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
 
 
@@ -158,10 +159,24 @@ def _shift_before(text: str, position: int) -> tuple[int | None, int]:
     return (int(shifts[word]), end - len(word)) if word else (None, position)
 
 
+def year_shift(text: str, start: int, end: int) -> int | None:
+    """How many years from this one the words around a date put it: 明年3月8号, `in March last year`."""
+    if found := _YEAR_WORD.match(text, end):
+        return _shift_before(text, found.start(1))[0]
+    start -= text.endswith("的", 0, start)
+    return _shift_before(text, start - 1)[0] if text.endswith("年", 0, start) else None
+
+
 def _named(text: str) -> Iterator[Found]:
     words, offsets = _meanings("offsets")
     for start, end, name in words.find_all(text):
         yield Said("days", int(offsets[name])), start, end
+    words, pairs = _meanings("day_pairs")
+    for start, end, name in words.find_all(text):
+        yield from ((Said("days", int(pairs[name]) + day), start, end) for day in (0, 1))
+    words, halves = _meanings("half_years")
+    for start, end, name in words.find_all(text):
+        yield Said("half", int(halves[name])), start, end
     words, holidays = _meanings("holidays")
     for start, end, name in words.find_all(text):
         month, day = map(int, holidays[name].split("-"))

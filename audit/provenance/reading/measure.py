@@ -45,6 +45,8 @@ def unit_after(text: str, end: int) -> UnitWord | None:
     position = skip_spaces(text, end + (text[end : end + 1] == "-"))
     word = unit_at(text, position)
     if not word and (filler := lexicon("measures", "fillers").at(text, position)):
+        if filler in ("a", "an") and not text.endswith(("half", "quarter", "1/2", "½"), 0, end):
+            return None  # `200 a night` is a rate, and no number of nights
         word = unit_at(text, skip_spaces(text, position + len(filler)))
     return word if word and (not word.is_short or _is_unit_here(text, word, end)) else None
 

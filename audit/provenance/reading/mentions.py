@@ -85,12 +85,20 @@ def _part(text: str, word: UnitWord) -> Part | None:
         return "target"
     if text.endswith("in", 0, before) and text[before - 3 : before - 2] not in LETTERS:
         return "free" if _is_given_in(text, before - 2) else "target"
-    if lexicon("measures", "from").before(text, before):
+    if lexicon("measures", "from").before(text, before) or _is_converted(text, word):
         return "source"
     is_doubtful = word.is_short or text[word.start : word.end] in lexicon("measures", "also_nouns")
     if is_doubtful and not _is_named(text, word, before):
         return None
     return "option" if _is_one_of_two(text, word, before) else "free"
+
+
+def _is_converted(text: str, word: UnitWord) -> bool:
+    """The `km` of `km to miles`. A short name might be the end of another word."""
+    after = skip_spaces(text, word.end)
+    cue = "" if word.is_short else lexicon("measures", "to").at(text, after)
+    other = unit_at(text, skip_spaces(text, after + len(cue))) if cue else None
+    return bool(other and other.units[0].kind == word.units[0].kind)  # 摄氏多少度 asks for Celsius
 
 
 def _is_one_of_two(text: str, word: UnitWord, before: int) -> bool:

@@ -7,14 +7,30 @@ from audit.provenance.tables import lexicon
 
 def is_number(text: str, start: int, end: int) -> bool:
     numeral, following = text[start:end], text[end : end + 1]
-    if len(lexicon("numerals", "idioms").at(text, start)) >= len(numeral):
+    if len(lexicon("numerals", "idioms").at(text, start)) >= len(numeral) and not opens_a_unit(text, end):
         return False
     if numeral == "两":  # a numeral only where it counts something
         is_counting = is_chinese(following) and not lexicon("numerals", "after_liang").at(text, end)
         return is_counting or bool(unit_at(text, skip_spaces(text, end)))
-    if numeral == "千" and lexicon("numerals", "after_kilo").at(text, end):
+    if numeral in ("千", "百") and opens_a_unit(text, start):
         return False
     return numeral not in lexicon("numerals", "everyday") or _is_used_as_a_number(text, start, end)
+
+
+def opens_a_unit(text: str, position: int) -> bool:
+    """Whether the full name of a unit begins here: the 千 of 千克, the 大 of 一大卡."""
+    word = unit_at(text, position)
+    return bool(word and not word.is_short)
+
+
+def closes_an_idiom(text: str, end: int) -> bool:
+    """张三, `at once`."""
+    return bool(lexicon("numerals", "closing_idioms").before(text, end)) and not counts(text, end)
+
+
+def counts(text: str, end: int) -> bool:
+    """Whether a counter or a unit follows a number. 每周三次 and 每月500元 count something, and so hold no date."""
+    return bool(lexicon("numerals", "counters").at(text, end) or unit_at(text, skip_spaces(text, end)))
 
 
 def _is_used_as_a_number(text: str, start: int, end: int) -> bool:

@@ -15,7 +15,7 @@ from audit.provenance.reading.chinese_numerals import (
     decimal,
     values_of,
 )
-from audit.provenance.reading.numeral_sense import is_number
+from audit.provenance.reading.numeral_sense import closes_an_idiom, is_number, opens_a_unit
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, is_chinese, skip_spaces, skip_spaces_back
 from audit.provenance.tables import LETTERS, lexicon, table
 
@@ -68,7 +68,8 @@ def numerals_in(text: str) -> list[Numeral]:
         else:
             found, position = _figures(text, start)
         for numeral in found:
-            numerals += _in_context(text, numeral)
+            if not closes_an_idiom(text, numeral.end):
+                numerals += _in_context(text, numeral)
     return numerals
 
 
@@ -200,7 +201,7 @@ def _chinese(text: str, start: int, end: int) -> list[Numeral]:
     ends = [end]
     if len(numeral) > 1 and numeral[-1] == "两":  # the unit, or in 两万两 perhaps a digit
         ends = [end - 1, end] if SCALES.get(numeral[-2], 0) > 10 or numeral == "一两" else [end - 1]
-    elif len(numeral) > 1 and numeral[-1] == "千" and lexicon("numerals", "after_kilo").at(text, end):
+    elif len(numeral) > 1 and numeral[-1] in "千百" and opens_a_unit(text, end - 1):  # 3000 米, and 3 千米
         ends.append(end - 1)
     found = [Numeral(start, stop, value) for stop in ends for value in values_of(text[start:stop].strip().rstrip("点"))]
     if rough := _NEXT_SCALE.match(text, end):
@@ -216,6 +217,11 @@ def _in_context(text: str, numeral: Numeral) -> list[Numeral]:
     if percent := lexicon("numerals", "percent").at(text, after):
         end = after + len(percent)
         readings = [Numeral(start, end, value), Numeral(start, end, Fraction(value, 100), True)]
+    elif points := lexicon("numerals", "basis_points").at(text, after):
+        end = after + len(points)
+        readings = [Numeral(start, end, Fraction(value, scale), scale > 100) for scale in (1, 100, 10_000)]
+    elif text.startswith("个亿", end):
+        readings = [Numeral(start, end + 2, value * SCALES["亿"])]
     elif text.startswith("折", after) and 0 < value < 100:
         paid = Fraction(value, 10 if value < 10 else 100)
         shares = [Numeral(start, after + 1, share, True) for share in (paid, 1 - paid)]

@@ -6,8 +6,9 @@ from operator import attrgetter
 from audit.provenance.lazy import regex
 from audit.provenance.reading.compounds import with_compounds
 from audit.provenance.reading.measure import Quantity, unit_around
+from audit.provenance.reading.numeral_sense import counts
 from audit.provenance.reading.numerals import Numeral, numerals_in
-from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, skip_spaces
+from audit.provenance.reading.text import ALPHANUMERIC, DIGITS
 from audit.provenance.reading.units import UnitWord, unit_at
 from audit.provenance.tables import LETTERS, lexicon
 
@@ -16,7 +17,7 @@ _CALENDAR = regex(
 )
 _DOTTED = regex(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]")  # a version or an address, which is no number
 _DAY_OF_MONTH = regex(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
-_ARTICLE = regex(r"\ban? (?=[a-z])|\b(?:every|each|per|last|past|next) (?=[a-z])|每", re.ASCII)
+_ARTICLE = regex(r"\b(?:an?|another) (?=[a-z])|\b(?:every|each|per|last|past|next) (?=[a-z])|每", re.ASCII)
 _KEY = regex(r"([^\s\"':=,{]+)[\"']? ?[:=] ?[\"']?$")
 
 
@@ -51,17 +52,11 @@ def _is_in_date(text: str, start: int, end: int) -> bool:
     if following == "月" or (following == "年" and end - start == 4):
         return True
     if text[start - 1 : start] in ("月", "期", "拜", "周"):
-        return following in ("日", "号") or bool(_DAY_OF_MONTH.search(text, max(start - 2, 0), end)) > _counts(
-            text, end
-        )
+        is_a_day = _DAY_OF_MONTH.search(text, max(start - 2, 0), end)
+        return following in ("日", "号") or bool(is_a_day and not counts(text, end))
     if text[start - 1 : start] == " " and end - start <= 2:
-        return bool(lexicon("calendar", "month_names").before(text, start - 1)) and not _counts(text, end)
+        return bool(lexicon("calendar", "month_names").before(text, start - 1)) and not counts(text, end)
     return False
-
-
-def _counts(text: str, end: int) -> bool:
-    """每周三次 and 每月500元 count something, and so hold no date."""
-    return bool(lexicon("numerals", "counters").at(text, end) or unit_at(text, skip_spaces(text, end)))
 
 
 def _is_in_code(text: str, start: int) -> bool:

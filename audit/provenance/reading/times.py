@@ -92,9 +92,8 @@ def _part_after(text: str, position: int) -> tuple[str, int]:
 
 def _part_before(text: str, position: int) -> tuple[str, int]:
     for part in _PARTS_OF_DAY:
-        if (word := lexicon("calendar", part).before(text, position)) and len(
-            word.replace(".", "")
-        ) > 2 * word.isascii():
+        word = lexicon("calendar", part).before(text, position)
+        if word and word.replace(".", "") not in ("am", "pm"):  # those belong to the hour before them
             return part, position - len(word)
     return "", position
 

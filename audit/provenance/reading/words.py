@@ -28,22 +28,19 @@ def stem(word: str) -> str:
         return word
     if not word.endswith(("ss", "us")):
         word = word.removesuffix("s")
-    for ending, least in _endings():
-        if word.endswith(ending) and len(word) - len(ending) >= least:
-            word = word.removesuffix(ending)
-            break
+    for endings, least in _endings():
+        fitting = (ending for ending in endings if word.endswith(ending) and len(word) - len(ending) >= least)
+        word = word.removesuffix(next(fitting, ""))
     if len(word) > _SHORTEST_STEM and word[-1] in "eiy":
         word = word[:-2] if word.endswith("ie") and len(word) > 4 else word[:-1]
     return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
 
 
 @lru_cache(maxsize=1)
-def _endings() -> list[tuple[str, int]]:
-    """Each ending, longest first, with the letters that must be left without it."""
-    listed = table("words")
-    endings = [(ending, _SHORTEST_STEM) for ending in phrases(listed["inflections"])]
-    endings += [(ending, _SHORTEST_STEM + 2) for ending in phrases(listed["derivations"])]
-    return sorted(endings, key=lambda entry: -len(entry[0]))
+def _endings() -> list[tuple[list[str], int]]:
+    """A word loses one ending of each kind, the longest that leaves enough letters: engine-er-ing."""
+    kinds = (("inflections", _SHORTEST_STEM), ("derivations", _SHORTEST_STEM + 2))
+    return [(sorted(phrases(table("words")[kind]), key=len, reverse=True), least) for kind, least in kinds]
 
 
 class Words:

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from audit.provenance.passage import BY_KIND, BY_VALUE, Passage, number_key
 from audit.provenance.reading.measure import Quantity
-from audit.provenance.reading.text import skip_spaces
+from audit.provenance.reading.text import skip_spaces, skip_spaces_back
 from audit.provenance.reading.units import Unit
 from audit.provenance.rules.case import Case
 from audit.provenance.schema import name_words, trait_names
@@ -44,9 +44,23 @@ def minor_units(case: Case, value: float, unit: Unit) -> Support | None:
     """People and most records give money in the main unit, even where they do not name it."""
     factor = round(1 / unit.sizes[0])
     for source, quantity in case.sources.find(BY_VALUE, number_key(value / factor)):
+        if is_only_a_limit(case, source, quantity):
+            continue
         if quantity.form == "plain" and (not quantity.unit or any(given.is_currency for given in quantity.units)):
             return Support(source, *quantity.span_with_unit, f"{show(value / factor)} × {factor} = {show(value)}")
     return None
+
+
+def is_only_a_limit(case: Case, source: Source, quantity: Quantity) -> bool:
+    """A system prompt's "refunds may not exceed $500" gives no refund of 500, unless the user asks for the most."""
+    if source.role != "system" or not case.slot.has("money") or case.slot.has("ceiling"):
+        return False
+    text, (start, end) = source.passage.text, quantity.span_with_unit
+    opening = lexicon("dialogue", "limits").before(text, skip_spaces_back(text, start))
+    if not (opening or lexicon("dialogue", "limits_after").at(text, skip_spaces(text, end))):
+        return False
+    turns = case.conversation.user_wording.latest(_RECENT)
+    return not any(lexicon("dialogue", "the_most").occurs_in(turn.passage.text[:500]) for turn in turns)
 
 
 def _rounds_to(exact: float, value: float) -> bool:
@@ -96,14 +110,13 @@ def _is_count(passage: Passage, quantity: Quantity) -> bool:
     if quantity.unit:
         return not any(unit.kind == "money" for unit in quantity.units)
     text, after = passage.text, skip_spaces(passage.text, quantity.end)
-    if quantity.value % 1 or quantity.value > 1000 or text[quantity.start - 1 : quantity.start] == "第":
+    before = text[quantity.start - 1 : quantity.start]
+    if quantity.value % 1 or quantity.value > 1000 or before == "第":
         return False
     is_counted = (
         text[after : after + 1].isascii() and text[after : after + 1].isalpha() and not text.startswith("each", after)
     )
-    stands_alone = text[quantity.start : quantity.end] in ("俩", "仨", "both") or text[
-        quantity.start - 1 : quantity.start
-    ] in ("x", "×")
+    stands_alone = text[quantity.start : quantity.end] in ("俩", "仨", "both") or before in ("x", "×")
     return is_counted or stands_alone or bool(lexicon("numerals", "counters").at(text, after))
 
 

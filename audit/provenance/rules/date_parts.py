@@ -2,16 +2,18 @@
 
 from collections.abc import Hashable, Iterator
 from datetime import date, timedelta
-from itertools import chain, islice, permutations
+from itertools import chain, islice, permutations, product
 
 from audit.provenance.passage import BY_TIME
 from audit.provenance.reading.dates import Said
+from audit.provenance.reading.times import DAY
 from audit.provenance.rules.case import Case
 from audit.provenance.rules.dates import YEARS, is_real
 from audit.provenance.rules.moment import judge_moment, whole_dates
 from audit.provenance.rules.pairing import declared_units
 from audit.provenance.schema import name_words
 from audit.provenance.sources import Support
+from audit.provenance.tables import lexicon
 
 _RECENT = 8  # messages
 _MOST_DATES = 64  # of one message
@@ -19,7 +21,7 @@ _MOST_DATES = 64  # of one message
 
 def from_calendar(case: Case, value: float) -> Support | None:
     if any(unit.kind == "time" for unit in declared_units(case.slot)):
-        return _days_between(case, value) or _on_a_stopwatch(case, value)
+        return _days_between(case, value) or _time_between(case, value) or _on_a_stopwatch(case, value)
     return _field(case, value) if case.slot.has("calendar") else None
 
 
@@ -76,6 +78,20 @@ def _days_between(case: Case, value: float) -> Support | None:
             opening, closing = judge_moment(first), judge_moment(last)
             if isinstance(opening, Support) and isinstance(closing, Support):
                 return closing._replace(working=f"{start} to {end} is {value:g} days")
+    return None
+
+
+def _time_between(case: Case, value: float) -> Support | None:
+    """`duration_minutes=120` for "from 2 to 4 pm"."""
+    minutes = value * declared_units(case.slot)[0].sizes[0] / 60
+    for source in case.conversation.from_user.latest(_RECENT) if 0 < minutes < DAY else ():
+        times = source.passage.by_time
+        for minute, spans in times.items():
+            for (start, gap), (resume, end) in (
+                product(spans[:4], times.get(minute + minutes, ())[:4]) if isinstance(minute, int) else ()
+            ):
+                if gap < resume and source.passage.text[gap:resume].strip() in lexicon("calendar", "until"):
+                    return Support(source, start, end, f"{source.passage.quote(start, end)} lasts {minutes:g} min")
     return None
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import islice
 
 from audit.provenance.passage import BY_DATE, BY_VALUE, Passage, Span
-from audit.provenance.reading.dates import Said, days_in
+from audit.provenance.reading.dates import Said, days_in, year_shift
 from audit.provenance.reading.text import skip_spaces_back
 from audit.provenance.rules.case import Case, Finding
 from audit.provenance.sources import Support
@@ -69,6 +69,9 @@ def _support(case: Case, day: date, todays: list[date], has_year: bool = True) -
             # "Today is Friday" in a system prompt is not a Friday that anyone asked for.
             if today and source.role in ("system", "tool") and said.form in ("weekday", "day of month"):
                 continue
+            shift = year_shift(source.passage.text, *span) if todays and has_year and not today else None
+            if shift is not None and all(day.year != near.year + shift for near in todays):
+                continue
             if _is_a_stretch(said) and not (case.slot.has("bound") or _names_an_edge(source.passage.text, *span)):
                 continue
             support = Support(source, *span, f"{day}, as today is {today}" if today else None)
@@ -80,7 +83,7 @@ def _support(case: Case, day: date, todays: list[date], has_year: bool = True) -
 
 def _is_a_stretch(said: Said) -> bool:
     """`Next week` gives the ends of a range, but no single date."""
-    return said.form in ("month", "quarter", "year", "period") and said.what != "weekend"
+    return said.form in ("month", "quarter", "half", "year", "period") and said.what != "weekend"
 
 
 def _names_an_edge(text: str, start: int, end: int) -> bool:
@@ -100,6 +103,8 @@ def _absolute_ways(day: date, year_is_near: bool) -> Iterator[Said]:
             yield Said("month", day.month, year)
     if year_is_near and ((opens and day.month % 3 == 1) or (closes and day.month % 3 == 0)):
         yield Said("quarter", (day.month + 2) // 3)
+    if year_is_near and (day.month, day.day) in ((1, 1), (6, 30), (7, 1), (12, 31)):
+        yield Said("half", (day.month + 5) // 6)
     if (day.month, day.day) in ((1, 1), (12, 31)):
         yield Said("year", day.year)
 

@@ -26,13 +26,8 @@ def _key(value: str) -> str:
 def names_for(value: str) -> list[str]:
     """The words that support `value`. Those after a line's `>` support the names before it, but not the reverse."""
     key = _key(value)
-    for spelling in (
-        key,
-        key.removesuffix("s"),
-        key.removesuffix("ed"),
-        key.removesuffix("d"),
-        key.removesuffix("ing"),
-    ):
+    roots = (root for ending in ("s", "ed", "d", "ing") if len(root := key.removesuffix(ending)) > 2)
+    for spelling in (key, *roots):
         lines = [line for section in ("names", "words") for line in _entries(section).get(spelling, ())]
         heads = [line for line in lines if spelling in line.partition(">")[0].split("|")]
         if heads:

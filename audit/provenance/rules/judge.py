@@ -51,7 +51,14 @@ def _judge_text(case: Case) -> Finding:
         finding = judge_identifier(case)
         if finding != "guessed" or case.slot.has("identifier") or not _MEASURE.fullmatch(case.value):
             return finding
-    return said(case, case.value) or judge_name(case)
+    if (support := said(case, case.value)) and case.slot.is_named("identifier") and "_" in _edges(support):
+        return judge_identifier(case)  # `alpha` is not the user's `alpha_beta`
+    return support or judge_name(case)
+
+
+def _edges(support: Support) -> str:
+    text = support.source.passage.text
+    return text[support.start - 1 : support.start] + text[support.end : support.end + 1]
 
 
 def _by_alias(case: Case, hint: Hint) -> Support | None:

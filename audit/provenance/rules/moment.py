@@ -3,6 +3,7 @@
 import re
 
 from audit.provenance.lazy import regex
+from audit.provenance.passage import BY_DATE, BY_TIME, Passage, Span
 from audit.provenance.reading.dates import Said, calendar_dates
 from audit.provenance.reading.text import fold
 from audit.provenance.reading.times import DAY
@@ -30,6 +31,25 @@ def judge_moment(case: Case) -> Finding | None:
     ends = text.split("-") if _HOURS.fullmatch(text) else _RANGE.split(text)
     findings = [finding for end in ends if (finding := _judge_point(case, end))]
     return max(findings, key=doubt) if len(findings) == len(ends) else None
+
+
+def judge_worded_moment(case: Case) -> Finding | None:
+    """A value that stays in words, such as 明晚八点 or `next Friday`. None unless it names a day or a time."""
+    value = Passage(case.value, fold(case.value))
+    parts: dict[Span, Support | None] = {}
+    for read in (BY_DATE, BY_TIME):
+        for key, spans in read(value).items():
+            if isinstance(key, int) or (isinstance(key, Said) and key.form in ("day", "days", "weekday")):
+                found = (Support(source, *span) for way in _ways(key) for source, span in case.sources.find(read, way))
+                parts[spans[0]] = parts.get(spans[0]) or next(found, None)
+    return max((support or "guessed" for support in parts.values()), key=doubt, default=None)
+
+
+def _ways(key: int | Said) -> list[int | Said]:
+    """A weekday may be written without its week, and "on Friday" may be written as this one or the next."""
+    if isinstance(key, Said) and key.form == "weekday":
+        return [key._replace(within=week) for week in ((None, 0, 1, -1) if key.within is None else (key.within, None))]
+    return [key]
 
 
 def _judge_point(case: Case, text: str) -> Finding | None:

@@ -1,18 +1,19 @@
 """A number must have been given, in the unit that its argument is counted in, or follow from numbers that were."""
 
+from collections import Counter
 from functools import lru_cache
 
 from audit.provenance.passage import BY_DATE, BY_DIGITS, BY_KIND, BY_VALUE, number_key
 from audit.provenance.reading.measure import Quantity
 from audit.provenance.reading.units import Unit
 from audit.provenance.rules import glossary
-from audit.provenance.rules.arithmetic import calculation, conversion, minor_units, show
+from audit.provenance.rules.arithmetic import calculation, conversion, is_only_a_limit, minor_units, show
 from audit.provenance.rules.case import Case, Finding
 from audit.provenance.rules.date_parts import from_calendar
 from audit.provenance.rules.pairing import declared_units, paired_units, usual_units
-from audit.provenance.rules.wording import described_as
-from audit.provenance.schema import Slot, as_text
-from audit.provenance.sources import MOST_HITS, Support
+from audit.provenance.rules.wording import described_as, said
+from audit.provenance.schema import Slot, as_text, last_word_traits
+from audit.provenance.sources import MOST_HITS, Source, Support
 from audit.provenance.tables import lexicon, table
 
 _FIRST_TIMESTAMP = 10**9
@@ -32,7 +33,7 @@ def _units(case: Case) -> tuple[Unit, ...]:
 def _given(case: Case, value: float) -> Support | None:
     """The number itself, in the first message that gives it; best where it has the unit that the call gives it."""
     for source, _ in case.sources.find(BY_VALUE, key := number_key(value)):
-        fitting = [each for each in source.passage.by_value[key][:MOST_HITS] if _fits(case, each)]
+        fitting = [each for each in source.passage.by_value[key][:MOST_HITS] if _fits(case, source, each)]
         if len(fitting) > 1:
             units = set(_units(case))
             fitting.sort(key=lambda each: (units.isdisjoint(each.units), each.form != "plain"))
@@ -41,8 +42,12 @@ def _given(case: Case, value: float) -> Support | None:
     return None
 
 
-def _fits(case: Case, quantity: Quantity) -> bool:
+def _fits(case: Case, source: Source, quantity: Quantity) -> bool:
     slot, declared = case.slot, declared_units(case.slot)
+    if is_only_a_limit(case, source, quantity):
+        return False
+    if not declared and _measures_something_else(slot, source, quantity):
+        return False
     if quantity.form == "article":
         return slot.has("count") or any(not unit.units for unit in case.group.units)  # "a ticket", "a pinch"
     if quantity.form == "calendar":
@@ -57,8 +62,25 @@ def _fits(case: Case, quantity: Quantity) -> bool:
             len(quantity.units) > 1 or quantity.units[0].kind in ("angle", "volume")
         )
         return is_doubtful and all(unit.kind != declared[0].kind for unit in quantity.units)
-    is_a_price = all(unit.is_currency for unit in quantity.units) and not quantity.unit.is_short
-    return not (is_a_price and slot.is_named("count") and not slot.has("money"))
+    return True
+
+
+def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> bool:
+    """An invented value often equals some number in the text: three nights are not three guests."""
+    wanted, given = last_word_traits(slot.name), last_word_traits(quantity.label)
+    is_a_price = "price" in given or bool(
+        quantity.unit and not quantity.unit.is_short and all(unit.is_currency for unit in quantity.units)
+    )
+    if is_a_price:
+        return slot.is_named("count") and not slot.has("money")
+    is_a_duration = bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
+    if "price" in wanted:
+        return is_a_duration or "count" in given
+    if "headcount" in wanted:
+        clock_times = source.passage.by_time.get("any", ())[:MOST_HITS]
+        is_an_hour = any(start <= quantity.start < quantity.end < end for start, end in clock_times)
+        return is_a_duration or is_an_hour or bool(quantity.unit and not quantity.unit.is_short)
+    return False
 
 
 def _converted(case: Case, value: float) -> Support | None:
@@ -119,6 +141,17 @@ def _rounded(case: Case, value: float) -> Support | None:
     return None
 
 
+def _counted(case: Case, value: float) -> Support | None:
+    """`tickets=2` beside a list of two seats that were given."""
+    lists = Counter(other.slot.name for other in case.group.texts)
+    for name in lists if case.slot.has("count") and value > 1 else ():
+        if lists[name] == value:
+            items = [said(other, as_text(other.value)) for other in case.group.texts if other.slot.name == name]
+            if all(items) and (first := items[0]):
+                return first._replace(working=f"{name} lists {show(value)}")
+    return None
+
+
 def _is_beyond_rules(case: Case, value: float) -> bool:
     slot = case.slot
     if slot.is_named("paging") and value in (0, 1):
@@ -136,4 +169,15 @@ def _is_beyond_rules(case: Case, value: float) -> bool:
 
 
 # The first that finds support wins, so the plainest explanation is the one that is shown.
-_RULES = (_given, _converted, _scaled, _as_percent, _read_out, from_calendar, _described, _rounded, _calculated)
+_RULES = (
+    _given,
+    _converted,
+    _scaled,
+    _as_percent,
+    _read_out,
+    from_calendar,
+    _described,
+    _rounded,
+    _calculated,
+    _counted,
+)

@@ -3,14 +3,15 @@
 import re
 
 from audit.provenance.lazy import regex
-from audit.provenance.passage import BY_OUTLINE, BY_VALUE, number_key
+from audit.provenance.passage import BY_OUTLINE, BY_VALUE, Passage, number_key
 from audit.provenance.reading.quantities import quantities_in
 from audit.provenance.reading.text import DIGITS, fold, has_chinese, is_chinese, split_name
 from audit.provenance.reading.words import one_slip_apart, stem, stems_of, words_of
 from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import conversion
 from audit.provenance.rules.case import Case, Finding
-from audit.provenance.rules.wording import described_as, is_described, said
+from audit.provenance.rules.moment import judge_worded_moment
+from audit.provenance.rules.wording import declined, described_as, is_described, said
 from audit.provenance.schema import as_text, name_words
 from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
@@ -18,6 +19,7 @@ from audit.provenance.tables import lexicon
 _CODE = regex(r"[\n{};`=<>]|\w\(|\$\(|&&|\|\|| --?[a-z]|\*\.|[0-9)] ?[*+^] ?[0-9(a-z]")
 _ORDINARY_WORD = regex(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
 _NAMED_PLACE = regex(r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time|[^么的个段]时间|时区")
+_FILE = regex(r"(?<=/)[^/]+\.[a-z]{1,5}$")
 _TERM = regex(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
 _MOST_WORDS = 8  # of a name; more are a sentence
 _MOST_CHARACTERS = 20
@@ -53,6 +55,8 @@ def judge_choice(case: Case) -> Finding:
     others = [other for other in case.slot.members if other != case.value and len(other) <= _LONGEST_MEMBER]
     if len(case.slot.members) == 1 or _says_nothing(case.value):
         return "unchecked"
+    if len(others) == 1 and (support := _declined_in_any_words(case, others[0])):
+        return support
     chosen = {as_text(other.value) for other in case.group.texts}
     rivals = (_member(case, other) for other in others if other not in chosen and not _says_nothing(other))
     if any(rival and rival.source.role == "user" for rival in rivals):
@@ -73,9 +77,18 @@ def _member(case: Case, member: str) -> Support | None:
         said(case, member)
         or described_as(case, member)
         or glossary.synonym(case, member)
+        or _left_out(case, member)
         or _as_quantities(case, member)
         or _by_terms(case, member, 1.0)
     )
+
+
+def _left_out(case: Case, value: str) -> Support | None:
+    """无糖 for 不加糖, `gluten_free` for "no gluten"."""
+    text = split_name(value).replace("-", " ")
+    opening = lexicon("words", "negative_openings").at(text, 0)
+    ending = lexicon("words", "negative_endings").before(text, len(text))
+    return declined(case, text[len(opening) : len(text) - len(ending)]) if opening or ending else None
 
 
 def _distinctive_word(case: Case, member: str, others: list[str]) -> Support | None:
@@ -95,15 +108,25 @@ def _in_any_words(case: Case, phrase: str) -> Support | None:
     return said(case, phrase) or glossary.synonym(case, phrase)
 
 
+def _declined_in_any_words(case: Case, phrase: str) -> Support | None:
+    names = () if case.slot.has("exclusion") else (phrase, *glossary.names_for(phrase))
+    return next(filter(None, (declined(case, name) for name in names)), None)
+
+
 def judge_name(case: Case) -> Finding:
     value: str = case.value
+    if support := glossary.synonym(case, value) or described_as(case, value) or _completed(case, value):
+        return support
+    if case.slot.is_named("path") and (file := _FILE.search(value)) and not _by_terms(case, file[0], 1.0):
+        return "guessed"  # however much of its folder was given
+    if case.slot.has("calendar") and (moment := judge_worded_moment(case)):
+        return moment
     support = (
-        glossary.synonym(case, value)
-        or described_as(case, value)
-        or _completed(case, value)
+        _left_out(case, value)
         or _as_quantities(case, value)
         or _by_terms(case, value, 0.6)
         or _misspelt(case, value)
+        or _abbreviated(case, value)
     )
     if support:
         return support
@@ -165,13 +188,15 @@ def _by_terms(case: Case, value: str, least: float) -> Support | None:
             weight += len(term) / 2
             found += sum(length for _, length in pieces) / 2
             supports += [piece for piece, _ in pieces]
+        elif term in lexicon("words", "completions"):
+            continue  # `Elm Avenue` is not half of `Oak Avenue`
         elif support := _in_any_words(case, term):
             weight, found = weight + 1, found + 1
             supports.append(support)
         elif term[0] in DIGITS:
             if len(term) > 9 or not any(case.conversation.from_user.find(BY_VALUE, int(term))):
                 return None
-        elif stem(term) not in known and term not in lexicon("words", "completions"):
+        elif stem(term) not in known:
             weight += 1
     if not supports or found < least * weight:
         return None
@@ -210,6 +235,34 @@ def _misspelt(case: Case, value: str) -> Support | None:
                     if support := next(case.sources.find_words(stems), None):
                         return support
     return None
+
+
+def _abbreviated(case: Case, value: str) -> Support | None:
+    """`Massachusetts Institute of Technology` for the user's MIT, and the reverse."""
+    words = words_of(fold(value))
+    if len(words) > 1:
+        initials = "".join(word[0] for word in words if word not in lexicon("words", "common"))
+        support = said(case, initials) if len(initials) > 1 and initials.isascii() else None
+        return support if support and support.source.passage.quote(support.start, support.end).isupper() else None
+    if not (2 <= len(value) <= 6 and value.isascii() and value.isalpha() and value[-1].isupper()):
+        return None
+    for source in case.conversation.user_wording.latest(4):
+        found = list(_TERM.finditer(source.passage.text, 0, 2000))
+        telling = [word for word in found if word[0] not in lexicon("words", "common")]
+        for run in (telling, found):
+            first = "".join(word[0][0] for word in run).find(words[0])
+            if first >= 0 and _is_a_term(source.passage, run[first : first + len(value)]):
+                return Support(source, run[first].start(), run[first + len(value) - 1].end())
+    return None
+
+
+def _is_a_term(passage: Passage, words: list[re.Match[str]]) -> bool:
+    """Any text has some words with given initials. They must be one phrase, and capitalised if there are only two."""
+    written = passage.quote(words[0].start(), words[-1].end())
+    is_capitalised = all(passage.quote(*word.span())[0].isupper() or len(word[0]) < 4 for word in words)
+    is_plain = all(word[0] not in lexicon("words", "common") for word in words) and len(written.split()) == len(words)
+    is_phrase = written.replace(" ", "").replace("-", "").isalpha()
+    return is_phrase and ((is_capitalised and written[0].isupper()) or (is_plain and len(words) > 2))
 
 
 def _is_the_users_language(case: Case) -> bool:

@@ -1,7 +1,6 @@
 """Looks for a value's own words, or for the words that its schema describes it by."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from audit.provenance.lazy import regex
@@ -21,16 +20,21 @@ _ALTERNATIVES = regex(r"[、/]| or |或者?|\. ")
 
 def said(case: Case, phrase: str) -> Support | None:
     """The words of `phrase` in a row, in any inflection, and not denied."""
-    return next(sayings(case, phrase), None)
-
-
-def sayings(case: Case, phrase: str) -> Iterator[Support]:
     for stems in _spellings(phrase):
         for support in case.sources.find_words(stems):
-            if _is_meant(phrase, support) and not (
-                case.slot.members and (_is_refused(support) or _is_an_option(support))
-            ):
-                yield support
+            if _is_meant(phrase, support) and not (case.slot.members and _is_not_chosen(case, support)):
+                return support
+    return None
+
+
+def declined(case: Case, phrase: str) -> Support | None:
+    """Where the user asked to go without it: `no colour`, 不加糖."""
+    for support in case.conversation.user_wording.find_words(stems_of(split_name(phrase))):
+        text = support.source.passage.text
+        end = skip_spaces_back(text, support.start)
+        if (cue := lexicon("words", "without").before(text, end)) and not _asks(text, end):
+            return support._replace(start=end - len(cue))
+    return None
 
 
 @lru_cache(maxsize=4096)
@@ -50,6 +54,9 @@ def _is_meant(phrase: str, support: Support) -> bool:
     text = passage.text
     if phrase.isupper() and text[start:end] in lexicon("words", "common") and end - start < len(text.strip(" .!。")):
         return passage.quote(start, end).isupper()  # IN the state, not "in"
+    if end - start == 1 and is_chinese(text[start]):
+        compounds = lexicon("words", "compounds")
+        return not (compounds.at(text, start) or compounds.before(text, end))
     if text[start - 1 : start] == "'" and text[start - 2 : start - 1] in LETTERS:
         return False  # the m of I'm
     if text[start] in DIGITS and text[start - 1 : start] == "." and text[start - 2 : start - 1] in DIGITS:
@@ -57,18 +64,27 @@ def _is_meant(phrase: str, support: Support) -> bool:
     return not (text[end - 1] in DIGITS and text[end : end + 1] == "." and text[end + 1 : end + 2] in DIGITS)
 
 
+def _is_not_chosen(case: Case, support: Support) -> bool:
+    if support.source.role == "system":
+        return _is_an_option(support)
+    return support.source.role == "user" and _is_refused(support) and not case.slot.has("exclusion")
+
+
 def _is_refused(support: Support) -> bool:
     text = support.source.passage.text
     end = skip_spaces_back(text, support.start)
-    refusal = lexicon("words", "refusals").before(text, end)
-    return support.source.role == "user" and bool(refusal) and not text.endswith(("是不是", "要不要"), 0, end)
+    return bool(lexicon("words", "refusals").before(text, end)) and not _asks(text, end)
+
+
+def _asks(text: str, end: int) -> bool:
+    """是不是 and 急不急 deny nothing."""
+    is_doubled = text[end - 1] == "不" and text[end - 2 : end - 1] == text[end : end + 1]
+    return is_doubled or bool(lexicon("words", "no_refusals").before(text, end))
 
 
 def _is_an_option(support: Support) -> bool:
     """A member that a system prompt merely lists with others."""
     text, marks = support.source.passage.text, lexicon("dialogue", "list_marks")
-    if support.source.role != "system":
-        return False
     before, after = skip_spaces_back(text, support.start), skip_spaces(text, support.end)
     return bool(marks.before(text, before) or marks.at(text, after) or _LIST_GOES_ON.match(text, after))
 
