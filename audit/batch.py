@@ -1,11 +1,12 @@
 """Judging many files, in order, in one process or several, without holding their sessions in memory."""
 
+import gc
 import pickle
 import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -100,7 +101,8 @@ class _Worker:
         self._settings, self._judge, self._say = settings, settings.judge(), Phrases(settings.language)
 
     def __call__(self, chunk: list[Task]) -> list[Digest]:
-        return [self._digest(item) for item in self._judge.judge(chunk)]
+        with _collector_paused():
+            return [self._digest(item) for item in self._judge.judge(chunk)]
 
     def _digest(self, item: Judged) -> Digest:
         if not isinstance(item, Session):
@@ -108,6 +110,18 @@ class _Worker:
         brief, baseline = Brief.of(item), self._settings.baseline
         parts = tuple(formats.part(name, item, brief, self._say) for name in self._settings.formats)
         return Digest(brief, parts, baseline.covered(item) if baseline and item.verdict != "ungraded" else None)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A chunk's objects all die with it, and searching them for cycles before then takes a sixth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 _worker: _Worker

@@ -1,10 +1,11 @@
 """Our own cassettes: grade the recorded books, then hold the same conversation with today's tools and compare."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from audit.books import Books, Entry, Place, Proposal, Result
+from audit.books import Books, Decision, Entry, Place, Proposal, Result
 from audit.cassette.label import Label
 from audit.conversation import Transcript, converse
 from audit.findings import Finding, finding
@@ -55,14 +56,13 @@ class _Rerun:
         recorded = label.books or Books()
         self._rounds = iter(rounds)
         self._heard = {heard.proposal.place: heard for heard in threads.calls}
-        self._decided = {decision.place: decision for decision in recorded.decided}
         self.recorded = drift.results(recorded)
         self.findings: list[Finding] = []
         self.diverged_at: int | None = None
         self.dispatcher = Dispatcher(
             suite.toolbox.tools,
             scenario.allow,
-            self._approve,
+            partial(_approve_as_recorded, {decision.place: decision for decision in recorded.decided}),
             gated=label.gates,
             executor=_RecordedExecutor(recorded, scenario),
         )
@@ -81,15 +81,16 @@ class _Rerun:
                 self.findings.append(found := drift.compare(place, heard.proposal.name, call, recorded, result))
                 self.diverged_at = place[0] if found.code == "diverged" else self.diverged_at
 
-    def _approve(self, request: ApprovalRequest) -> bool | None:
-        decision = self._decided.get((request.turn, request.position))
-        if decision is None or (decision.outcome == "needs_approval" and decision.stopped_by == "approval"):
-            return None
-        if decision.stopped_by in _BEFORE_APPROVAL or decision.repeat:
-            return True  # newly let through, so nobody was asked; with no recorded entry, it does not run
-        if decision.stopped_by == "approval":
-            return False
-        return canonical(decision.approved) == canonical(request.arguments) or None
+
+def _approve_as_recorded(decided: Mapping[Place, Decision], request: ApprovalRequest) -> bool | None:
+    decision = decided.get((request.turn, request.position))
+    if decision is None or (decision.outcome == "needs_approval" and decision.stopped_by == "approval"):
+        return None
+    if decision.stopped_by in _BEFORE_APPROVAL or decision.repeat:
+        return True  # newly let through, so nobody was asked; with no recorded entry, it does not run
+    if decision.stopped_by == "approval":
+        return False
+    return canonical(decision.approved) == canonical(request.arguments) or None
 
 
 def replay(rounds: Sequence[Round], threads: Threads, label: Label, suite: Suite, scenario: Scenario) -> Replayed:
