@@ -76,7 +76,7 @@ def _lines(path: Path, name: str) -> Iterator[Task]:
         for _, text in islice(files.read_lines(path), 1):
             if b"\0" in text:
                 raise AuditError("not UTF-8 text: save it as UTF-8")
-            files.parse_json(text)  # unrelated data is skipped, and a broken file is not
+            files.parse_json(text, is_line=True)  # unrelated data is skipped, and a broken file is not
         yield Skipped(name)
     except AuditError as error:
         yield Unreadable(name, str(error))
@@ -84,7 +84,7 @@ def _lines(path: Path, name: str) -> Iterator[Task]:
 
 def documents(source: Source) -> list[Document]:
     stored = source.text if source.line else files.read_bytes(source.path)
-    data = files.parse_json(stored) if source.line else files.parse(source.path, stored)
+    data = files.parse_json(stored, is_line=True) if source.line else files.parse(source.path, stored)
     if isinstance(data, list) and not source.line and any(map(log.is_log, data)):
         return [Document(source.file, number, item, str(item)) for number, item in enumerate(data, 1)]
     data = {"messages": data} if isinstance(data, list) else data

@@ -166,6 +166,7 @@ def test_a_log_has_a_session_for_each_line_and_a_broken_line_stops_no_other():
     report = replay(write("log.jsonl", f"{line}\n\n{{broken\n{line}\n"))
     assert [each["line"] for each in report["sessions"]] == [1, 4]
     assert ([error["line"] for error in report["errors"]], report["status"]) == ([3], 2)
+    assert "Each line must hold one whole session" in report["errors"][0]["message"]
 
 
 def test_a_call_that_a_gate_would_stop_fails_the_session():

@@ -84,10 +84,13 @@ def parse(path: Path, data: bytes) -> Any:
     return parse_json(data) if ends_with(path, JSON_ENDINGS) else yamltext.load(data)
 
 
-def parse_json(data: bytes) -> Any:
+def parse_json(data: bytes, *, is_line: bool = False) -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
+        if is_line:
+            cause = f"not valid JSON at character {error.pos + 1}: {error.msg}"
+            raise AuditError(f"{cause}. Each line must hold one whole session.") from None
         advice = " If it has one session on each line, name it *.jsonl." if error.msg == "Extra data" else ""
         raise AuditError(f"not valid JSON at {error.lineno}:{error.colno}: {error.msg}.{advice}") from None
     except UnicodeDecodeError as error:

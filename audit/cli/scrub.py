@@ -75,7 +75,7 @@ def _scrub_lines(path: Path, target: Path, patterns: Patterns) -> bool | None:
     with files.replacing(target) as file:
         for number, line in files.read_lines(path):
             try:
-                before = files.parse_json(line)
+                before = files.parse_json(line, is_line=True)
             except AuditError as error:
                 raise AuditError(f"line {number}: {error}") from None
             after = _clean(before, patterns)
