@@ -24,9 +24,15 @@ def accepted(offer: str, reply: str) -> str | None:
     text = fold(offer)
     if _picks(clauses[0]):
         return text
-    if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and _proposes(text):
+    if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and proposes(text):
         return redact_proposal(text)
     return _unit_asked_in(text) if len(offer) <= _LONGEST_QUESTION and numerals_in(opening) else None
+
+
+def leaves_open(reply: str) -> bool:
+    """Whether it only asks something, so that the offer still stands once that is answered."""
+    opening = fold(reply[:_OPENING]).strip()
+    return opening.endswith(("?", "吗", "呢")) and not _objects(opening)
 
 
 def _words(entry: str) -> Lexicon:
@@ -77,7 +83,8 @@ def _agrees(clause: str) -> bool:
     return bool(_words("approval").before(ending, len(ending)))
 
 
-def _proposes(text: str) -> bool:
+def proposes(text: str) -> bool:
+    """Whether an assistant's folded words put something to the user."""
     return any(
         _words("proposals").occurs_in(sentence) and not _words("closers").occurs_in(sentence)
         for sentence in sentences(text)

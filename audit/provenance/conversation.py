@@ -7,7 +7,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from audit.provenance.consent import accepted
+from audit.provenance.consent import accepted, leaves_open, proposes
 from audit.provenance.lazy import regex
 from audit.provenance.passage import Passage
 from audit.provenance.reading.dates import calendar_dates
@@ -34,6 +34,7 @@ class Conversation:
         self.languages: set[str] = set()  # of the user's turns: "zh", "en"
         self._sorted = 0
         self._offer: int | None = None  # the assistant's last words, while the user has not replied
+        self._open_offer: int | None = None  # the one before, if the user met it with a question
         self._calls: dict[str, deque[Call]] = {}  # of the last turn that made any, by id
         self._recorded_on = recorded_on
         self._stated_today: date | None = None
@@ -81,10 +82,17 @@ class Conversation:
         self._shelve(self._user, Source("user", position, Passage(text, fold(text))))
         self.languages.add("zh" if has_chinese(text) else "en")
         if self._offer is not None:
-            offer = self.messages[self._offer].text
-            if confirmed := accepted(offer, text):
-                self._confirmed.sources.append(Source("assistant", self._offer, Passage(offer, confirmed)))
+            self._take_reply(self._offer, text)
         self._offer = None
+
+    def _take_reply(self, position: int, reply: str) -> None:
+        if self._open_offer is not None and not proposes(fold(self.messages[position].text)):
+            position = self._open_offer
+        offer = self.messages[position].text
+        if confirmed := accepted(offer, reply):
+            self._confirmed.sources.append(Source("assistant", position, Passage(offer, confirmed)))
+        is_open = not confirmed and position != self._open_offer and leaves_open(reply)
+        self._open_offer = position if is_open and proposes(fold(offer)) else None
 
     def _shelve_result(self, position: int, message: Message) -> None:
         call = self._answered_call(message.call_id)

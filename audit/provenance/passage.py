@@ -103,6 +103,11 @@ class Passage:
         found = list(times_in(self.text, self.quantities))
         return _indexed((key, (start, end)) for minute, start, end in found for key in (minute, "any"))
 
+    @once
+    def within_times(self) -> set[int]:
+        """The positions strictly inside a time of day: after the 7 of `7 pm`, but not that of `for 7`."""
+        return {place for start, end in self.by_time.get("any", ()) for place in range(start + 1, end)}
+
 
 # The readings, as look-ups across many passages name them.
 Reader = Callable[[Passage], Mapping[Any, Sequence[T]]]

@@ -14,6 +14,7 @@ from pathlib import Path
 import yaml
 
 FOLDER = Path(__file__).parent / "cases"
+HELD_OUT = Path(__file__).parent / "held_out" / "blind.txt"  # for `benchmarks/provenance.py`; no test reads it
 ROLES = {"u": "user", "a": "assistant", "s": "system", "t": "tool"}
 
 
@@ -34,6 +35,11 @@ def read(path):
     if path.suffix == ".jsonl":
         return [json.loads(line) for _, line in lines]
     return [_case(f"{path.stem}:{number}", line) for number, line in lines if line and not line.startswith("#")]
+
+
+def flagged(leaves):
+    """The top-level arguments that hold a guess, which is what the labels name."""
+    return {leaf.path[0] for leaf in leaves if leaf.status == "guessed"}
 
 
 def _case(case_id, line):

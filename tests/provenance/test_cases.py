@@ -11,7 +11,7 @@ CASES = [case for path in casebook.paths() for case in casebook.read(path)]
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"].partition("#")[0])
 def test_flags_agree_with_the_labels(case):
     leaves = trace(case["messages"], case["tools"], call=case["call"])
-    flagged = {leaf.path[0] for leaf in leaves if leaf.status == "guessed"}
+    flagged = casebook.flagged(leaves)
     wrong = (set(case["guessed"]) - flagged) | (set(case["grounded"]) & flagged)
     assert wrong == set(case.get("beyond_rules", ()))
     for leaf in leaves:

@@ -194,7 +194,7 @@ def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Itera
         elif case.slot.has("count") or case.slot.has("total"):
             for listed in _lists(source, counts):
                 yield from _sums(source, listed)
-        if source.role == "user" and len(counts) <= 3 and lexicon("arithmetic", "each").occurs_in(text):
+        if source.role == "user" and len(counts) <= 3 and lexicon("arithmetic", "each").occurs_in(text[:2000]):
             pairs = [(one, other) for one in measured[:3] for other in counts] if units else combinations(counts, 2)
             for one, other in pairs if units or case.slot.has("count") else ():
                 yield (
@@ -212,7 +212,7 @@ def _lists(source: Source, counts: list[Quantity]) -> Iterator[list[Quantity]]:
     ]
     listed: list[Quantity] = []
     for count in sorted(counts + joined, key=attrgetter("start")):
-        gap = text[listed[-1].end : count.start][:32] if listed else ""
+        gap = text[listed[-1].end : min(count.start, listed[-1].end + 32)] if listed else ""
         if not (count.label or (len(gap) <= (16 if gap.isascii() else 6) and "是" not in gap)):
             yield listed
             listed = []

@@ -85,13 +85,11 @@ def _time_between(case: Case, value: float) -> Support | None:
     """`duration_minutes=120` for "from 2 to 4 pm"."""
     minutes = value * declared_units(case.slot)[0].sizes[0] / 60
     for source in case.conversation.from_user.latest(_RECENT) if 0 < minutes < DAY else ():
-        times = source.passage.by_time
-        for minute, spans in times.items():
-            for (start, gap), (resume, end) in (
-                product(spans[:4], times.get(minute + minutes, ())[:4]) if isinstance(minute, int) else ()
-            ):
-                if gap < resume and source.passage.text[gap:resume].strip() in lexicon("calendar", "until"):
-                    return Support(source, start, end, f"{source.passage.quote(start, end)} lasts {minutes:g} min")
+        passage, times = source.passage, source.passage.by_time
+        for minute in (key for key in islice(times, _MOST_DATES) if isinstance(key, int)):
+            for (start, gap), (resume, end) in product(times[minute][:4], times.get(minute + minutes, ())[:4]):
+                if 0 < resume - gap < 8 and passage.text[gap:resume].strip() in lexicon("calendar", "until"):
+                    return Support(source, start, end, f"{passage.quote(start, end)} lasts {minutes:g} min")
     return None
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from audit.provenance.passage import BY_DATE, BY_DIGITS, BY_KIND, BY_VALUE, number_key
 from audit.provenance.reading.measure import Quantity
@@ -13,7 +15,7 @@ from audit.provenance.rules.date_parts import from_calendar
 from audit.provenance.rules.pairing import declared_units, paired_units, usual_units
 from audit.provenance.rules.wording import described_as, said
 from audit.provenance.schema import Slot, as_text, last_word_traits
-from audit.provenance.sources import MOST_HITS, Source, Support
+from audit.provenance.sources import Source, Support
 from audit.provenance.tables import lexicon, table
 
 _FIRST_TIMESTAMP = 10**9
@@ -32,8 +34,8 @@ def _units(case: Case) -> tuple[Unit, ...]:
 
 def _given(case: Case, value: float) -> Support | None:
     """The number itself, in the first message that gives it; best where it has the unit that the call gives it."""
-    for source, _ in case.sources.find(BY_VALUE, key := number_key(value)):
-        fitting = [each for each in source.passage.by_value[key][:MOST_HITS] if _fits(case, source, each)]
+    for source, hits in groupby(case.sources.find(BY_VALUE, number_key(value)), key=itemgetter(0)):
+        fitting = [quantity for _, quantity in hits if _fits(case, source, quantity)]
         if len(fitting) > 1:
             units = set(_units(case))
             fitting.sort(key=lambda each: (units.isdisjoint(each.units), each.form != "plain"))
@@ -77,8 +79,7 @@ def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> 
     if "price" in wanted:
         return is_a_duration or "count" in given
     if "headcount" in wanted:
-        clock_times = source.passage.by_time.get("any", ())[:MOST_HITS]
-        is_an_hour = any(start <= quantity.start < quantity.end < end for start, end in clock_times)
+        is_an_hour = quantity.end in source.passage.within_times
         return is_a_duration or is_an_hour or bool(quantity.unit and not quantity.unit.is_short)
     return False
 

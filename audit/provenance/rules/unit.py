@@ -65,6 +65,8 @@ def _as_measure(case: Case, units: tuple[Unit, ...], role: UnitRole) -> Iterator
         rival = _rival(given, units[0].kind)
         if rival and units[0].is_currency and not _units_elsewhere(case).isdisjoint(rival[1].units):
             rival = None  # an exchange may give its amount in either currency
+        if rival and _leaves_the_dollar_open(rival, units[0]):
+            rival = None
         if rival and (source.role != "user" or _place(source, mention) < (rival[0].message, rival[1].start)):
             continue  # only the user's later words outweigh the unit that came with the number
         if mention.part == "attached":
@@ -106,6 +108,13 @@ def _has_own_unit(quantity: Quantity, kind: str) -> bool:
     if any(unit.kind == kind for unit in quantity.units):
         return True
     return bool(quantity.unit and not quantity.unit.is_short and quantity.units[0].kind != "angle")
+
+
+def _leaves_the_dollar_open(given: Given, unit: Unit) -> bool:
+    """`$30` may be in Canadian dollars, where the order was."""
+    source, quantity = given
+    name = source.passage.text[quantity.unit.start : quantity.unit.end] if quantity.unit else ""
+    return unit.symbol in lexicon("measures", "dollars") and name in lexicon("measures", "any_dollar")
 
 
 def _is_wanted(case: Case, source: Source, mention: Mention) -> bool:

@@ -52,7 +52,7 @@ def _spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
 def _is_meant(phrase: str, support: Support) -> bool:
     passage, start, end = support.source.passage, support.start, support.end
     text = passage.text
-    if phrase.isupper() and text[start:end] in lexicon("words", "common") and end - start < len(text.strip(" .!。")):
+    if phrase.isupper() and text[start:end] in lexicon("words", "common") and not _is_all_of(text, start, end):
         return passage.quote(start, end).isupper()  # IN the state, not "in"
     if end - start == 1 and is_chinese(text[start]):
         compounds = lexicon("words", "compounds")
@@ -62,6 +62,10 @@ def _is_meant(phrase: str, support: Support) -> bool:
     if text[start] in DIGITS and text[start - 1 : start] == "." and text[start - 2 : start - 1] in DIGITS:
         return False
     return not (text[end - 1] in DIGITS and text[end : end + 1] == "." and text[end + 1 : end + 2] in DIGITS)
+
+
+def _is_all_of(text: str, start: int, end: int) -> bool:
+    return len(text) < 32 and text.strip(" .!。") == text[start:end]
 
 
 def _is_not_chosen(case: Case, support: Support) -> bool:
