@@ -49,7 +49,7 @@ def share(outcomes):
 
 
 def shipment():
-    """A request, and a call with every kind of value. Half are guesses, which cost most: every rule is tried."""
+    """A request, and a call with every kind of value. Most are guesses, which cost more: every rule is tried."""
     number = next(NUMBERS)
     day = date(2027, 1, 1) + timedelta(number % 300)
     words = f"订单 PK-{number} 有三斤半，{day.month}月{day.day}日下午三点寄到苏州。It cost ${number}, for 2 people. "
