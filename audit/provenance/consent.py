@@ -6,7 +6,7 @@ from audit.provenance.reading.numerals import numerals_in
 from audit.provenance.reading.quantities import quantities_in
 from audit.provenance.reading.text import fold, is_chinese, sentences
 from audit.provenance.reading.units import units_named
-from audit.provenance.redaction import keep_only, redact_proposal
+from audit.provenance.redaction import blanked, redact_proposal
 from audit.provenance.tables import Lexicon, lexicon
 
 _OPENING = 80  # characters of a reply in which it agrees or objects
@@ -25,8 +25,17 @@ def accepted(offer: str, reply: str) -> str | None:
     if _picks(clauses[0]):
         return text
     if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and proposes(text):
-        return redact_proposal(text)
+        return _as_amended(redact_proposal(text), opening)
     return _unit_asked_in(text) if len(offer) <= _LONGEST_QUESTION and numerals_in(opening) else None
+
+
+def _as_amended(offer: str, reply: str) -> str:
+    """`Yes, but make it $30` does not accept the offer's one amount."""
+    if lexicon("dialogue", "amendments").occurs_in(reply):
+        offered, wanted = ([q for q in quantities_in(text) if q.form == "plain"] for text in (offer, reply))
+        if len(offered) == len(wanted) == 1 and wanted[0].units in ((), offered[0].units):
+            return blanked(offer, [(offered[0].start, offered[0].end)])
+    return offer
 
 
 def leaves_open(reply: str) -> bool:
@@ -97,4 +106,4 @@ def _unit_asked_in(question: str) -> str | None:
         return None
     text = redact_proposal(question)
     asked = [mention.word for mention in mentions_in(text, quantities_in(text)) if mention.part in ("target", "free")]
-    return keep_only(text, asked[0].start, asked[0].end) if len(asked) == 1 else None
+    return blanked(text, [(0, asked[0].start), (asked[0].end, len(text))]) if len(asked) == 1 else None

@@ -16,20 +16,22 @@ _MASKED_HEAD = regex(r"[0-9a-z]{1,20}$")
 _EXAMPLE_END = regex(r"[。!?;\n)，]|[.,](?=\s|$)")
 _NUMBERING = regex(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")
 _BULLETS = regex(r":[ \t]*(?:\n[ \t]*(?:[-*•]|[0-9]{1,2}[.)、])[^\n]{0,200}){1,40}")
+_EITHER_AMOUNT = regex(r"[0-9][0-9.,]{0,12}[^0-9,，.。]{0,8}?(?: or |或者?) ?[$£€¥]?[0-9][0-9.,]{0,12}")
 _SEPARATOR = regex(r"""["']?(?: ?[、/|,，] ?(?:or |and )?| or |或者?|还是)["']?""")
 
 
 def redact_instructions(text: str) -> str:
     """For a system prompt, and for an application's refusal."""
     spans = [*_options(text, "strict_options"), *_options(text, "options"), *_closing_options(text)]
-    return _blanked(text, [*spans, *_unit_lists(text), *_examples(text), *_masked(text), *_numbering(text)])
+    return blanked(text, [*spans, *_unit_lists(text), *_examples(text), *_masked(text), *_numbering(text)])
 
 
 def redact_proposal(text: str) -> str:
     """A yes to "kilometres or miles?" settles neither."""
     sentences = [_sentence_around(text, found) for found in lexicon("dialogue", "alternatives").find_all(text)]
     questions = [(start, end) for start, end in sentences if text[end : end + 1] == "?" or "还是" in text[start:end]]
-    return _blanked(text, [*questions, *_unit_lists(text), *_examples(text), *_masked(text)])
+    amounts = (found.span() for found in _EITHER_AMOUNT.finditer(text))
+    return blanked(text, [*questions, *amounts, *_unit_lists(text), *_examples(text), *_masked(text)])
 
 
 def redact_result(text: str) -> str:
@@ -37,14 +39,10 @@ def redact_result(text: str) -> str:
     opening = text[:40]
     if lexicon("dialogue", "failures").occurs_in(opening) and not re.search(r'error"?: ?(null|false|0|"")', opening):
         return redact_instructions(text)
-    return _blanked(text, [*_options(text, "strict_options"), *_masked(text)])
+    return blanked(text, [*_options(text, "strict_options"), *_masked(text)])
 
 
-def keep_only(text: str, start: int, end: int) -> str:
-    return _blanked(text, [(0, start), (end, len(text))])
-
-
-def _blanked(text: str, spans: list[Span]) -> str:
+def blanked(text: str, spans: list[Span]) -> str:
     pieces: list[str] = []
     done = 0
     for start, end in sorted(spans):

@@ -45,7 +45,10 @@ class Tracer:
             case = Case(value, slot, conversation, sources, groups[_owner(path)], units, number_in(value))
             case.group.add(case)
             cases.append((path, case, hint))
-        return tuple([self._leaf(name, *entry) for entry in cases])
+        leaves = tuple([self._leaf(name, *entry) for entry in cases])
+        for group in groups.values():
+            group.disband()
+        return leaves
 
     def _leaf(self, name: str, path: LeafPath, case: Case, hint: Hint) -> Leaf:
         if hint.ignore:

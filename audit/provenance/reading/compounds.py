@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from math import isclose
 
 from audit.provenance.reading.chinese_numerals import as_digits, decimal
@@ -81,9 +82,18 @@ def _with_half(text: str, quantity: Quantity) -> Quantity:
 
 
 def _share_units(text: str, quantities: list[Quantity]) -> None:
-    """3到5公里, `20 by 14 by 9 cm`."""
-    for first, second in zip(quantities[-2::-1], quantities[::-1], strict=False):
-        if first.unit or not second.unit or first.form != "plain" or not 0 < second.start - first.end <= 5:
-            continue
-        if second.unit.start >= second.end and text[first.end : second.start].strip() in lexicon("measures", "joins"):
+    """3到5公里, `20 by 14 by 9 cm`. One comma makes no list: in 八十万，二十年 it only parts two clauses."""
+    joins = ["", *(_join(text, *pair) for pair in pairwise(quantities)), ""]
+    for at in range(len(quantities) - 1, 0, -1):
+        first, second = quantities[at - 1 : at + 1]
+        is_list = joins[at] and (joins[at] not in ",，" or joins[at - 1] or joins[at + 1])
+        if is_list and second.unit and second.unit.start >= second.end:
             first.unit = second.unit
+
+
+def _join(text: str, first: Quantity, second: Quantity) -> str:
+    """The word between a bare number and the next, if it is one that lists or ranges them."""
+    if first.unit or first.form != "plain" or not 0 < second.start - first.end <= 5:
+        return ""
+    between = text[first.end : second.start].strip()
+    return between if between in lexicon("measures", "joins") else ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
+from audit.provenance.lazy import regex
 from audit.provenance.reading.measure import Quantity, with_leading_rate
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, is_chinese, skip_spaces, skip_spaces_back
 from audit.provenance.reading.units import UnitWord, unit_at, unit_table
@@ -20,6 +21,7 @@ class Mention(NamedTuple):
 
 
 _CORRECTION_REACH = 28  # characters between "sorry" and the unit that it corrects to
+_CLAUSE_END = regex(r"[,，.。;!?\n]|but|但")
 _QUOTES = "\"'「」“”`"
 
 
@@ -90,7 +92,14 @@ def _part(text: str, word: UnitWord) -> Part | None:
     is_doubtful = word.is_short or text[word.start : word.end] in lexicon("measures", "also_nouns")
     if is_doubtful and not _is_named(text, word, before):
         return None
-    return "option" if _is_one_of_two(text, word, before) else "free"
+    return "option" if _is_one_of_two(text, word, before) or _is_doubted(text, word) else "free"
+
+
+def _is_doubted(text: str, word: UnitWord) -> bool:
+    """`I don't know whether it's miles` gives no unit."""
+    lead = _CLAUSE_END.split(text[max(word.start - _CORRECTION_REACH, 0) : word.start])[-1]
+    rest = _CLAUSE_END.split(text[word.end : word.end + _CORRECTION_REACH])[0]
+    return lexicon("measures", "doubts").occurs_in(f"{lead} {rest}")
 
 
 def _is_converted(text: str, word: UnitWord) -> bool:

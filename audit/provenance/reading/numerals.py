@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from math import prod
 from typing import NamedTuple
 
 from audit.provenance.lazy import regex
@@ -15,6 +16,7 @@ from audit.provenance.reading.chinese_numerals import (
     decimal,
     values_of,
 )
+from audit.provenance.reading.measure import unit_after
 from audit.provenance.reading.numeral_sense import closes_an_idiom, is_number, opens_a_unit
 from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, is_chinese, skip_spaces, skip_spaces_back
 from audit.provenance.tables import LETTERS, lexicon, table
@@ -53,6 +55,10 @@ _MIXED = regex(
     rf"|[{_CHINESE}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9]))+"
     rf"(?:点[{_DIGIT}0-9]+(?![{_DIGIT}0-9十拾刻])[{_SCALE}]*)?"
 )
+_SCALED_RANGE = regex(
+    rf"(?: ?[-~到至] ?| to )(?:[0-9.]{{1,6}}|[{_DIGIT}十]{{1,3}}|[a-z]{{3,9}}(?= )) ?"
+    r"(?:([百千]?[万亿]|[百千])(?![米克卡瓦焦帕])|(k|w|hundred|thousand|grand|million|billion)(?![a-z]))"
+)
 _NEXT_SCALE = regex(r"[多余来]([万亿])")
 
 
@@ -70,11 +76,21 @@ def numerals_in(text: str) -> list[Numeral]:
         for numeral in found:
             if not closes_an_idiom(text, numeral.end):
                 numerals += _in_context(text, numeral)
+                numerals += _as_lower_bound(text, numeral)
     return numerals
 
 
+def _as_lower_bound(text: str, numeral: Numeral) -> list[Numeral]:
+    """The 3 of 三到五千, `3-5k` and `3 to 5 million` is also scaled."""
+    if not (upper := _SCALED_RANGE.match(text, numeral.end)) or not 0 < numeral.value < 1000:
+        return []
+    scales = SCALES | table("numerals")["suffixes"] | table("numerals")["english"]["scales"]
+    return [numeral._replace(value=numeral.value * prod(scales[word] for word in (upper[1] or [upper[2]])))]
+
+
 def _english(text: str, start: int, word: str) -> list[Numeral]:
-    if word == "one" and lexicon("numerals", "pronoun_openings").before(text, skip_spaces_back(text, start)):
+    is_pronoun = word == "one" and lexicon("numerals", "pronoun_openings").before(text, skip_spaces_back(text, start))
+    if is_pronoun and not unit_after(text, start + len(word)):  # but `the next one hour`
         return []
     if word == "second" and text[max(start - 4, 0) : start] == "per ":
         return []

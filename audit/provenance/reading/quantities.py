@@ -18,6 +18,7 @@ _CALENDAR = regex(
 _DOTTED = regex(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]")  # a version or an address, which is no number
 _DAY_OF_MONTH = regex(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
 _ARTICLE = regex(r"\b(?:an?|another) (?=[a-z])|\b(?:every|each|per|last|past|next) (?=[a-z])|每", re.ASCII)
+_GIGABYTES = regex(r"[0-9]{1,4}gb?(?![a-z0-9])")
 _KEY = regex(r"([^\s\"':=,{]+)[\"']? ?[:=] ?[\"']?$")
 
 
@@ -63,6 +64,8 @@ def _is_in_code(text: str, start: int) -> bool:
     before = start - (text[start - 1 : start] in ("-", "_"))
     if text[before - 1 : before] not in LETTERS or text[start] not in DIGITS:
         return False
+    if text[before - 1] == "c" and text[before - 2 : before - 1] in DIGITS and _GIGABYTES.match(text, start):
+        return False  # 4C8G, the way to size a server
     return text[before - 1] != "x" or text[before - 2 : before - 1] in LETTERS  # x2 and 1920x1080 multiply
 
 

@@ -17,6 +17,7 @@ from audit.provenance.tables import lexicon
 _RECENT = 3  # messages of each role that may hold an operand
 _MOST_QUANTITIES = 200  # in one message; among more, some pair would always fit
 _MOST_TERMS = 6
+_PHRASE_GAP = 12  # characters between a count and the size of each
 
 Operand = tuple[Source, Quantity]
 
@@ -147,6 +148,8 @@ def _money(sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
             amount = float(price.value)
             for times in (*asked_for, *shares[:_MOST_TERMS]):
                 yield amount * times, f"{show(amount)} × {show(times)}", (source, price)
+            for parts in asked_for if lexicon("arithmetic", "splits").occurs_in(wording) else ():
+                yield amount / parts, f"{show(amount)} ÷ {show(parts)}", (source, price)
             for share in shares[:_MOST_TERMS] if lexicon("arithmetic", "adjustments").occurs_in(wording) else ():
                 yield amount * (1 - share), f"{show(amount)} × (1 - {show(share)})", (source, price)
                 yield amount * (1 + share), f"{show(amount)} × (1 + {show(share)})", (source, price)
@@ -194,7 +197,8 @@ def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Itera
         elif case.slot.has("count") or case.slot.has("total"):
             for listed in _lists(source, counts):
                 yield from _sums(source, listed)
-        if source.role == "user" and len(counts) <= 3 and lexicon("arithmetic", "each").occurs_in(text[:2000]):
+        is_each = lexicon("arithmetic", "each").occurs_in(text[:2000]) or _are_one_phrase(measured, counts)
+        if source.role == "user" and len(counts) <= 3 and is_each:
             pairs = [(one, other) for one in measured[:3] for other in counts] if units else combinations(counts, 2)
             for one, other in pairs if units or case.slot.has("count") else ():
                 yield (
@@ -202,6 +206,14 @@ def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Itera
                     f"{show(float(one.value))} × {show(float(other.value))}",
                     (source, one),
                 )
+
+
+def _are_one_phrase(measured: list[Quantity], counts: list[Quantity]) -> bool:
+    """两罐250克的, `2 bags of 5 kg`."""
+    if len(measured) != 1 or len(counts) != 1:
+        return False
+    (_, end), (start, _) = sorted((measured[0].span_with_unit, counts[0].span_with_unit))
+    return start - end <= _PHRASE_GAP
 
 
 def _lists(source: Source, counts: list[Quantity]) -> Iterator[list[Quantity]]:

@@ -54,3 +54,7 @@ class Group:
         kept = self.units if case.units is not None else self.numbers if case.number is not None else self.texts
         if len(kept) < 16:
             kept.append(case)
+
+    def disband(self) -> None:
+        """A case and its group refer to each other, and would keep the whole conversation for the cycle collector."""
+        self.numbers, self.units, self.texts = [], [], []

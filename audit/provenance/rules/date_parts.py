@@ -1,6 +1,7 @@
 """Numbers that are part of a date or a time that was said, or the days between two."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import chain, islice, permutations, product
 
@@ -16,6 +17,7 @@ from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
 
 _RECENT = 8  # messages
+_LONGEST_STAY = 366  # days
 _MOST_DATES = 64  # of one message
 
 
@@ -72,11 +74,15 @@ def _parts(case: Case, said: Hashable) -> Iterator[tuple[str, object]]:
 
 
 def _days_between(case: Case, value: float) -> Support | None:
-    """`nights=3` beside two supported dates that are three days apart."""
-    for (first, start), (last, end) in permutations(islice(_dates_beside(case), 4), 2):
+    """`nights=3` beside a supported date, where the call or the user has another three days after it."""
+    dates = list(islice(_dates_beside(case), 4))
+    if len(dates) == 1 and value in range(1, _LONGEST_STAY) and dates[0][1].year in YEARS:
+        end = dates[0][1] + timedelta(value)
+        dates.append((replace(dates[0][0], value=end.isoformat(), sources=case.conversation.from_user), end))
+    for (first, start), (last, end) in permutations(dates, 2):
         if (end - start).days in (value, value - 1):
             opening, closing = judge_moment(first), judge_moment(last)
-            if isinstance(opening, Support) and isinstance(closing, Support):
+            if isinstance(opening, Support) and isinstance(closing, Support) and opening[:3] != closing[:3]:
                 return closing._replace(working=f"{start} to {end} is {value:g} days")
     return None
 

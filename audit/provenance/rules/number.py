@@ -19,6 +19,7 @@ from audit.provenance.sources import Source, Support
 from audit.provenance.tables import lexicon, table
 
 _FIRST_TIMESTAMP = 10**9
+_RATE_REACH = 20  # characters between "interest rate" and its number
 
 
 def judge_number(case: Case, value: float) -> Finding:
@@ -48,6 +49,10 @@ def _fits(case: Case, source: Source, quantity: Quantity) -> bool:
     slot, declared = case.slot, declared_units(case.slot)
     if is_only_a_limit(case, source, quantity):
         return False
+    if _is_a_share(source, quantity) and _is_physical(declared):
+        return False
+    if slot.has("money") and lexicon("numerals", "serials").at(source.passage.text, quantity.end):
+        return False
     if not declared and _measures_something_else(slot, source, quantity):
         return False
     if quantity.form == "article":
@@ -65,6 +70,16 @@ def _fits(case: Case, source: Source, quantity: Quantity) -> bool:
         )
         return is_doubtful and all(unit.kind != declared[0].kind for unit in quantity.units)
     return True
+
+
+def _is_a_share(source: Source, quantity: Quantity) -> bool:
+    """The 15 of 15%, and the 30 of 三成."""
+    text = source.passage.text
+    return text[quantity.end - 1] in "折成" or bool(lexicon("numerals", "percent").before(text, quantity.end))
+
+
+def _is_physical(units: tuple[Unit, ...]) -> bool:
+    return bool(units) and units[0].kind in ("time", "length", "mass", "volume", "area", "data")
 
 
 def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> bool:
@@ -123,6 +138,15 @@ def _as_percent(case: Case, value: float) -> Support | None:
     return None
 
 
+def _as_rate(case: Case, value: float) -> Support | None:
+    """0.031 for 利率三点一: a rate is said in percent even where the word is left out."""
+    for source, quantity in case.sources.find(BY_VALUE, number_key(value * 100)) if 0 < value < 1 else ():
+        text = source.passage.text[max(quantity.start - _RATE_REACH, 0) : quantity.start]
+        if case.slot.is_named("rate") and not quantity.unit and lexicon("arithmetic", "rates").occurs_in(text):
+            return Support(source, quantity.start, quantity.end, f"{show(value * 100)} ÷ 100 = {show(value)}")
+    return None
+
+
 def _read_out(case: Case, value: float) -> Support | None:
     if isinstance(value, int) and value > 99:
         for source, span in case.sources.find(BY_DIGITS, str(value)):
@@ -155,7 +179,7 @@ def _counted(case: Case, value: float) -> Support | None:
 
 def _is_beyond_rules(case: Case, value: float) -> bool:
     slot = case.slot
-    if slot.is_named("paging") and value in (0, 1):
+    if (slot.is_named("paging") and value in (0, 1)) or (slot.is_named("floor") and value == 0):
         return True
     if slot.has("count") and 1 <= value <= 4:  # "for my wife and me"
         turns = case.conversation.user_wording.latest(3)
@@ -175,6 +199,7 @@ _RULES = (
     _converted,
     _scaled,
     _as_percent,
+    _as_rate,
     _read_out,
     from_calendar,
     _described,

@@ -152,6 +152,8 @@ def _completed(case: Case, value: str) -> Support | None:
     shortened = text[: len(text) - len(lexicon("words", "completions").before(text, len(text)))].strip(" .")
     if has_chinese(text):
         shortened = re.sub("^.{2,3}[省市](?=..)|^中国(?=..)", "", shortened)
+        if len(shortened) > 3 and glossary.is_proper_name(shortened[:2]):  # 协和 for 北京协和医院
+            shortened = shortened[2:]
     rest_has_digits = any(map(str.isdigit, value.replace(head, "")))
     for name in dict.fromkeys((head, shortened)):
         is_completed = name and fold(name) != fold(value) and (not rest_has_digits or any(map(str.isdigit, name)))

@@ -54,6 +54,9 @@ def _is_meant(phrase: str, support: Support) -> bool:
     text = passage.text
     if phrase.isupper() and text[start:end] in lexicon("words", "common") and not _is_all_of(text, start, end):
         return passage.quote(start, end).isupper()  # IN the state, not "in"
+    greetings = lexicon("words", "greetings")
+    if len(greetings.at(text, start) or greetings.before(text, end)) > end - start:
+        return False
     if end - start == 1 and is_chinese(text[start]):
         compounds = lexicon("words", "compounds")
         return not (compounds.at(text, start) or compounds.before(text, end))

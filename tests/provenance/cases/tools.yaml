@@ -63,3 +63,17 @@ kecheng: {student_id: 学号, subject: {enum: [Math, Physics, Chemistry, English
 shouhou: {order_no: 订单编号, item_id: 商品编号, qty: 数量, refund: 退款金额（元）, service: {enum: [return, exchange, repair], description: 售后类型}, pickup_date: 上门取件日期, new_address: 新地址, mobile: 手机号, points: 补偿积分, invoice_title: 发票抬头, tax_no: 税号}
 jiance: {device_id: 设备编号, metrics: {type: array, items: {enum: [temperature, humidity, pressure, noise, vibration]}}, threshold: {type: object, properties: {low: {}, high: {}}}, interval_seconds: 采样间隔（秒）, notify: {enum: [email, sms, phone]}, range: {type: object, properties: {start: {}, end: {}}}, ip: "", format: {enum: [JSON, CSV, Excel]}}
 daohang: {destination: 目的地, start: 起点, mode: {enum: [driving, walking, cycling, transit], description: 出行方式}, radius_m: 搜索半径（米）, poi: 地点类型, plate: 车牌号, app: 地图应用, contact: 联系人}
+free_units: {value: {type: number}, from_unit: {type: string, description: Source unit}, to_unit: {type: string, description: Target unit}}
+top_up: {mobile: 手机号, amount_yuan: 充值金额, data_gb: 流量包大小（GB）}
+hire_car: {city: City, start_date: YYYY-MM-DD, days: Rental length in days, car_class: {enum: [compact, suv, luxury, van]}, gearbox: {enum: [manual, automatic]}, driver_age: Age of the driver, max_price: Daily budget, currency: ISO code}
+compensate: {order_no: 订单号, amount_cents: Amount in cents, reason: {enum: [late_delivery, damaged, missing_item, wrong_item]}, channel: {enum: [coupon, cash, points]}, voucher_days: 有效天数}
+see_doctor: {department: {enum: [内科, 外科, 儿科, 皮肤科, 眼科, 口腔科]}, patient: 就诊人, date: 日期, period: {enum: [上午, 下午]}, hospital: 医院名称, doctor: 医生}
+feed: {animal_id: Tag number, amount: Amount, unit: {enum: [g, kg, lb, oz]}, times: Feeds per day, start_time: "HH:MM"}
+mortgage_plan: {principal: 贷款金额（元）, years: 贷款年限, annual_rate: 年利率，小数, method: {enum: [等额本息, 等额本金]}, months: 期数（月）, down_payment_ratio: 首付比例}
+vm: {region: Region id, cpu: vCPUs, memory_mb: Memory in MB, disk_gb: Disk in GB, os: {enum: [ubuntu, centos, windows]}, count: How many, name: Instance name, port: Port to open, timeout_seconds: Timeout}
+remind: {text: What to say, at: ISO datetime, minutes_before: Minutes ahead, repeat: {enum: [none, daily, weekly, monthly]}, recipient: Who}
+find_flat: {district: 区域, rooms: 卧室数, min_area: 最小面积（平方米）, max_rent: 最高月租（元）, min_rent: 最低月租, floor: 楼层, facing: {enum: [东, 南, 西, 北]}}
+parcel_quote: {city: 目的城市, weight: 重量, unit: {enum: [kg, g, jin, lb]}, insured_value: 保价金额（元）, pieces: 件数, length_cm: 长}
+give_back: {order_id: 订单号, amount: 退款金额，单位元, sku: 商品编号, quantity: 数量, method: {enum: [original, balance, bank_card], description: "original=原路退回, balance=账户余额, bank_card=银行卡"}, phone: 手机号, email: 邮箱, address: 地址}
+visit: {order_id: Order id, date: YYYY-MM-DD, time: "HH:MM", slot: {enum: [morning, afternoon, evening]}, duration_minutes: Length of the visit, postcode: Postcode}
+wire: {to: Payee, amount: Amount, currency: {enum: [USD, EUR, GBP, CNY, JPY, HKD]}, iban: Account, reference: Reference shown to the payee}
