@@ -32,6 +32,7 @@ def tool(name="do_it", description="Does one thing.", **properties):
         ([tool(file_path=TEXT)], {"raw-input"}),
         ([tool(n={"type": "integer", "maximun": 5})], {"unknown-keyword"}),
         ([tool(n={"type": "int"})], {"unusable-schema"}),
+        ([traffic.function("a", {"properties": {"n": {}}, "required": ["m"]})], {"undefined-required"}),
         ([tool("查询.订单")], {"rejected-name"}),
         ([tool(description="")], {"no-description"}),
         ([tool(f"tool_{n}") for n in range(21)], {"too-many-tools"}),

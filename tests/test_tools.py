@@ -2,16 +2,18 @@
 
 import asyncio
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
+from uuid import uuid4
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, SecretStr
 
 import audit
 from audit.examples.units.tools import convert_unit
@@ -270,3 +272,64 @@ def test_no_argument_text_makes_dispatch_raise(text, cut, gated):
     result = Dispatcher({"convert_unit": convert_unit}, gated=gated).dispatch("convert_unit", text[: -cut or None])
     assert result.outcome in ("ok", "error")
     assert result.content.encode()
+
+
+def test_what_makes_two_irreversible_calls_the_same_is_what_the_model_sent():
+    class Payment(BaseModel):
+        card: SecretStr
+        currency: str = "CNY"
+        key: str = Field(default_factory=lambda: uuid4().hex)
+
+    @audit.tool(effect="irreversible")
+    def pay(payment: Payment):
+        return "paid"
+
+    dispatcher = door(pay, approve=lambda _: True)
+    payments = [{"card": "A"}, {"card": "A"}, {"card": "A", "currency": "CNY"}, {"card": "B"}]
+    assert [dispatcher.dispatch("pay", {"payment": each}).executed for each in payments] == [True, False, False, True]
+    assert dispatcher.dispatch("pay", {"payment": {"card": "A", "curency": "EUR"}}).stopped_by == "schema"
+    with pytest.raises(audit.AuditError, match=r"Did you mean payment\.card"):
+        audit.tool(stop_on_guess=["payment.crad"])(pay.function)
+
+
+def test_a_rule_that_returns_something_else_has_crashed(pay):
+    pay.rule(lambda to: re.match("shop", to))
+    dispatcher = door(pay)
+    assert dispatcher.dispatch("pay", {"amount": 5}).stopped_by == "rules"
+    assert "one returned Match" in dispatcher.books.decided[0].traceback
+
+
+def test_multiples_are_decimal():
+    @audit.tool(effect="pure")
+    def price(yuan: Annotated[float, Field(multiple_of=0.01)]): ...
+
+    assert [door(price).dispatch("price", {"yuan": yuan}).outcome for yuan in (19.99, 19.999)] == ["ok", "error"]
+
+
+def test_the_model_is_sent_no_password_and_no_address_in_memory():
+    assert "hunter2" not in returning(ValueError("bad postgres://admin:hunter2@db/shop"))[0].content
+    assert returning(object())[0].outcome == "unavailable"
+
+
+def test_sync_dispatch_keeps_one_loop_for_async_tools_and_they_may_dispatch_too():
+    @audit.tool(effect="read")
+    async def which_loop():
+        return id(asyncio.get_running_loop())
+
+    @audit.tool(effect="read")
+    async def nested():
+        return door(which_loop).dispatch("which_loop", "").outcome
+
+    assert len({door(which_loop).dispatch("which_loop", "").content for _ in range(3)}) == 1
+    assert door(nested).dispatch("nested", "").content == "ok"
+
+
+@pytest.mark.parametrize("stop", [asyncio.CancelledError, SystemExit])
+def test_an_async_tool_that_stops_itself_has_failed(stop):
+    @audit.tool(effect="read")
+    async def quits():
+        raise stop
+
+    assert (
+        door(quits).dispatch("quits", "").outcome == asyncio.run(door(quits).adispatch("quits", "")).outcome == "error"
+    )

@@ -11,6 +11,7 @@ MENDS = {
     "unstable-result": "Leave out what changes by itself, or name it in noise=, so that recordings stay comparable.",
     "bare-exception": "Say what was wrong and what to do next: raise audit.ToolError or audit.ToolUnavailable.",
     "unknown-keyword": "Correct the spelling: a validator ignores a keyword that it does not know.",
+    "undefined-required": "Define it under properties, or correct the name in required.",
     "unusable-schema": "Write it as valid JSON Schema, with every $ref inside it.",
     "rejected-name": "Use only letters, digits, _ and -, and at most 64 of them.",
     "no-description": "Describe what the tool does and when to use it; a docstring is enough.",

@@ -8,9 +8,11 @@ from typing import Any
 from audit.books import Effect
 from audit.lint.advice import Advice
 from audit.session import ToolSpec
+from audit.tooling.parameters import arguments_of
 from audit.tooling.signature import parameters
 from audit.tooling.tool import Tool
 from audit.tooling.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
+from audit.wire.shapes import mapping
 
 MAX_TOOLS = 20
 _READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
@@ -63,8 +65,9 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
     if not spec.description.strip():
         yield Advice("no-description", spec.name, "It has no description, and Bailian requires one.")
     yield from _keywords(spec)
-    arguments = list(_arguments(spec.schema, spec.schema, "", 0))
+    arguments = list(arguments_of(spec.schema))
     yield from _jobs(spec, [(p, s) for p, s in arguments if "." not in p], declared.effect if declared else None)
+    yield from _undefined(spec, [("", spec.schema), *((f"{path}.", schema) for path, schema in arguments)])
     ruled = {name for rule in declared.rules for name in parameters(rule)[0]} if declared else set()
     ruled |= {name for limit in declared.limits for name in limit.schema.get("properties", ())} if declared else set()
     for path, schema in arguments:
@@ -74,27 +77,6 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
 
 def _words(name: str) -> str:
     return re.sub(r"[_.-]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
-
-
-def _arguments(schema: Any, root: Any, prefix: str, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
-    properties = schema.get("properties") if isinstance(schema, dict) and depth < 4 else None
-    for name, inner in properties.items() if isinstance(properties, dict) else ():
-        flat = _flattened(inner, root, 0)
-        yield prefix + name, flat
-        for nested in (flat, _flattened(flat.get("items"), root, 0)):
-            yield from _arguments(nested, root, f"{prefix}{name}.", depth + 1)
-
-
-def _flattened(schema: Any, root: Any, depth: int) -> dict[str, Any]:
-    """A schema with its reference, or its one branch that is not null, merged in."""
-    if not isinstance(schema, dict) or depth > 4:
-        return {}
-    target = root if str(schema.get("$ref")).startswith("#/") else None
-    for step in str(schema.get("$ref")).split("/")[1:]:
-        target = target.get(step) if isinstance(target, dict) else None
-    branches = [b for key in ("anyOf", "oneOf", "allOf") if isinstance(schema.get(key), list) for b in schema[key]]
-    branches = [branch for branch in branches if branch != {"type": "null"}]
-    return _flattened(branches[0] if len(branches) == 1 else target, root, depth + 1) | schema
 
 
 def _is_free_text(schema: dict[str, Any]) -> bool:
@@ -128,6 +110,14 @@ def _free_text(spec: ToolSpec, path: str, schema: dict[str, Any]) -> Iterator[Ad
             return
     if _CLOSED_SET.fullmatch(name) or (_OPTIONS.search(description) and not _EXAMPLE.search(description)):
         yield Advice("free-text-enum", spec.name, f"The argument {path} is free text, and has only a few valid values.")
+
+
+def _undefined(spec: ToolSpec, objects: list[tuple[str, Any]]) -> Iterator[Advice]:
+    for path, schema in objects:
+        required, defined = (mapping(schema).get(keyword) for keyword in ("required", "properties"))
+        for name in required if isinstance(required, list) and isinstance(defined, dict) else ():
+            if str(name) not in mapping(defined):
+                yield Advice("undefined-required", spec.name, f"{path}{name} is required, and is not a property.")
 
 
 def _keywords(spec: ToolSpec) -> Iterator[Advice]:

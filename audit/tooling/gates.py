@@ -89,4 +89,6 @@ def _refusal(rule: Any, arguments: dict[str, Any]) -> str | None:
         verdict = str(error) or False
     if verdict is False:
         return description(rule) or f"The call breaks the rule {getattr(rule, '__name__', rule)}."
-    return None if verdict is None or verdict is True else str(verdict)
+    if not isinstance(verdict, str | bool | None):  # a match object, say, whose author took None for a refusal
+        raise TypeError(f"a rule must return a refusal, False, True or None, and one returned {type(verdict).__name__}")
+    return verdict if isinstance(verdict, str) else None

@@ -8,26 +8,32 @@ from decimal import Decimal
 from typing import Any
 
 
-def plain(value: Any, noise: frozenset[str] = frozenset(), *, exact: bool = True) -> Any:
-    """JSON data with no field named in `noise`. Unless `exact`, 5.0 and 5.00 come out alike."""
+def plain(value: Any, noise: frozenset[str] = frozenset()) -> Any:
+    """JSON data with no field named in `noise`."""
     if value is None or isinstance(value, bool | int | str):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     if isinstance(value, Decimal):
         number = float(value)
-        return number if Decimal(str(number)) == value or not exact else str(value)
+        return number if Decimal(str(number)) == value else str(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if callable(getattr(value, "keys", None)):  # mappings, and database rows
-        return {str(key): plain(item, noise, exact=exact) for key, item in dict(value).items() if key not in noise}
+        return {str(key): plain(item, noise) for key, item in dict(value).items() if key not in noise}
     if isinstance(value, list | tuple | Iterator):
-        return [plain(item, noise, exact=exact) for item in value]
+        return [plain(item, noise) for item in value]
     if isinstance(value, set | frozenset):
-        return sorted((plain(item, noise, exact=exact) for item in value), key=repr)
+        return sorted((plain(item, noise) for item in value), key=repr)
     from pydantic_core import to_jsonable_python
 
-    return plain(to_jsonable_python(value, fallback=str), noise, exact=exact)
+    return plain(to_jsonable_python(value, fallback=_own_text), noise)
+
+
+def _own_text(value: object) -> str:
+    if (text := str(value)) == object.__repr__(value):  # an address, which differs every time
+        raise TypeError(f"a {type(value).__name__} is not data: return a dict, a dataclass or text")
+    return text
 
 
 def as_text(data: Any, max_chars: int) -> str:

@@ -11,7 +11,7 @@ from audit.leaves import Hint
 from audit.session import ToolSpec
 from audit.tooling import signature
 from audit.tooling.arguments import canonical
-from audit.tooling.results import plain
+from audit.tooling.parameters import unknown_argument
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
@@ -89,14 +89,15 @@ class Tool:
 
     def identity(self, arguments: dict[str, Any]) -> str:
         """The same for any two calls that would do the same thing, however they are spelt."""
+        given = self.with_defaults(arguments)
         try:
-            return self.name + canonical(plain(self.typed(arguments), exact=False))
+            return self.name + canonical(signature.spelt_plainly(given, self.typed(arguments)))
         except Exception:  # with the gates off, the types may not take these arguments
-            return self.name + canonical(arguments)
+            return self.name + canonical(given)
 
     def check_argument(self, name: str) -> None:
-        if self.properties and name.partition(".")[0] not in self.properties:
-            raise AuditError(f"{self.name} has no argument {name}. {nearest(name, self.properties)}")
+        if mistake := unknown_argument(self.schema, name):
+            raise AuditError(f"{self.name} has no argument {mistake}")
 
     def _check_helper(self, helper: Function) -> None:
         if inspect.iscoroutinefunction(helper):

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextvars import ContextVar
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import count, islice
 from typing import Any
@@ -128,6 +129,12 @@ def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Any
             yield from validator.descend(value[name], allowed, path=name)
 
 
+def _multiple_of(validator: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    """In decimal, where 19.99 is a multiple of 0.01."""
+    if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError(f"must be a multiple of {step}")
+
+
 def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
     for name in names if isinstance(value, dict) else ():
         if name not in value:
@@ -149,6 +156,7 @@ def _guarded(dialect: Any) -> Any:
         "pattern": _pattern,
         "patternProperties": _pattern_properties,
         "additionalProperties": _additional_properties,
+        "multipleOf": _multiple_of,
         "required": _required,
     }
     return validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]

@@ -4,11 +4,16 @@ asyncio is imported late: a replay of sync tools never needs it.
 """
 
 import inspect
+import os
+import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
+_THREAD = "audit-tools"
+_STARTING = threading.Lock()
 
 
 class Wait(Protocol):
@@ -37,10 +42,11 @@ class Blocking:
         if not inspect.isawaitable(value):
             return value
         import asyncio
-        from concurrent.futures import ThreadPoolExecutor
 
-        with ThreadPoolExecutor(1) as thread:  # this thread may have a loop of its own, as in a notebook
-            return thread.submit(asyncio.run, _within(value, timeout)).result()
+        caller = threading.current_thread().name
+        with _STARTING:  # a tool that dispatches from one of our loops must not wait on that same loop
+            loop = _loop(os.getpid(), f"{caller}+" if caller.startswith(_THREAD) else _THREAD)
+        return asyncio.run_coroutine_threadsafe(_within(value, timeout), loop).result()
 
     async def until(self, future: Future[T]) -> T:
         return future.result()
@@ -55,7 +61,23 @@ def finish(coroutine: Coroutine[Any, Any, T]) -> T:
     raise RuntimeError("a blocking dispatch tried to wait on an event loop")
 
 
+@cache
+def _loop(process: int, name: str) -> Any:
+    """One loop for all calls, because a tool's async client belongs to the loop on which it was first used."""
+    import asyncio
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name=name, daemon=True).start()
+    return loop
+
+
 async def _within(awaitable: Awaitable[T], timeout: float | None) -> T:
     import asyncio
 
-    return await asyncio.wait_for(awaitable, timeout)
+    try:
+        async with asyncio.timeout(timeout):
+            return await awaitable
+    except (asyncio.CancelledError, SystemExit) as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise RuntimeError("the tool stopped itself") from error  # which must stop neither the caller nor the loop
