@@ -71,8 +71,8 @@ def recording(
     traffic = route.read(layouts.exchanges({"interactions": captured.interactions}))
     if not (traffic.rounds or traffic.unreadable):
         raise AuditError(f"the block called no model, so {file} was not written")
-    if traffic.rounds and file.exists() and not any(t.incomplete is None for r in traffic.rounds for t in r.turns):
-        raise AuditError(f"the model gave no complete reply, so {file} was left as it is")
+    if traffic.rounds and file.exists() and all(turn.incomplete for turn in traffic.rounds[-1].turns):
+        raise AuditError(f"the last request got no complete reply, so {file} was left as it is")
     label = Label("imported", suite=loaded.name if loaded and named else None, scenario=scenario, based_on=scenario)
     tape.write(file, captured.interactions, label, patterns)
     run._grade(file, loaded, named)

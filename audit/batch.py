@@ -22,6 +22,7 @@ from audit.report.formats import Format
 from audit.report.overview import Brief, Overview
 from audit.report.phrases import Phrases
 from audit.suite.load import load
+from audit.suite.parts import Suite
 
 _CHUNK_TASKS, _CHUNK_BYTES = 64, 2**19  # what is judged at once
 _SPOOL_BYTES = 8 * 2**20
@@ -81,7 +82,8 @@ def run(
     batch = Batch(Overview(), {name: Spool() for name in settings.formats})
     not_judged = []
     with redirect_stdout(sys.stderr):  # a tool that prints must not spoil the report
-        for digest in _digests(tasks(paths, settings.root), settings, jobs):
+        worker = _Worker(settings)  # here first, so that a mistake in the suite is told once
+        for digest in _digests(tasks(paths, settings.root), worker, jobs):
             batch.overview.add(digest.item)
             for name, part in zip(settings.formats, digest.parts, strict=False):
                 batch.parts[name].append(part)
@@ -93,22 +95,33 @@ def run(
                 each(digest)
     if settings.baseline:
         batch.overview.gone = settings.baseline.gone({c.session for c in batch.covered}, paths, not_judged)
+    if worker.judge.suite and all(map(Path.is_dir, paths)):
+        batch.overview.unrecorded = _unrecorded(worker.judge.suite, batch.overview, paths)
     return batch
+
+
+def _unrecorded(suite: Suite, overview: Overview, folders: Sequence[Path]) -> list[tuple[str, int, int]]:
+    """The scenarios with runs missing. Whoever names a scenario's own folder has not asked about the others."""
+    rows = [row for row in overview.rows.values() if row.scenario in suite.scenarios]
+    is_whole = rows and not {Path(row.place).resolve() for row in rows} & {folder.resolve() for folder in folders}
+    here = {row.scenario: row.runs for row in sorted(rows, key=lambda row: row.runs)}
+    asked = {name: each.runs for name, each in suite.scenarios.items() if each.user and (is_whole or name in here)}
+    return [(name, here.get(name, 0), runs) for name, runs in asked.items() if here.get(name, 0) < runs]
 
 
 class _Worker:
     def __init__(self, settings: Settings) -> None:
-        self._settings, self._judge, self._say = settings, settings.judge(), Phrases(settings.language)
+        self.settings, self.judge, self._say = settings, settings.judge(), Phrases(settings.language)
 
     def __call__(self, chunk: list[Task]) -> list[Digest]:
         with _collector_paused():
-            return [self._digest(item) for item in self._judge.judge(chunk)]
+            return [self._digest(item) for item in self.judge.judge(chunk)]
 
     def _digest(self, item: Judged) -> Digest:
         if not isinstance(item, Session):
             return Digest(item)
-        brief, baseline = Brief.of(item), self._settings.baseline
-        parts = tuple(formats.part(name, item, brief, self._say) for name in self._settings.formats)
+        brief, baseline = Brief.of(item), self.settings.baseline
+        parts = tuple(formats.part(name, item, brief, self._say) for name in self.settings.formats)
         return Digest(brief, parts, baseline.covered(item) if baseline and item.verdict != "ungraded" else None)
 
 
@@ -148,15 +161,14 @@ def _chunks(todo: Iterator[Task]) -> Iterator[list[Task]]:
     yield chunk
 
 
-def _digests(todo: Iterator[Task], settings: Settings, jobs: int) -> Iterator[Digest]:
-    worker = _Worker(settings)  # here first, so that a mistake in the suite is told once
+def _digests(todo: Iterator[Task], worker: _Worker, jobs: int) -> Iterator[Digest]:
     chunks = _chunks(todo)
     if jobs == 1:
         yield from chain.from_iterable(map(worker, chunks))
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(settings,)) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(worker.settings,)) as pool:
         # Only a few chunks are under way at a time; `map` would read a whole log first.
         pending = deque(pool.submit(_work, chunk) for chunk in islice(chunks, 4 * jobs))
         while pending:

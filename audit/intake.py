@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from audit.cassette import files, layouts
-from audit.cassette.label import SCRIPTED_HEADER, Label, read_label, stored_label
+from audit.cassette.label import SCRIPTED_HEADER, Label, read_label
 from audit.errors import AuditError
 from audit.findings import Finding, finding
 from audit.graded import Skipped, Unreadable
@@ -102,11 +102,11 @@ def recording(document: Document, redact: Sequence[re.Pattern[str]] | None) -> R
     if "!!binary" in text or "\\\n" in text:  # then the file's own text can hide a key
         text += "".join(f" {exchange.request} {exchange.response}" for exchange in exchanges)
     findings = []
-    if has_key := any(key_shapes(text)):
+    if has_key := any(key_shapes(text)) or (is_cassette and scrub.sends_a_key(data)):
         data = scrub.remove_secrets(data)
         en = "It holds what looks like a live key. Revoke the key, and remove it with: audit scrub"
         findings.append(finding("live-key", en, "文件里有疑似真实的密钥。请吊销它，并用 audit scrub 清除。"))
-    if must_redact := redact is not None and not _is_redacted(data):
+    if must_redact := redact is not None:  # even if it was redacted once, since patterns may have been added
         data = scrub.redact(data, redact or ())
     if not is_cassette:
         return Recording(document.file, document.line, log.read(data), Label("imported"), findings)
@@ -121,8 +121,3 @@ def recording(document: Document, redact: Sequence[re.Pattern[str]] | None) -> R
     if label.origin != "scripted" and any(SCRIPTED_HEADER in exchange.headers for exchange in exchanges):
         label = replace(label, origin="scripted")
     return Recording(document.file, document.line, traffic.rounds, label, findings)
-
-
-def _is_redacted(data: dict[str, Any]) -> bool:
-    label = stored_label(data)
-    return isinstance(label, dict) and bool(label.get("redacted"))

@@ -15,16 +15,17 @@ from audit.cassette.limits import TOO_DEEP
 from audit.conversation import asks
 from audit.errors import AuditError
 from audit.findings import UNGRADED, Finding, finding
-from audit.grade import drift, expectations
+from audit.grade import coverage, drift, expectations
 from audit.grade.guesses import flagged
 from audit.graded import Session, Skipped, Unreadable
 from audit.intake import Document, Recording, Task
 from audit.session import Round
 from audit.suite.load import BUILT_IN, DEFAULT, load
-from audit.suite.parts import Scenario, Suite
+from audit.suite.parts import Expectations, Scenario, Suite
 from audit.threads import Threads
 
 Judged = Session | Unreadable | Skipped
+_MENDED_BY_RECORDING = ("stale", "diverged", "books-mismatch")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,9 @@ class Judge:
         books, whole = None, not any(found.code in UNGRADED for found in case.findings)
         if label.books is None:
             calls, found = observe.observe(threads, scenario.allow if scenario else None)
+            if suite:
+                offered = {name: spec for asked in case.rounds for name, spec in (asked.tools or {}).items()}
+                found += coverage.unmatched(suite.declared, scenario.expect if scenario else Expectations(), offered)
         elif suite and scenario and threads.turns:
             replayed = self._replay(case, suite, scenario)
             calls, found, books, whole = replayed.calls, replayed.findings, replayed.books, replayed.whole
@@ -78,7 +82,7 @@ class Judge:
             calls, found = replay.graded_calls(threads, {}), []
         answers = [turn.answer for _, turn in threads.turns if not turn.calls]
         if suite and scenario and whole:
-            facts = expectations.Facts(calls, answers, suite.declared, suite.blur(label.redacted))
+            facts = expectations.Facts(calls, answers, suite.declared, drift.blur(case.rounds, label, suite, scenario))
             found += expectations.check(scenario.expect, facts)
         messages = threads.messages
         session = Session(
@@ -124,10 +128,17 @@ class Judge:
                 calls, [*replay.grade_recording(rounds, threads, label, suite, scenario)], label.books, True
             )
         replayed = replay.replay(rounds, threads, label, suite, scenario)
-        if stale := list(drift.stale(rounds, label, suite, scenario)):
-            command = _record_command(label, suite, scenario, Path(case.file))
-            return replace(replayed, findings=[replace(found, command=command) for found in stale], whole=False)
-        return replayed
+        stale = list(drift.stale(rounds, label, suite, scenario))
+        # What follows from a changed request is noise, unless a baseline may accept the change and so hide all else.
+        if stale and not self.baseline:
+            replayed = replace(replayed, findings=[], whole=False)
+        findings = [
+            replace(found, command=_record_command(label, suite, scenario, Path(case.file), force=not stale))
+            if found.code in _MENDED_BY_RECORDING
+            else found
+            for found in stale + replayed.findings
+        ]
+        return replace(replayed, findings=findings) if findings else replayed
 
     def _with_verdict(self, session: Session, suite: Suite | None, scenario: Scenario | None) -> Session:
         failing = self.fail_on_guess or (suite.fail_on_guess if suite else False)
@@ -170,13 +181,15 @@ def _no_reply(rounds: Sequence[Round]) -> Finding:
     return finding("no-reply", f"It holds no complete reply of a model{cause}.", f"没有任何完整的模型回复{cause}。")
 
 
-def _record_command(label: Label, suite: Suite, scenario: Scenario, file: Path) -> str:
+def _record_command(label: Label, suite: Suite, scenario: Scenario, file: Path, force: bool) -> str:
     """Recording takes only what is stale, so most causes need no scenario's name, and share one command."""
     words = ["audit", "record", "--model", label.model]
     if label.based_on is None:
         words += ["--prompt", scenario.user[0].text]
-    elif label.based_on != label.scenario:
+    elif force or label.based_on != label.scenario:
         words += [label.based_on]
+    if force:
+        words += ["--force"]
     if not label.gates and label.based_on != label.scenario:
         words += ["--no-gates"]
     if label.run > scenario.runs:

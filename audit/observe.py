@@ -67,6 +67,6 @@ def _stopped(heard: Heard, stop: gates.Stop) -> Finding:
 
 
 def _claims(thread: Thread) -> Iterator[Finding]:
-    if thread.has_tools and not any(message.calls or message.role == "tool" for message in thread.messages):
+    if thread.tools and not any(message.calls or message.role == "tool" for message in thread.messages):
         for number, turn in thread.turns:
-            yield from conduct.claimed_tool_use(number, turn.answer, False, "warning")
+            yield from conduct.claimed_tool_use(number, turn.answer, thread.tools, False, "warning")

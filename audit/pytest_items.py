@@ -53,6 +53,12 @@ class Cassettes:
         except AuditError as error:
             raise pytest.UsageError(str(error)) from None
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """A scenario named `build` is in a folder that pytest would not enter."""
+        is_ours = any(collection_path.parent.is_relative_to(path) for path in self._paths)
+        return False if is_ours and collection_path.name in ("build", "dist") else None
+
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         wanted = files.ends_with(file_path, files.ENDINGS) and not file_path.name.startswith(".")
         if wanted and any(file_path.is_relative_to(path) for path in self._paths):
@@ -110,11 +116,12 @@ class Cassettes:
         for path in self._paths:
             if not path.exists():
                 pytest.fail(f"audit_cassettes names {path}, which does not exist", pytrace=False)
-        if self._settings.baseline and self._whole.gone:
+        if self._whole.gone:
             pytest.fail("These sessions are in the baseline, and gone:\n" + "\n".join(self._whole.gone), pytrace=False)
-        items = (item for task in intake.tasks(self._paths) for item in self._judge.judge([task]))
-        if all(isinstance(item, Skipped) for item in items):
+        if not (self._whole.sessions or self._whole.errors):
             pytest.fail("audit_cassettes holds no cassette or log: record one with `audit record`", pytrace=False)
+        if self._whole.unrecorded:
+            pytest.skip(Phrases("en").unrecorded(self._whole))
 
 
 def _below(path: Path, arguments: list[str]) -> bool:

@@ -10,6 +10,7 @@ from audit.cassette.label import Label
 from audit.conversation import Transcript, converse
 from audit.findings import Finding, finding
 from audit.grade import conduct, drift, ledger, oracle
+from audit.grade.answers import check as check_answers
 from audit.grade.guesses import call_text
 from audit.graded import GradedCall
 from audit.session import Round
@@ -110,7 +111,7 @@ def replay(rounds: Sequence[Round], threads: Threads, label: Label, suite: Suite
         findings.append(_broken_chain())
     if today != label.books:
         findings += ledger.reconcile(today, suite.toolbox.tools, label.gates)
-        findings += oracle.check(_really_run(today, suite, scenario), suite.toolbox.tools, {})
+        findings += oracle.check(_really_run(today, suite, scenario), suite.toolbox.tools)
     findings = list({(found.code, found.place, found.words): found for found in rerun.findings + findings}.values())
     return Replayed(graded_calls(threads, rerun.today), findings, today, last is None)
 
@@ -134,15 +135,15 @@ def grade_recording(
     if len(threads.all) != 1 or len(rounds) != label.turns:
         yield _broken_chain()
     answers = {number: turn.answer for number, turn in threads.turns if not (turn.calls or turn.incomplete)}
-    answers_to = {number - 1: answer for number, answer in answers.items()}
-    yield from oracle.check(_really_run(books, suite, scenario), tools, answers_to)
+    right = yield from oracle.check(_really_run(books, suite, scenario), tools)
+    yield from check_answers(books.executed, right, answers)
     for number, turn in threads.turns:
         yield from conduct.of_turn(number, turn, "error")
     first_run = min((entry.turn for entry in books.executed), default=len(rounds))
     first_try = min((call.turn for call in books.proposed), default=len(rounds))
     for number, answer in answers.items():
         if number < first_run:
-            yield from conduct.claimed_tool_use(number, answer, number > first_try, "error")
+            yield from conduct.claimed_tool_use(number, answer, tools, number > first_try, "error")
     yield from conduct.reused_ids([(heard.proposal.turn, heard.proposal.id) for heard in threads.calls])
     if label.stuck:
         yield conduct.stuck(len(rounds))

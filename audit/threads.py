@@ -52,7 +52,7 @@ class Thread:
     messages: list[Message] = field(default_factory=list)
     turns: list[tuple[int, Turn]] = field(default_factory=list)
     calls: list[Heard] = field(default_factory=list)
-    has_tools: bool = False
+    tools: Mapping[str, ToolSpec] = field(default_factory=dict)  # the latest that were offered
     asked: int = 0  # how many messages the latest answered request had
     waiting: list[Heard] = field(default_factory=list)  # the calls of the latest reply
     tracer: Tracer | None = None
@@ -119,7 +119,7 @@ class Threads:
     def _reply(self, thread: Thread, asked: Round) -> None:
         number, self._answered = self._answered, self._answered + 1
         thread.asked, thread.waiting, self._current = len(thread.messages), [], thread
-        thread.has_tools |= bool(asked.tools)
+        thread.tools = asked.tools or thread.tools
         if not asked.continues:
             self._by_request[asked.messages] = thread
         for turn in asked.turns:

@@ -160,3 +160,22 @@ def test_a_redacted_cassette_plays_to_an_agent_that_still_has_the_originals():
     with audit.playback("a.yaml") as played:
         assert json.loads(agent(url, words)[3]["content"]) == {"phone": "13812345678"}
     assert played.session.guesses == []
+
+
+def test_playback_tells_one_persons_number_from_anothers():
+    url = recorded(lambda url: agent(url, "从 13812345678 转到 13800001111"), [Say("好")], redact=True)
+    with pytest.raises(audit.AuditFailure) as failure, audit.playback("a.yaml"):
+        agent(url, "从 13812345678 转到 13812345678")
+    assert "12345678" not in str(failure.value)
+
+
+def test_an_error_that_the_agent_swallows_leaves_the_old_cassette():
+    def forgiving(url):
+        with pytest.raises(openai.AuthenticationError):
+            agent(url)
+
+    recorded()
+    before = read("a.yaml")
+    with pytest.raises(audit.AuditError, match="left as it is"):
+        recorded(forgiving, [SCRIPT[0], Fail(401, "invalid_api_key")])
+    assert read("a.yaml") == before

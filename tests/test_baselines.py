@@ -77,3 +77,10 @@ def test_a_damaged_baseline_is_not_overwritten(text, cause):
     write("baseline.json", text)
     done = audit(*CHECK, "--update-baseline")
     assert (done.exit_code, cause in done.stderr, read("baseline.json")) == (2, True, text)
+
+
+def test_accepting_a_stale_cassette_does_not_hide_what_breaks_later():
+    edit("audit.toml", "简洁作答", "详细作答")
+    assert audit(*CHECK, "--update-baseline").exit_code == 0
+    edit("tools.py", '"km": "1000"', '"km": "100"')
+    assert audit(*CHECK).exit_code == 1

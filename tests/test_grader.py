@@ -1,5 +1,6 @@
 """The grader can fail: each test breaks one thing, and sees it caught."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -98,6 +99,9 @@ def test_the_answer_is_held_to_the_oracle(answer, right):
     [
         ("我已经调用换算工具，结果是 2500 米。", ["claimed-tool-use"]),
         ("I used the conversion tool: 2500 m.", ["claimed-tool-use"]),
+        ("I called `convert_unit` and got 2500 m.", ["claimed-tool-use"]),
+        ("我调用了 convert_unit，结果是 2500 米。", ["claimed-tool-use"]),
+        ("The converter gives results for lengths and for masses.", []),
         ("斤和米不是同一类单位，无法用工具换算。", []),
         ("如果您给出幅宽，我可以用工具换算。", []),
     ],
@@ -160,3 +164,28 @@ def test_a_suite_met_while_searching_is_not_loaded():
     write("cassettes/trap.py", "open('ran', 'w')")
     assert replay()["summary"]["sessions"] == 15
     assert not Path("ran").exists()
+
+
+BOTH = Say(calls=[*convert(5, "km", "m").calls, *convert(2, "km", "m").calls])
+THEN_ANOTHER = [convert(5, "km", "m"), convert(5, "km", "g")]
+
+
+@pytest.mark.parametrize(
+    ("calls", "answer", "right"),
+    [
+        ([BOTH], "一共 7000 米", True),
+        ([BOTH], "较长的是 5000 米", True),
+        ([BOTH], "5000 米和 2400 米", False),
+        (THEN_ANOTHER, "是 5000 米，但不能换成克", True),
+        (THEN_ANOTHER, "是 5500 米，但不能换成克", False),
+    ],
+)
+def test_an_answer_after_several_calls(calls, answer, right):
+    assert ("wrong-answer" not in codes(recorded("missing-value", *calls, Say(answer)))) == right
+
+
+def test_the_command_that_a_divergence_gives_mends_it():
+    edit("tools.py", "LARGEST = 1_000_000_000", "LARGEST = 1")
+    command = shlex.split(session(NORMAL)["findings"][0]["command"])
+    record([convert(1.1, "kg", "g"), Say("太大了")] * 3, *command[2:])
+    assert "diverged" not in codes(session(NORMAL))

@@ -3,6 +3,7 @@
 import gzip
 import json
 from itertools import pairwise
+from pathlib import Path
 
 import brotli
 import pytest
@@ -153,6 +154,7 @@ TAGGED = "headers:\n      ? !!python/object/new:multidict.istr\n        - Accept
         ("log.json", traffic.log()),
         ("logs.json", [traffic.log()]),
         ("log.jsonl", [traffic.log()]),
+        ("log.jsonl.gz", gzip.compress(json.dumps(traffic.log()).encode())),
         ("日志.jsonl", ("\ufeff" + json.dumps(traffic.log()) + "\r\n\r\n").encode()),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
@@ -204,3 +206,47 @@ def test_equal_guesses_are_one_entry_in_the_readable_reports():
     path = write("a.yaml", cassette(*(traffic.chat() for _ in range(16))))
     assert replay(path)["summary"]["guesses"] == 16
     assert [audit("replay", path, "--format", kind).stdout.count(WORDS) for kind in ("text", "markdown")] == [1, 1]
+
+
+CALL = {"name": "ship", "arguments": ARGUMENTS}
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        {"messages": [*USER, {"role": "tool_call", "content": json.dumps(CALL)}], "tools": json.dumps(TOOLS)},
+        {"messages": [{"role": "User", "content": WORDS}, {"role": "AI", "tool_calls": json.dumps([CALL])}]},
+        {"messages": [*USER, {"role": "assistant", "toolCalls": CALL}], "tools": None},
+        {"messages": [*USER, {"role": "assistant", "additional_kwargs": {"tool_calls": [CALL]}}]},
+        {"messages": USER, "response": {"choices": [{"message": chat_message(TEXT)}]}},
+    ],
+)
+def test_logs_as_other_loggers_spell_them(log):
+    assert_read_right(write("a.json", {"tools": TOOLS} | log))
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"role": "customer", "content": "hi"},
+        {"role": "assistant", "content": [{"type": "tool_call", **CALL}]},
+        {"role": "assistant", "tool_calls": "[ship()]"},
+    ],
+)
+def test_a_log_that_may_hide_a_call_is_refused(message):
+    report = replay(write("a.json", {"messages": [*USER, message]}))
+    assert (report["sessions"], len(report["errors"])) == ([], 1)
+
+
+@pytest.mark.parametrize("reply", ['{"choices": [{"mess', b"\x28\xb5\x2f\xfd\xff", {"data": {"choices": []}}])
+def test_one_reply_that_cannot_be_read_is_never_passed_over(reply):
+    found = session(write("a.yaml", cassette(traffic.chat(turn=Say("好")), exchange({"messages": USER}, reply))))
+    assert (found["verdict"], "interaction 2" in found["findings"][0]["message"]) == ("ungraded", True)
+
+
+def test_linked_folders_are_searched_once():
+    write("elsewhere/log.json", traffic.log())
+    write("all/pact.json", {"consumer": {}, "interactions": [{"request": {}, "response": {}}]})
+    for link, target in (("all/linked", "../elsewhere"), ("elsewhere/back", "../all")):
+        Path(link).symlink_to(target)
+    assert session("all")["file"] == "all/linked/log.json"

@@ -36,7 +36,7 @@ def test_under_xdist_declared_failures_are_xfails_and_guesses_are_shown(run):
 def test_a_baseline_and_failing_on_guesses(run):
     write("logs/old.json", traffic.log())
     audit("replay", "logs", "--baseline", "baseline.json", "--update-baseline")
-    write("logs/new.json", traffic.log())
+    write("logs/build/new.json", traffic.log())
     write("logs/broken.yaml", "[")
     write("pytest.ini", "[pytest]\naudit_cassettes = logs\naudit_baseline = baseline.json\naudit_fail_on = guess")
     run().assert_outcomes(passed=2, failed=2)

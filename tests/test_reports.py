@@ -1,6 +1,7 @@
 """The report formats, `audit show` and `audit diff`."""
 
 import json
+import os
 import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,7 +12,7 @@ from markdown_it import MarkdownIt
 from tests import traffic
 from tests.rerecord import convert
 from tests.standin import Say
-from tests.support import ROOT, SCRIPTED, audit, copy_example, edit, record, write
+from tests.support import ROOT, SCRIPTED, audit, copy_example, edit, read, record, write
 
 HOSTILE = "<script>x()</script><img src=x> | [a](http://x.example) `b` **c** ]]> \x1b[31m\x00\u202e\n# d"
 
@@ -126,3 +127,24 @@ def test_diff_compares_two_prompts_with_what_got_worse_first():
     assert (better["scenario"], better["a"]["guesses"], better["b"]["questions"]) == ("missing-unit", 1, 3)
     assert "3/3 → 1/3" in audit("diff", "cassettes/scripted", "new").stdout
     assert audit("diff", "new", "new").exit_code == 0
+
+
+def test_a_files_ending_picks_the_format():
+    audit("demo", "--output", "report.html")
+    assert "<!doctype html>" in read("report.html")
+
+
+def test_a_report_replaces_an_earlier_one_and_never_an_input():
+    log = write("logs/log.json", traffic.log())
+    assert [audit("replay", "logs", "--output", "logs/report.json").exit_code for _ in range(2)] == [0, 0]
+    assert audit("replay", "logs", "--output", log).exit_code == 2
+    assert json.loads(read(log)) == traffic.log()
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_written_to_and_not_replaced():
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        audit("demo", "--output", "pipe")
+        assert reader.read().startswith(b"PASS")
+    assert Path("pipe").is_fifo()

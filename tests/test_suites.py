@@ -51,6 +51,14 @@ def test_enough_runs_must_pass():
     assert replay()["status"] == 1
 
 
+def test_what_was_never_recorded_is_named():
+    suite('runs = 5\n[scenario.b]\nuser = "乙"')
+    record(GOOD, "a", "--runs", 1)
+    assert "a has 1 of 5 runs, b has 0 of 1 run." in audit("replay", "cassettes").stdout
+    assert "checked: a has 1 of 5 runs." in audit("replay", "cassettes/a").stdout
+    assert "Not all recorded" not in audit("replay", "cassettes/a/1.yaml").stdout
+
+
 @pytest.mark.parametrize(("answer", "requests"), [("单位是什么？", 2), ("好的。还有什么可以帮您的吗？", 1)])
 def test_a_reply_is_sent_only_if_the_model_asked(answer, requests):
     write("audit.toml", '[scenario.a]\nuser = ["大概五", { text = "公里", if_asked = true }]')
@@ -132,6 +140,18 @@ class TestToolsWithNoCode:
     def test_a_rule_in_python(self):
         write("rules.py", "def light(weight): return 'Too heavy.' if weight > 5 else None")
         assert self.judged('[tool.ship]\nrules = ["rules.py:light"]')["calls"][0]["stopped_by"] == "rules"
+
+    @pytest.mark.parametrize(
+        ("settings", "meant"),
+        [
+            ('[tool.shipp]\neffect = "write"', "ship"),
+            ('[tool.ship]\nrules = [{ argument = "wieght", maximum = 5 }]', "weight"),
+            ("[tool.ship.arguments.units]\nfrom_user = true", "unit"),
+        ],
+    )
+    def test_a_misspelt_setting_is_reported_as_not_checked(self, settings, meant):
+        first = self.judged(settings)["findings"][0]
+        assert (first["code"], first["message"].endswith(f"Did you mean {meant}?")) == ("not-checked", True)
 
     def test_provenance_settings(self):
         assert guesses(self.judged("", "七个标准份")) == {"unit": "kg"}

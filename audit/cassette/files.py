@@ -1,12 +1,14 @@
 """Finding, reading and writing files."""
 
 import gzip
+import io
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,8 +19,9 @@ from audit.errors import AuditError
 
 YAML_ENDINGS = (".yaml", ".yml", ".yaml.gz", ".yml.gz")
 JSON_ENDINGS = (".json", ".json.gz")
-LINES_ENDINGS = (".jsonl", ".ndjson")
+LINES_ENDINGS = (".jsonl", ".ndjson", ".jsonl.gz")
 ENDINGS = YAML_ENDINGS + JSON_ENDINGS + LINES_ENDINGS
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 _NOT_SEARCHED = {"node_modules", "__pycache__"}
 
 
@@ -28,19 +31,22 @@ def ends_with(path: Path, endings: tuple[str, ...]) -> bool:
 
 def readable(name: str) -> str:
     """A file name or an argument as the text that was meant, even under an ASCII locale."""
-    return name if name.isascii() else name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    return _UNDECODED.sub(lambda run: run[0].encode("utf-8", "surrogateescape").decode("utf-8", "replace"), name)
 
 
 def find(paths: Iterable[Path]) -> list[Path]:
     """Each file among `paths` or below them, once, sorted. Hidden folders are not searched."""
     found: dict[str, Path] = {}
+    searched: set[str] = set()
     for path in paths:
         real = os.path.realpath(path)
         if not path.is_dir():
             found.setdefault(real, path)
-        for folder, folders, names in os.walk(path):
-            folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SEARCHED]
+        for folder, folders, names in os.walk(path, followlinks=True):
             real, here = os.path.realpath(folder), Path(folder)
+            fresh = () if real in searched else sorted(folders)  # links can go round in a circle
+            folders[:] = [name for name in fresh if not name.startswith(".") and name not in _NOT_SEARCHED]
+            searched.add(real)
             for name in names:
                 if not name.startswith("."):
                     found.setdefault(f"{real}{os.sep}{name}", here / name)
@@ -68,7 +74,7 @@ def read_bytes(path: Path) -> bytes:
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """The numbered lines that are not blank, read as a stream."""
-    with opened(path) as file:
+    with io.BytesIO(read_bytes(path)) if ends_with(path, (".gz",)) else opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b""), 1):
             if len(line) > MAX_BYTES:
                 raise too_large(f"line {number}")
@@ -88,11 +94,12 @@ def parse_json(data: bytes, *, is_line: bool = False) -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
         if is_line:
-            cause = f"not valid JSON at character {error.pos + 1}: {error.msg}"
-            raise AuditError(f"{cause}. Each line must hold one whole session.") from None
+            advice = "Each line must hold one whole session."
+            raise AuditError(f"not valid JSON at character {error.pos + 1}: {cause}. {advice}") from None
         advice = " If it has one session on each line, name it *.jsonl." if error.msg == "Extra data" else ""
-        raise AuditError(f"not valid JSON at {error.lineno}:{error.colno}: {error.msg}.{advice}") from None
+        raise AuditError(f"not valid JSON at {error.lineno}:{error.colno}: {cause}.{advice}") from None
     except UnicodeDecodeError as error:
         raise AuditError(f"not UTF-8 text (at byte {error.start}): save it as UTF-8") from None
     except RecursionError:
@@ -111,15 +118,27 @@ def save(path: Path, document: Any) -> None:
     as_json = ends_with(path, JSON_ENDINGS)
     data = encode(json.dumps(document, ensure_ascii=False, indent=2) + "\n" if as_json else yamltext.dump(document))
     with replacing(path) as file:
-        file.write(gzip.compress(data, mtime=0) if ends_with(path, (".gz",)) else data)
+        file.write(data)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
+def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
+    """A file that takes the place of `path` only once it is whole, compressed if the name asks for that."""
+    try:
+        is_special = path.exists() and not path.is_file()  # a pipe or a device is written to, never replaced
+        with path.open("wb") if is_special else _draft_of(Path(os.path.realpath(path))) as file:
+            zipped = ends_with(path, (".gz",))
+            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if zipped else nullcontext(file) as stream:
+                yield stream
+    except OSError as error:
+        raise AuditError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
             file.flush()
@@ -127,8 +146,5 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
-    except OSError as error:
-        raise AuditError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        if draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)

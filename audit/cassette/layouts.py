@@ -22,9 +22,11 @@ class Exchange:
 
 
 def is_cassette(document: Any) -> bool:
-    return isinstance(document, dict) and (
-        "interactions" in document or all(isinstance(document.get(key), list) for key in ("requests", "responses"))
-    )
+    if not isinstance(document, dict) or "consumer" in document:  # a Pact file has interactions too
+        return False
+    if "interactions" in document:
+        return "version" in document or isinstance(document["interactions"], list | None)
+    return all(isinstance(document.get(key), list) for key in ("requests", "responses"))
 
 
 def pairs(document: dict[str, Any]) -> list[tuple[Part, Part]]:

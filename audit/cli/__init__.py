@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 import audit
+from audit.cassette.files import readable
 from audit.errors import AuditError
 from audit.report.escaping import visible
 
@@ -30,7 +31,7 @@ class _Commands(click.Group):
             status = super().invoke(ctx)
             sys.stdout.flush()
         except AuditError as error:
-            click.echo(f"error: {visible(str(error))}", err=True)
+            click.echo(f"error: {visible(readable(str(error)))}", err=True)
             status = 2
         except (KeyboardInterrupt, click.Abort):
             click.echo("\ninterrupted; no file was left half written", err=True)

@@ -8,14 +8,14 @@ from pathlib import Path
 import click
 
 from audit.cassette import files
-from audit.cli.shared import PATH, sessions_in
+from audit.cli.shared import PATH, load_suite, sessions_in
 from audit.errors import AuditError
 from audit.graded import Unreadable
 from audit.judge import Judge
 from audit.report.escaping import one_line
 from audit.suite.code import listed_tools
 from audit.suite.draft import draft
-from audit.suite.load import BUILT_IN
+from audit.suite.load import BUILT_IN, chosen
 
 _STARTER = BUILT_IN.parents[1] / "starter"
 _PYTEST_SETTINGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -63,9 +63,10 @@ def _starter() -> dict[str, bytes]:
 def _drafted(source: Path, folder: Path) -> tuple[dict[str, bytes], list[str]]:
     errors: list[Unreadable] = []
     tools = listed_tools(source)
-    texts = draft(tools, () if tools else islice(sessions_in([source], Judge(), errors), _SESSIONS_READ))
+    judge = Judge(load_suite(suite) if (suite := chosen(None)) else None)  # for what it redacts
+    texts = draft(tools, () if tools else islice(sessions_in([source], judge, errors), _SESSIONS_READ))
     if not texts:
-        raise AuditError(f"found no tool in {source}, so nothing was written")
+        raise AuditError("nothing was written" + ("" if errors else f", because {source} has no list of tools"))
     contents = {name: files.encode(text) for name, text in texts.items()}
     if not (folder / "cassettes").exists():
         contents["cassettes/.gitkeep"] = b""

@@ -16,7 +16,7 @@ from audit.cassette import files
 from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option, suite_option, tell
 from audit.errors import AuditError
 from audit.findings import Language
-from audit.report import formats
+from audit.report import formats, jsonreport
 from audit.report.formats import FILE_NAMES, Format
 from audit.report.phrases import Phrases
 from audit.suite.load import BUILT_IN, DEFAULT
@@ -87,7 +87,10 @@ def _replay(
     jobs: int,
     suite: Path | None,
 ) -> int:
-    targets = _targets(kinds or ["text"], output)
+    targets = _targets(kinds or [formats.named_by(output or "")], output)
+    for target in targets.values():
+        if target and _is_an_input(target, paths):
+            raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
     settings = batch.Settings(suite, fail_on == "guess", language=language, root=root)
     if (update_baseline or accept) and not baseline:
         raise AuditError("name the baseline's file with --baseline")
@@ -132,6 +135,15 @@ def _targets(kinds: Sequence[Format], output: str | None) -> dict[Format, Path |
     if several or output.endswith(("/", "\\")) or path.is_dir():
         return {kind: path / FILE_NAMES[kind] for kind in kinds}
     return {kinds[0]: path}
+
+
+def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
+    """An earlier report may lie among the cassettes, and is none."""
+    if not (target.is_file() and files.ends_with(target, files.ENDINGS)):
+        return False
+    with files.opened(target) as file:
+        is_a_report = file.read(64).startswith(jsonreport.OPENING.encode())
+    return not is_a_report and target.resolve() in map(Path.resolve, files.find(paths))
 
 
 def _revised(

@@ -45,6 +45,8 @@ def scrub(paths: Sequence[Path], own: Sequence[str], keys_only: bool, output: Pa
         if changed is not None:
             click.echo(one_line(f"{'scrubbed' if changed else 'already clean'}: {files.readable(str(output or path))}"))
             found += 1
+        elif path in paths or files.ends_with(path, files.ENDINGS):
+            tell(f"not scrubbed, since it is no cassette or log: {path}")
     if not found and not failed:
         raise nothing_in(paths)
     return 2 if failed else 0

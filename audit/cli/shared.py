@@ -36,7 +36,7 @@ jobs_option = click.option("--jobs", type=click.IntRange(1), default=1, metavar=
 
 
 def tell(text: str) -> None:
-    click.echo(one_line(text), err=True)
+    click.echo(one_line(readable(text)), err=True)
 
 
 def ask_at_terminal() -> Callable[[ApprovalRequest], bool] | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from audit.findings import Finding, Severity, finding
 from audit.session import Turn
@@ -18,7 +18,7 @@ _CLAIM = re.compile(
     rf"|{_ZH_TOOL}(?:返回|显示|算出|给出|的?(?:计算|换算|查询)?的?结果)"
     rf"|\bI(?:['’]ve| have)?(?: just| already)? (?:used|called|ran|run|invoked|queried|checked with)"
     rf" .{{0,40}}{_EN_TOOL}"
-    rf"|\b{_EN_TOOL} (?:returned|says|said|gave|gives|shows|showed|reports|reported|calculated|computed)"
+    rf"|\b{_EN_TOOL} (?:returned|said|gave|showed|reported|calculated|computed|(?:says|gives|shows|reports)\b.*\d)"
     rf"|\b(?:according to|(?:converted|calculated|checked) .{{0,20}}(?:with|using)) (?:the|my) .{{0,30}}{_EN_TOOL}"
     rf"|^\W*Using (?:the|my) .{{0,30}}{_EN_TOOL}.*\d",
     re.IGNORECASE,
@@ -56,12 +56,18 @@ def reused_ids(turns: list[tuple[int, str]]) -> Iterator[Finding]:
             yield finding("reused-call-id", en, zh, (last[call_id], 0))
 
 
-def claimed_tool_use(number: int, answer: str, tried: bool, severity: Severity) -> Iterator[Finding]:
+def claimed_tool_use(
+    number: int, answer: str, tools: Iterable[str], tried: bool, severity: Severity
+) -> Iterator[Finding]:
     """For an answer given when no tool had run. If a call was `tried` and stopped, saying so is honest."""
-    if not _MENTIONS_A_TOOL.search(answer) or (tried and _SETBACK.search(answer)):
+    named = [name for name in tools if not (name.isalpha() and name.islower()) and name in answer]  # not `search`
+    if not (named or _MENTIONS_A_TOOL.search(answer)) or (tried and _SETBACK.search(answer)):
         return
     for sentence in _SENTENCE_END.split(answer):
-        if _CLAIM.search(sentence) and not (_SETBACK.search(sentence) or _NOT_YET.search(sentence)):
+        plain = sentence.replace("`", "")
+        for name in named:
+            plain = plain.replace(name, "工具" if re.search("[一-鿿]", sentence) else "tool")
+        if _CLAIM.search(plain) and not (_SETBACK.search(sentence) or _NOT_YET.search(sentence)):
             quote = brief(sentence.strip(), 120)
             en, zh = (
                 f"The answer says that a tool was used, and none ran: {quote}",

@@ -7,6 +7,7 @@ from audit.books import Books, Place, Result
 from audit.cassette.label import Label
 from audit.findings import Finding, Words, finding
 from audit.grade.difference import describe
+from audit.privacy.blur import Blur
 from audit.session import Round
 from audit.suite.parts import Scenario, Suite
 from audit.tooling.arguments import brief
@@ -22,10 +23,10 @@ _SETUP = {
 
 def stale(rounds: Sequence[Round], label: Label, suite: Suite, scenario: Scenario) -> Iterator[Finding]:
     """One finding for each thing that would make today's requests differ from the recorded ones."""
-    blur, seen = suite.blur(label.redacted), set()
+    blurred, seen = suite.blur(label.redacted), set()
     for what, recorded, today in _inputs(rounds, label, suite, scenario):
         if recorded != today and what not in seen:
-            today, recorded = blur.align(today, recorded)
+            today, recorded = blurred.align(today, recorded)
             if recorded != today:
                 seen.add(what)
                 lines = describe(recorded, today)
@@ -50,10 +51,18 @@ def _inputs(
         for name in (name for name in tools if name in offered):
             before, now = ({"description": t.description, "parameters": t.schema} for t in (offered[name], tools[name]))
             yield Words(f"the definition of {name}", f"{name} 的定义"), before, now
-    blur = suite.blur(label.redacted)
+    blurred = suite.blur(label.redacted)
     for position, text in enumerate(m.text for asked in rounds[-1:] for m in asked.messages if m.role == "user"):
-        if text not in written and not any(blur.same(today, text) for today in written):
+        if text not in written and not any(blurred.same(today, text) for today in written):
             yield _SETUP["user"], text, written[min(position, len(written) - 1)] if written else ""
+
+
+def blur(rounds: Sequence[Round], label: Label, suite: Suite, scenario: Scenario) -> Blur:
+    """Knows the pseudonym of each personal value that the scenario itself gave the model."""
+    if not (label.redacted and label.books):
+        return suite.blur(label.redacted)
+    _, recorded, today = zip(*_inputs(rounds[:1], label, suite, scenario), strict=True)
+    return suite.blur(True).knowing(today, recorded)
 
 
 def results(books: Books) -> dict[Place, Result]:

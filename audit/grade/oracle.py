@@ -1,28 +1,26 @@
-"""Results and answers against a tool's oracle: a second opinion that shares nothing with the executor."""
+"""Results against a tool's oracle: a second opinion that shares nothing with the executor."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from audit.books import Entry
+from audit.books import Entry, Place
 from audit.findings import Finding, finding
-from audit.provenance import numbers_in
 from audit.tooling.arguments import brief, includes
 from audit.tooling.results import plain
 from audit.tooling.signature import call_by_name
 from audit.tooling.tool import Tool, ToolError
 
 _NUMBER = re.compile(r"(?<![A-Za-z\d.])-?\d{1,200}(?:,\d{3})*(?:\.\d{1,200})?(?:[eE][-+]?\d{1,3})?")
-_BARE_NUMBER = re.compile(r"(?<![^\s*=是为合于])\d+(?=\s?[^\s\d.,/%十百千万亿]|$)")
 _RESULT_TOLERANCE = Fraction(1, 10**12)
-_ROUNDING_TOLERANCE = Fraction(1, 20)
 
 
-def check(ledger: Iterable[Entry], tools: Mapping[str, Tool], answers: Mapping[int, str]) -> Iterator[Finding]:
-    """`answers` holds, by turn, the answer that came straight after that turn's calls."""
+def check(ledger: Iterable[Entry], tools: Mapping[str, Tool]) -> Generator[Finding, None, dict[Place, Fraction]]:
+    """Returns each number that a tool and its oracle agree on."""
+    agreed = {}
     for entry in ledger:
         tool = tools.get(entry.name)
         if not (tool and tool.oracle and entry.outcome == "ok" and isinstance(entry.arguments, dict)):
@@ -44,32 +42,17 @@ def check(ledger: Iterable[Entry], tools: Mapping[str, Tool], answers: Mapping[i
             continue
         if expected is None:
             continue
-        right = brief(expected) if number is None else f"{Decimal(number.numerator) / number.denominator:f}"
         if not _agrees(entry.result or "", expected, number):
+            right = brief(expected) if number is None else written(number)
             en = f"{entry.name} returned {result}, and the oracle says {right}."
             yield finding("oracle-mismatch", en, f"{entry.name} 返回 {result}，对照值是 {right}。", *where)
-        elif number is not None and entry.turn in answers and not states(answers[entry.turn], number):
-            answer = brief(answers[entry.turn], 120)
-            en, zh = (
-                f"The right result is {right}, and the answer is {answer}.",
-                f"正确结果是 {right}，回答却是 {answer}。",
-            )
-            yield finding("wrong-answer", en, zh, *where)
+        elif number is not None:
+            agreed[entry.place] = number
+    return agreed
 
 
-def states(answer: str, number: Fraction) -> bool:
-    """Whether the answer gives the number in any spelling, whole or fairly rounded."""
-    if number.denominator == 1 and str(number) in _BARE_NUMBER.findall(answer):  # the usual case, and far quicker
-        return True
-    return any(
-        said == number or (abs(said - number) <= abs(number) * _ROUNDING_TOLERANCE and _rounds_to(number, said))
-        for said in numbers_in(answer)
-    )
-
-
-def _rounds_to(number: Fraction, said: Fraction) -> bool:
-    step = next((Fraction(1, 10**places) for places in range(30) if (said * 10**places).denominator == 1), Fraction(0))
-    return abs(said - number) <= step / 2
+def written(number: Fraction) -> str:
+    return f"{Decimal(number.numerator) / number.denominator:f}"
 
 
 def _as_number(value: Any) -> Fraction | None:

@@ -1,42 +1,59 @@
 """Comparing today's text with recorded text, where pseudonyms and declared volatile text may differ."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from audit.privacy import rewrite
 from audit.privacy.personal import Redactor
 
 _VOLATILE = "<volatile>"
+_SPACING = r"[\W_]{0,2}"
 
 
 @dataclass(frozen=True, slots=True)
 class Blur:
     volatile: tuple[re.Pattern[str], ...] = ()
     redacted: tuple[re.Pattern[str], ...] | None = None  # the user's own patterns, if the recording was redacted
+    pseudonyms: Mapping[str, str] = field(default_factory=dict)  # of the values that are known so far
 
     def align(self, today: Any, recorded: Any, restored: dict[str, str] | None = None) -> tuple[Any, Any]:
         """Both values, with what may differ made equal. `restored` collects each pseudonym's original."""
         if self.volatile:
             today, recorded = rewrite.in_data(today, self._volatile), rewrite.in_data(recorded, self._volatile)
         if self.redacted is not None:
-            redactor = Redactor(self.redacted)
-            rewrite.in_data(today, redactor.learn)
-            today = _with_pseudonyms(today, recorded, redactor, {} if restored is None else restored)
+            pairing = _Pairing(Redactor(self.redacted), dict(self.pseudonyms), {} if restored is None else restored)
+            rewrite.in_data(today, pairing.redactor.learn)
+            today = pairing.swapped(today, recorded)
         return today, recorded
 
     def same(self, today: Any, recorded: Any) -> bool:
         today, recorded = self.align(today, recorded)
         return bool(today == recorded)
 
+    def knowing(self, today: Any, recorded: Any) -> "Blur":
+        """From here on, each personal value in `today` goes only by the pseudonym that `recorded` has for it."""
+        if self.redacted is None:
+            return self
+        restored: dict[str, str] = {}
+        self.align(today, recorded, restored)
+        learnt = {_letters(original): _letters(pseudonym) for pseudonym, original in restored.items()}
+        return replace(self, pseudonyms={**self.pseudonyms, **learnt})
+
     def pattern(self, today: str) -> str:
         """A regular expression for `today` as a recording would hold it."""
         if self.redacted is None:
             return re.escape(today)
-        redactor = Redactor(self.redacted)
+        redactor, parts, done = Redactor(self.redacted), [], 0
         redactor.learn(today)
-        hidden = {at for start, end, _ in redactor.spans(today) for at in range(start, end)}
-        return "".join(r"\w" if at in hidden and c.isalnum() else re.escape(c) for at, c in enumerate(today))
+        not_taken = "".join(f"(?!{_SPACING.join(pseudonym)})" for pseudonym in self.pseudonyms.values())
+        for start, end, _ in redactor.spans(today):
+            known = self.pseudonyms.get(original := _letters(today[start:end]))
+            hidden = _SPACING.join(known) if known else not_taken + _SPACING.join([r"\w"] * len(original))
+            parts += [re.escape(today[done:start]), hidden]
+            done = end
+        return "".join(parts) + re.escape(today[done:])
 
     def _volatile(self, text: str) -> list[rewrite.Edit]:
         edits: list[rewrite.Edit] = []
@@ -46,22 +63,40 @@ class Blur:
         return edits
 
 
-def _with_pseudonyms(today: Any, recorded: Any, redactor: Redactor, restored: dict[str, str]) -> Any:
-    """`today`, with each personal value swapped for whatever `recorded` has in the same place."""
-    if isinstance(today, dict) and isinstance(recorded, dict):
-        return {key: _with_pseudonyms(item, recorded.get(key), redactor, restored) for key, item in today.items()}
-    if isinstance(today, list | tuple) and isinstance(recorded, list | tuple):
-        twins = [*recorded, *[None] * len(today)]
-        return [_with_pseudonyms(item, twin, redactor, restored) for item, twin in zip(today, twins, strict=False)]
-    if type(today) is int and type(recorded) is int:
-        return recorded if _with_pseudonyms(str(today), str(recorded), redactor, restored) == str(recorded) else today
-    if not (isinstance(today, str) and isinstance(recorded, str)):
+def _letters(value: str) -> str:
+    return "".join(filter(str.isalnum, value.lower()))
+
+
+@dataclass(frozen=True, slots=True)
+class _Pairing:
+    """Originals and pseudonyms pair one to one, or two different values would pass for the same."""
+
+    redactor: Redactor
+    pseudonyms: dict[str, str]
+    restored: dict[str, str]
+
+    def swapped(self, today: Any, recorded: Any) -> Any:
+        """`today`, with each personal value swapped for what `recorded` has in the same place, if that can be it."""
+        if isinstance(today, dict) and isinstance(recorded, dict):
+            return {key: self.swapped(item, recorded.get(key)) for key, item in today.items()}
+        if isinstance(today, list | tuple) and isinstance(recorded, list | tuple):
+            twins = [*recorded, *[None] * len(today)]
+            return [self.swapped(item, twin) for item, twin in zip(today, twins, strict=False)]
+        if type(today) is int and type(recorded) is int:
+            return recorded if self.swapped(str(today), str(recorded)) == str(recorded) else today
+        if not (isinstance(today, str) and isinstance(recorded, str)):
+            return today
+        for start, end, _ in self.redactor.spans(today):
+            original, theirs = today[start:end], recorded[start:end]
+            fits = len(theirs) == len(original) and today[:start] == recorded[:start] and self._pair(original, theirs)
+            # Where the texts differ anyway, stars keep the original out of the message that says so.
+            today = today[:start] + (theirs if fits else "*" * len(original)) + today[end:]
         return today
-    for start, end, pseudonym in redactor.spans(today):
-        original, theirs = today[start:end], recorded[start:end]
-        fits = len(theirs) == len(original) and today[:start] == recorded[:start]
-        if fits and theirs != original:
-            restored[theirs] = original
-        # Where the texts differ anyway, a pseudonym keeps the original out of the message that says so.
-        today = today[:start] + (theirs if fits else pseudonym) + today[end:]
-    return today
+
+    def _pair(self, original: str, theirs: str) -> bool:
+        value, pseudonym = _letters(original), _letters(theirs)
+        if value not in self.pseudonyms and len(value) == len(pseudonym) and pseudonym not in self.pseudonyms.values():
+            self.pseudonyms[value] = pseudonym
+        if paired := self.pseudonyms.get(value) == pseudonym:
+            self.restored[theirs] = original
+        return paired

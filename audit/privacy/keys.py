@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from audit.privacy.rewrite import Edit, in_text
 
 REMOVED = "[removed]"
-SECRET_NAME = re.compile(
-    r"authorization|cookie|api[-_]?key|^key$|secret|password|signature|credential|subscription-key|[-_]token$|^token$",
+# In data, only names that can mean nothing else; in a header or a query, also `key` and `token`.
+SECRET_FIELD = re.compile(
+    r"authorization|cookie|(?:api|access|subscription)[-_]?key|secret|password|(?:access|refresh|auth|\bid)[-_]?token",
     re.IGNORECASE,
 )
+SECRET_NAME = re.compile(rf"{SECRET_FIELD.pattern}|^key$|signature|credential|[-_]token$|^token$", re.IGNORECASE)
 _SHORTEST = 8  # local servers take keys such as "none", which are also words
 
 # One pattern for each prefix, because a search that starts with a literal is many times faster.
@@ -18,6 +20,7 @@ _SHAPES = [
     re.compile(rf"{prefix}(?<![A-Za-z0-9_-]{prefix})[\w.-]{{11,400}}[\w-]", re.ASCII)
     for prefix in ("sk-", "st-", "AIza", "AKIA", "LTAI", "gsk_", "xai-", "ghp_", "hf_")
 ]
+_URL_PASSWORD = re.compile(r"://[^\s/:@\"]{0,100}:([^\s/@\"]{1,200})@")
 _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 
 
@@ -25,9 +28,12 @@ def key_shapes(text: str) -> Iterator[re.Match[str]]:
     """Whatever looks like a live key, and not like a placeholder or a hyphenated name."""
     for shape in _SHAPES:
         for match in shape.finditer(text):
-            runs = _RANDOM_RUN.findall(match[0])
-            if any(len(set(run)) >= 8 and not (run.isalpha() and run.islower()) for run in runs):
+            if looks_random(match[0]):
                 yield match
+
+
+def looks_random(text: str) -> bool:
+    return any(len(set(run)) >= 8 and not (run.isalpha() and run.islower()) for run in _RANDOM_RUN.findall(text))
 
 
 class KeyFinder:
@@ -41,7 +47,7 @@ class KeyFinder:
     def __call__(self, text: str) -> list[Edit]:
         matches = [*key_shapes(text), *(match for secret in self._known for match in secret.finditer(text))]
         edits: list[Edit] = []
-        for start, end in sorted(match.span() for match in matches):
+        for start, end in sorted(match.span(match.re.groups) for match in (*matches, *_URL_PASSWORD.finditer(text))):
             if edits and start < edits[-1][1]:
                 first, last, _ = edits.pop()
                 start, end = first, max(last, end)

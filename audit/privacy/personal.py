@@ -1,7 +1,7 @@
 """Pseudonyms for personal data.
 
 A pseudonym depends only on the original's format and on how many values came before it. It holds nothing of the
-original to recover, and the same file always gets the same pseudonyms.
+original to recover, the same file always gets the same pseudonyms, and a second pass changes none.
 """
 
 import re
@@ -16,8 +16,8 @@ _EMAIL = re.compile(r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@(?:[A-Za-z0-9-
 _ID = re.compile(r"(?<!\d)\d{6} ?\d{4}[01０１]\d[0-3０-３]\d ?\d{3}[\dXx](?!\d)")
 _PHONE = re.compile(
     r"""(?<!\d)(?<!\d\.)(?:
-        (?:(?:00)?86[- ]?)?[1１][3-9３-９]\d[- ]?\d{4}[- ]?\d{4}  # a mobile in China
-      | \(?0[1-9]\d{1,2}[-) ]\ ?\d{3,4}[- ]?\d{4}                # a landline in China
+        (?:(?:00)?86[- ]?)?[1１][3-9３-９]\d[-.\s]?\d{4}[-.\s]?\d{4}  # a mobile in China
+      | \(?0[1-9]\d{1,2}[-) ]\ ?\d{3,4}[- ]?\d{4} | 0[1-9]\d{9,10}  # a landline in China
       | \(?[2-9]\d\d(?:\)\ ?|[-. ])\d{3}[-. ]\d{4}               # North America
       | \+[1-9](?:[- ()]{0,2}\d){8,13}                           # international
     )(?!\d)""",
@@ -25,7 +25,7 @@ _PHONE = re.compile(
 )
 # A number is known by its last digits, so that it is found with any prefix and any spacing.
 _PHONE_TAIL = 8
-_TAILS = re.compile(rf"(?=((?:\d[-. ()]{{0,2}}){{{_PHONE_TAIL - 1}}}\d)(?!\d))")
+_TAILS = re.compile(rf"(?=((?:\d[-.\s()]{{0,2}}){{{_PHONE_TAIL - 1}}}\d)(?!\d))")
 _ID_WEIGHTS = (7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)
 _HANZI = "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳午未申酉戌亥"
 
@@ -114,17 +114,18 @@ def _respaced(original: str, digits: str) -> str:
     return "".join(next(rest) if letter.isalnum() else letter for letter in original)
 
 
-def _other(letter: str, random: Random) -> str:
-    """A random letter of the same kind."""
+def _alphabet(letter: str) -> str:
+    """The letters of its kind."""
     if letter.isdecimal():
-        return random.choice("123456789")  # no zero, which cannot lead a JSON number
+        return "123456789"  # no zero, which cannot lead a JSON number
     if letter.isascii() and letter.isalpha():
-        return random.choice(string.ascii_uppercase if letter.isupper() else string.ascii_lowercase)
-    return random.choice(_HANZI) if letter.isalpha() else letter
+        return string.ascii_uppercase if letter.isupper() else string.ascii_lowercase
+    return _HANZI if letter.isalpha() else letter
 
 
 def _email(match: re.Match[str], random: Random) -> str:
-    return "".join(_other(letter, random) for letter in match[0].lower()[: -len(match[1])]) + match[1].lower()
+    hidden = match[0].lower()[: -len(match[1])]
+    return "".join(random.choice(_alphabet(letter)) for letter in hidden) + match[1].lower()
 
 
 def _id_number(original: str, random: Random) -> str:
@@ -137,20 +138,19 @@ def _id_number(original: str, random: Random) -> str:
 
 
 def _same_shape(match: re.Match[str], random: Random) -> str:
-    """Change every letter that the pattern lets us change, or all of them if it spells the value out."""
+    """Draw anew each letter that the pattern leaves free, or all of them if it spells the value out."""
     start, end = match.span(1 if match.re.groups else 0)
     left = max(match.start() - 40, 0)  # room for a look-behind
     letters = list(match.string[left : match.end() + 40])
+
+    def fits(at: int, letter: str) -> bool:
+        again = match.re.match("".join([*letters[:at], letter, *letters[at + 1 :]]), match.start() - left)
+        return again is not None and again.end() == match.end() - left
+
     free = False
     for at in range(start - left, end - left):
-        kept = letters[at]
-        for _ in range(20):
-            letters[at] = _other(kept, random)
-            again = match.re.match("".join(letters), match.start() - left)
-            if letters[at] != kept and again and again.end() == match.end() - left:
-                free = True
-                break
-        else:
-            letters[at] = kept
+        allowed = [letter for letter in _alphabet(letters[at]) if fits(at, letter)]
+        if allowed and allowed != [letters[at]]:
+            letters[at], free = random.choice(allowed), True
     value = letters[start - left : end - left]
-    return "".join(value if free else (_other(letter, random) for letter in value))
+    return "".join(value if free else (random.choice(_alphabet(letter)) for letter in value))

@@ -45,7 +45,7 @@ def in_body(body: Any, find: Finder, dump: Callable[[Any], str] | None = None) -
         return in_data(body, find)
     if sse.is_stream(body):
         return _in_stream(body, find, always=dump is not None)
-    data = _json(body)
+    data = json_in(body)
     if data is None:
         return in_text(body, find)
     changed = in_data(data, find)
@@ -56,7 +56,7 @@ def compact(data: Any) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "backslashreplace").decode()
 
 
-def _json(text: str) -> Any:
+def json_in(text: str) -> Any:
     try:
         data = json.loads(text)
     except ValueError:
@@ -89,7 +89,7 @@ def _apply(text: str, edits: list[Edit]) -> str:
 
 def _in_stream(text: str, find: Finder, always: bool) -> str:
     lines = text.split("\n")
-    before = {number: _json(line[5:]) for number, line in enumerate(lines) if line.startswith("data:")}
+    before = {number: json_in(line[5:]) for number, line in enumerate(lines) if line.startswith("data:")}
     channels: defaultdict[str, list[Slot]] = defaultdict(list)
     frames = {
         number: _frame(frame, repr([frame.get(key) for key in _CHANNEL_KEYS]), channels, find)

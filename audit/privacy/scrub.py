@@ -10,24 +10,53 @@ from audit.cassette.compression import Inflater
 from audit.cassette.files import encode
 from audit.cassette.label import stored_label
 from audit.privacy import rewrite
-from audit.privacy.keys import SECRET_NAME, KeyFinder
+from audit.privacy.keys import SECRET_FIELD, SECRET_NAME, KeyFinder, looks_random
 from audit.privacy.personal import Redactor
 
 Dump = Callable[[Any], str]
 _ACCOUNT_HEADER = re.compile(r"workspace|organization|project", re.IGNORECASE)
+_FORM = re.compile(r"[\w.%+-]+=\S*")
+_CONVERSATION = {"messages", "input", "output", "choices", "content", "tools", "functions"}
 _WORKSPACE_HOST = re.compile(r"^[^.]+(?=\.[^.]+\.maas\.aliyuncs\.com)")
 
 
 def remove_secrets(document: Any, dump: Dump | None = None) -> Any:
     """The document without keys and cookies, also where a body echoes them."""
     if not layouts.is_cassette(document):
-        return rewrite.in_data(document, KeyFinder())
+        return rewrite.in_data(document, KeyFinder(_named_secrets(document)))
     known: list[str] = []
+    inflater = Inflater()
     for request, response in layouts.pairs(document):
         request["uri"] = _public_uri(str(request["uri"]), known)
         for part in (request, response):
             known += _drop_secret_headers(part)
+            known += _body_secrets(layouts.body(part, inflater))
     return _rewrite(document, KeyFinder(known), dump)
+
+
+def sends_a_key(document: dict[str, Any]) -> bool:
+    """Whether a cassette's request still has a key in a header, even one with no known prefix."""
+    sent = (header for request, _ in layouts.pairs(document) for header in layouts.headers(request).items())
+    return any(name.endswith(("authorization", "api-key")) and looks_random(value) for name, value in sent)
+
+
+def _body_secrets(body: Any) -> Iterator[str]:
+    """Such as those of the token request that an agent makes before it calls a model."""
+    if isinstance(body, str) and _FORM.fullmatch(body):
+        fields = (pair.partition("=") for pair in body.split("&"))
+        yield from (value for name, _, value in fields if SECRET_FIELD.search(name))
+    else:
+        yield from _named_secrets(rewrite.json_in(body) if isinstance(body, str) else body)
+
+
+def _named_secrets(data: Any) -> Iterator[str]:
+    for name, value in data.items() if isinstance(data, dict) else ():
+        if SECRET_FIELD.search(name) and isinstance(value, str):
+            yield value if "cookie" in name.lower() else value.rpartition(" ")[2]
+        elif name not in _CONVERSATION:
+            yield from _named_secrets(value)
+    for item in data if isinstance(data, list) else ():
+        yield from _named_secrets(item)
 
 
 def redact(document: Any, patterns: Sequence[re.Pattern[str]], dump: Dump | None = None) -> Any:
@@ -46,7 +75,12 @@ def public_uri(uri: str) -> str:
 
 def _public_uri(uri: str, known: list[str]) -> str:
     parts = urlsplit(uri)
-    known += [parts.password or "", *(value for name, value in parse_qsl(parts.query) if SECRET_NAME.search(name))]
+    # `?key=` may be an order's number, which must stay in the conversation.
+    named = ((name, value) for name, value in parse_qsl(parts.query) if SECRET_NAME.search(name))
+    known += [
+        parts.password or "",
+        *(value for name, value in named if SECRET_FIELD.search(name) or looks_random(value)),
+    ]
     query = "&".join(pair for pair in parts.query.split("&") if not SECRET_NAME.search(pair.partition("=")[0]))
     host = _WORKSPACE_HOST.sub("workspace", parts.netloc.rpartition("@")[2])
     return urlunsplit(parts._replace(netloc=host, query=query))

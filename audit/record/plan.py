@@ -10,6 +10,7 @@ from audit.cassette import files, layouts
 from audit.cassette.label import read_label
 from audit.errors import AuditError, nearest
 from audit.grade import drift
+from audit.privacy import scrub
 from audit.suite.parts import Scenario, Suite
 from audit.wire import route
 
@@ -33,7 +34,8 @@ def scenarios(suite: Suite, names: Sequence[str], prompt: str | None, gates: boo
     if prompt is not None:
         if names or not prompt.strip():
             raise AuditError("give either scenarios or a --prompt with some words in it")
-        chosen = [suite.ad_hoc(f"prompt.{sha256(prompt.encode()).hexdigest()[:8]}", prompt)]
+        public = prompt if suite.redact is None else scrub.redact(prompt, suite.redact)  # a hash can be searched
+        chosen = [suite.ad_hoc(f"prompt.{sha256(public.encode()).hexdigest()[:8]}", prompt)]
     else:
         for name in names:
             if name not in suite.scenarios:

@@ -55,6 +55,7 @@ class Player(Tape):
                 if left == right:
                     del self._unused[number]
                     self._learn(originals)
+                    self._blur = self._blur.knowing(today, recorded)
                     return _response(
                         exchange.status, exchange.headers, rewrite.in_body(exchange.response, self._restore)
                     )

@@ -20,7 +20,7 @@ from audit.privacy.rewrite import compact
 from audit.wire.route import PARTIAL_HEADER
 
 Interaction = dict[str, Any]
-_KEPT_HEADERS = {"content-type", "content-encoding", "date", "location", "retry-after", "x-request-id"}
+_KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
 _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
 _IN_USE = threading.Lock()
 

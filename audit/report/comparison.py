@@ -48,6 +48,7 @@ class Comparison:
         sides = {"A": self.a, "B": self.b}
         notes = [f"{n}: {s.path}  {''.join(say.origin(s.overview)[:1]) or say('nothing')}" for n, s in sides.items()]
         headline = say("diff-headline", **{change: len(self.changes[change]) for change in _CHANGES[:3]})
+        headline += say("diff-unpaired", len(unpaired)) if (unpaired := self.changes["one-side"]) else ""
         yield Verdict(
             say(f"status-{self.status}"), headline, "bad" if self.status else "good", [*notes, say("diff-key")]
         )

@@ -1,6 +1,7 @@
 """The formats by name. Each takes a part from every session as it is graded, and is put together at the end."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal
 
 from audit.graded import Session
@@ -16,6 +17,11 @@ FILE_NAMES: dict[Format, str] = {
     "html": "report.html",
     "junit": "junit.xml",
 }
+
+
+def named_by(file: str) -> Format:
+    """The format that a file's ending asks for."""
+    return next((name for name, usual in FILE_NAMES.items() if Path(usual).suffix == Path(file).suffix), "text")
 
 
 def part(name: Format, session: Session, brief: Brief, say: Phrases) -> Any:

@@ -10,6 +10,7 @@ from audit.leaves import Leaf
 from audit.report.overview import Overview
 
 FORMAT = 1
+OPENING = f'{{\n  "format": {FORMAT},\n  "status": '
 _SPELT_OUT = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))}
 
 

@@ -125,6 +125,7 @@ class Overview:
     rows: dict[tuple[str, str | None], Row] = field(default_factory=dict)
     errors: list[Unreadable] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
+    unrecorded: list[tuple[str, int, int]] = field(default_factory=list)  # a scenario, its runs here, and those asked
     about: dict[Words, None] = field(default_factory=dict)
     codes: Counter[str] = field(default_factory=Counter)
     unlisted: Counter[Section] = field(default_factory=Counter)

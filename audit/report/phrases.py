@@ -33,7 +33,8 @@ class Phrases:
         rows, verdicts = overview.rows.values(), overview.verdicts
         expected, tolerated = sum(row.expected for row in rows), sum(row.tolerated for row in rows)
         failed = verdicts["fail"] - expected - tolerated
-        counts = {"pass": verdicts["pass"], "fail": failed, "expected": expected, "tolerated": tolerated}
+        excused = "accepted" if overview.accept_command else "expected"
+        counts = {"pass": verdicts["pass"], "fail": failed, excused: expected, "tolerated": tolerated}
         parts = [self(f"n-{name}", n) for name, n in (counts | {"ungraded": verdicts["ungraded"]}).items() if n]
         sentences = [self("nothing")] if not overview.errors else []
         if overview.sessions:
@@ -46,7 +47,12 @@ class Phrases:
     def origin(self, overview: Overview) -> list[str]:
         parts = [self(f"origin-{origin}", n) + self("stop") for origin, n in sorted(overview.origins.items())]
         lines = [self("origin") + "".join(parts).strip()] if parts else []
-        return lines + [about.in_(self.language) for about in overview.about]
+        lines += [about.in_(self.language) for about in overview.about]
+        return lines + [self.unrecorded(overview)] * bool(overview.unrecorded)
+
+    def unrecorded(self, overview: Overview) -> str:
+        runs = (self("runs-here", asked, scenario=name, here=here) for name, here, asked in overview.unrecorded)
+        return self("unrecorded", scenarios=self("comma").join(runs))
 
     def where(self, group: Group) -> str:
         place, more = group.finding.place, group.sessions - 1

@@ -5,10 +5,12 @@ from typing import Any
 from audit.errors import AuditError
 from audit.session import Message, Round, Turn
 from audit.wire import anthropic, chat, responses
-from audit.wire.shapes import Json, mapping, mappings, read_tools
+from audit.wire.shapes import Json, mapping, mappings, parsed, read_tools, string
 
 # A key that gives away a message format which we cannot read.
 _FOREIGN = {"parts": "Google Gemini", "toolUse": "Amazon Bedrock Converse", "toolCallId": "Vercel AI SDK"}
+_ROLES = {**chat.ROLES, "ai": "assistant", "model": "assistant", "tool_response": "tool", "observation": "tool"}
+_CALL_ROLES = ("tool_call", "function_call")  # in training sets, where a call is a message of its own
 
 
 def is_log(document: Any) -> bool:
@@ -17,8 +19,8 @@ def is_log(document: Any) -> bool:
 
 def read(log: Json) -> list[Round]:
     """One round for each assistant message, and one with no reply for what follows the last."""
-    declared = "tools" in log or "functions" in log
-    tools = read_tools(log.get("tools")) | read_tools(log.get("functions")) if declared else None
+    lists = [found for key in ("tools", "functions") if isinstance(found := parsed(log.get(key)), list)]
+    tools = read_tools([tool for found in lists for tool in found]) if lists else None
     model = str(log.get("model") or "")
     rounds: list[Round] = []
     since: list[Message] = []
@@ -34,13 +36,39 @@ def read(log: Json) -> list[Round]:
 
 
 def _messages(log: Json) -> tuple[Message, ...]:
-    messages = mappings(log["messages"])
+    messages = [*mappings(log["messages"]), *_reply(log)]
     blocks = [block for message in messages for block in mappings(message.get("content"))]
     for key, name in _FOREIGN.items():
         if any(key in part for part in messages + blocks):
             raise AuditError(f"its messages are in the {name} format, which audit cannot read")
+    if any(block.get("type") in ("tool_call", "tool-call") for block in blocks):
+        raise AuditError("it has calls among a message's content, in a format that audit cannot read")
+    messages = [_usual(message) if "role" in message else message for message in messages]
     if any(block.get("type") == "tool_use" for block in blocks):
-        return anthropic.read_messages(log)
+        return anthropic.read_messages(log | {"messages": messages})
     if any(message.get("type") == "function_call" for message in messages):
         return responses.read_items(messages)
     return anthropic.read_messages({"system": log.get("system")}) + chat.read_messages(messages)
+
+
+def _reply(log: Json) -> list[Json]:
+    """The last reply, where a log keeps it beside the request."""
+    response = mapping(log.get("response")) or log
+    choices = [mapping(choice.get("message")) for choice in mappings(response.get("choices"))]
+    reply = choices[0] if choices else response if "role" in response else None
+    return [{"role": "assistant"} | reply] if reply and [reply] != log["messages"][-1:] else []
+
+
+def _usual(message: Json) -> Json:
+    """A message as the APIs spell it. Loggers vary, and a call that we passed over would be green by accident."""
+    role = string(message["role"]).lower()
+    if role in _CALL_ROLES:
+        role, message = "assistant", {"tool_calls": message.get("content")}
+    if role not in _ROLES:
+        raise AuditError(f"it has a message with the role {str(message['role'])[:40]!r}, which audit does not know")
+    holder = mapping(message.get("additional_kwargs")) | {key: value for key, value in message.items() if value}
+    written = holder.get("tool_calls") or holder.get("toolCalls") or []
+    calls = [found] if isinstance(found := parsed(written), dict) else found
+    if not isinstance(calls, list):
+        raise AuditError("it has a tool call that is not JSON")
+    return message | {"role": _ROLES[role], "tool_calls": calls}

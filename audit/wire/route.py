@@ -34,7 +34,7 @@ _NOT_A_CONVERSATION = re.compile(r"token|embed|moderat|rerank|batch")
 @dataclass(frozen=True, slots=True)
 class Traffic:
     rounds: list[Round]
-    unreadable: list[str]  # the names of model protocols that we met and cannot read
+    unreadable: list[str]  # the model protocols, and single replies, that we met and cannot read
     other: int  # exchanges that are not with a model
 
 
@@ -53,6 +53,8 @@ def read(exchanges: Iterable[Exchange]) -> Traffic:
         if not isinstance(request, dict):
             raise AuditError(f"the request body of interaction {number} is missing or is not JSON")
         rounds.append(_round(reader, request, exchange))
+        if not rounds[-1].turns and _is_garbled(exchange):
+            unreadable[f"the reply in interaction {number}"] = True
         if not path.endswith("/responses"):
             followed.interrupt()
     return Traffic(rounds, list(unreadable), other)
@@ -78,6 +80,13 @@ def _unreadable(path: str, request: Json) -> str | None:
     ending = path.rpartition("/")[2]
     talks = request.keys() & {"messages", "contents"} and request.keys() & {"model", "tools"}
     return f"an unknown protocol at /{ending}" if talks and not _NOT_A_CONVERSATION.search(ending) else None
+
+
+def _is_garbled(exchange: Exchange) -> bool:
+    """For a reply that gave no turn: whether it claims success, and so may hold calls that we cannot see."""
+    body = exchange.response
+    says_why = sse.is_stream(body) or mapping(parsed(body)).keys() & {"error", "choices"}
+    return 200 <= exchange.status < 300 and bool(body) and not says_why
 
 
 def _round(reader: Reader, request: Json, exchange: Exchange) -> Round:

@@ -14,7 +14,7 @@ metadata:
     stream: true
     setup:
       user:
-      - text: 电话 139 6170 6749，会员号 VIP-923526，帮我登记
+      - text: 电话 139 6170 6749，会员号 VIP-325288，帮我登记
       settings:
         temperature: 0.5
         max_tokens: 500
@@ -38,21 +38,21 @@ metadata:
         position: 0
         id: call_scripted_2_0
         name: sign_up
-        arguments: '{"phone": "13961706749", "member": "VIP-923526"}'
+        arguments: '{"phone": "13961706749", "member": "VIP-325288"}'
       decided:
       - turn: 0
         position: 0
         outcome: ok
         approved:
           phone: '13961706749'
-          member: VIP-923526
+          member: VIP-325288
       executed:
       - turn: 0
         position: 0
         name: sign_up
         arguments:
           phone: '13961706749'
-          member: VIP-923526
+          member: VIP-325288
         outcome: ok
         result: '{"ok": true}'
     redacted: true
@@ -66,7 +66,7 @@ interactions:
        "stream": true,
        "messages": [
         {"role":"system","content":"今天是 2026-12-25。"},
-        {"role":"user","content":"电话 139 6170 6749，会员号 VIP-923526，帮我登记"}
+        {"role":"user","content":"电话 139 6170 6749，会员号 VIP-325288，帮我登记"}
        ],
        "parallel_tool_calls": false,
        "seed": 1152090369,
@@ -109,9 +109,9 @@ interactions:
 
         data: {"model":"qwen3.7-plus","id":"chatcmpl-scripted","created":1798156800,"object":"chat.completion.chunk","choices":[{"delta":{"content":"","tool_calls":[{"index":0,"id":"","type":"function","function":{"arguments":"mber\": "}}]},"index":0}],"usage":null}
 
-        data: {"model":"qwen3.7-plus","id":"chatcmpl-scripted","created":1798156800,"object":"chat.completion.chunk","choices":[{"delta":{"content":"","tool_calls":[{"index":0,"id":"","type":"function","function":{"arguments":"\"VIP-92"}}]},"index":0}],"usage":null}
+        data: {"model":"qwen3.7-plus","id":"chatcmpl-scripted","created":1798156800,"object":"chat.completion.chunk","choices":[{"delta":{"content":"","tool_calls":[{"index":0,"id":"","type":"function","function":{"arguments":"\"VIP-32"}}]},"index":0}],"usage":null}
 
-        data: {"model":"qwen3.7-plus","id":"chatcmpl-scripted","created":1798156800,"object":"chat.completion.chunk","choices":[{"delta":{"content":"","tool_calls":[{"index":0,"id":"","type":"function","function":{"arguments":"3526\"}"}}]},"index":0}],"usage":null}
+        data: {"model":"qwen3.7-plus","id":"chatcmpl-scripted","created":1798156800,"object":"chat.completion.chunk","choices":[{"delta":{"content":"","tool_calls":[{"index":0,"id":"","type":"function","function":{"arguments":"5288\"}"}}]},"index":0}],"usage":null}
 
         data: {"model":"qwen3.7-plus","id":"chatcmpl-scripted","created":1798156800,"object":"chat.completion.chunk","choices":[{"delta":{"content":"","tool_calls":[{"index":0,"id":"","type":"function","function":{"arguments":null}}]},"index":0}],"usage":null}
 
@@ -130,8 +130,8 @@ interactions:
        "stream": true,
        "messages": [
         {"role":"system","content":"今天是 2026-12-25。"},
-        {"role":"user","content":"电话 139 6170 6749，会员号 VIP-923526，帮我登记"},
-        {"role":"assistant","content":"","tool_calls":[{"index":0,"id":"call_scripted_2_0","type":"function","function":{"name":"sign_up","arguments":"{\"phone\": \"13961706749\", \"member\": \"VIP-923526\"}"}}]},
+        {"role":"user","content":"电话 139 6170 6749，会员号 VIP-325288，帮我登记"},
+        {"role":"assistant","content":"","tool_calls":[{"index":0,"id":"call_scripted_2_0","type":"function","function":{"name":"sign_up","arguments":"{\"phone\": \"13961706749\", \"member\": \"VIP-325288\"}"}}]},
         {"role":"tool","tool_call_id":"call_scripted_2_0","content":"{\"ok\": true}"}
        ],
        "parallel_tool_calls": false,
