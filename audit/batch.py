@@ -24,7 +24,7 @@ from audit.report.phrases import Phrases
 from audit.suite.load import load
 from audit.suite.parts import Suite
 
-_CHUNK_TASKS, _CHUNK_BYTES = 64, 2**19  # what is judged at once
+_CHUNK_TASKS, _CHUNK_BYTES = 128, 2**20  # what is judged at once
 _SPOOL_BYTES = 8 * 2**20
 
 

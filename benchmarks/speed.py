@@ -23,7 +23,7 @@ from tests.rerecord import convert
 from tests.standin import KEY, Say, StandIn, completion
 
 AUDIT = [sys.executable, "-m", "audit"]
-REPEATS = 5
+REPEATS, PAIRS = 5, 15
 # The user's words, the units and the factor. One session in four has a guess.
 SHAPES = [
     ("这袋米 71717 公斤，用你的换算工具算一下合多少克", "kg", "g", "000"),
@@ -93,15 +93,16 @@ def throughput(scratch, texts):
                 for _, body in requests:
                     assert client.chat.completions.create(**body).choices
 
-    sessions, times = 400, []
+    sessions, times = 300, []
     clients = {}
-    for _ in range(REPEATS):
+    for _ in range(PAIRS):
         folder = cassettes(scratch, texts, sessions)
         recorded = {path: requests_in(path) for path in folder.iterdir()}
         for uri in {requests[0][0] for requests in recorded.values()} - clients.keys():
             clients[uri] = openai.OpenAI(api_key="unused", base_url=uri.removesuffix("/chat/completions"))
         times.append(best(lambda f=folder: replay(f, sessions), lambda r=recorded: play(r), repeats=1))
-    ours, theirs = (sessions / min(column) for column in zip(*times, strict=True))
+    # The median pair, since a shared machine's speed drifts more between pairs than within one.
+    ours, theirs = (sessions / seconds for seconds in sorted(times, key=lambda pair: pair[1] / pair[0])[PAIRS // 2])
     yield f"{ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 4
 
 

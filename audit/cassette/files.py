@@ -56,16 +56,16 @@ def find(paths: Iterable[Path]) -> list[Path]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[BinaryIO]:
+def opened(path: Path, buffering: int = -1) -> Iterator[BinaryIO]:
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering) as file:
             yield file
     except OSError as error:
         raise AuditError(f"cannot be read: {error.strerror}") from None
 
 
 def read_bytes(path: Path) -> bytes:
-    with opened(path) as file:
+    with opened(path, buffering=0) as file:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise too_large("the file", MAX_FILE_BYTES)
         data = file.read()

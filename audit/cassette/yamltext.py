@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 import yaml
-from yaml.events import AliasEvent, MappingStartEvent, ScalarEvent, SequenceStartEvent
+from yaml.events import AliasEvent, DocumentEndEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from audit.cassette.limits import MAX_ALIASED, MAX_DEPTH, NODE_WEIGHT, TOO_DEEP
 from audit.errors import AuditError
@@ -56,33 +56,40 @@ class _Builder:
             raise AuditError("holds several YAML documents: keep one cassette in a file")
         return value
 
-    def _items(self, depth: int) -> list[Any]:
+    def _items(self, depth: int, keyed: bool = False) -> list[Any]:
         """The values up to the end of the collection or document that has begun. This is the hot loop of a replay."""
         if depth > MAX_DEPTH:
             raise AuditError(TOO_DEEP)
         items = []
+        is_key = False
         for event in self._events:
-            kind = type(event)
+            kind, is_key = type(event), keyed and not is_key
             if kind is ScalarEvent:
                 value = event.value
-                if event.tag:
+                if is_key:
+                    pass  # a key stays text, as it would in JSON
+                elif event.tag:
                     value = _tagged(event.tag, value)
                 elif not event.style and value[:1] in _MAY_BE_TYPED and len(value) < 100:
                     value = _plain(value)
-            elif kind is MappingStartEvent:
-                value = _mapping(self._items(depth + 1))
-            elif kind is SequenceStartEvent:
-                value = self._items(depth + 1)
-                if event.tag and "python/object" in event.tag and len(value) == 1:  # a wrapper around text
-                    (value,) = value
-            elif kind is AliasEvent:
-                value = self._alias(event.anchor)
-            else:
+            elif kind is MappingEndEvent or kind is SequenceEndEvent or kind is DocumentEndEvent:
                 break
+            else:
+                value = self._nested(event, depth) if kind is not AliasEvent else self._alias(event.anchor)
+                value = str(value) if is_key else value
             if event.anchor:
                 self._anchors[event.anchor] = value
             items.append(value)
         return items
+
+    def _nested(self, start: Any, depth: int) -> Any:
+        if type(start) is MappingStartEvent:
+            pairs = iter(self._items(depth + 1, True))
+            mapping = dict(zip(pairs, pairs))  # noqa: B905 (they pair up, and the check costs time)
+            return mapping.pop("<<") | mapping if "<<" in mapping and isinstance(mapping["<<"], dict) else mapping
+        items = self._items(depth + 1)
+        is_a_wrapper = start.tag and "python/object" in start.tag and len(items) == 1  # around text
+        return items[0] if is_a_wrapper else items
 
     def _alias(self, anchor: str) -> Any:
         if anchor not in self._anchors:
@@ -99,12 +106,6 @@ class _Builder:
             parts = [*value, *value.values()] if isinstance(value, dict) else value
             self._weights[id(value)] = value, NODE_WEIGHT + sum(map(self._weight, parts))
         return self._weights[id(value)][1]
-
-
-def _mapping(items: list[Any]) -> dict[str, Any]:
-    keys = map(str, items[::2])
-    mapping = dict(zip(keys, items[1::2]))  # noqa: B905 (they pair up, and the check costs time)
-    return mapping.pop("<<") | mapping if "<<" in mapping and isinstance(mapping["<<"], dict) else mapping
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """What has changed since a cassette was recorded: what the model would be sent, or what its calls would meet."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from audit.books import Books, Place, Result
@@ -43,10 +44,9 @@ def _inputs(
     yield Words("the setting gates", "gates 设置"), label.gates, scenario.gates
     # The requests themselves count too: they are what the model answered.
     written = [turn.text for turn in scenario.user]
-    for asked in rounds:
-        system = next((message.text for message in asked.messages[:1] if message.role == "system"), "")
+    for (opening, offered), _ in groupby((asked.messages[:1], asked.tools or {}) for asked in rounds):
+        system = opening[0].text if opening and opening[0].role == "system" else ""
         yield Words("the system prompt", "系统提示词"), system, scenario.system
-        offered = asked.tools or {}
         yield Words("the list of tools", "工具列表"), sorted(offered), sorted(tools)
         for name in (name for name in tools if name in offered):
             before, now = ({"description": t.description, "parameters": t.schema} for t in (offered[name], tools[name]))
