@@ -24,7 +24,7 @@ from audit.report.phrases import Phrases
 from audit.suite.load import load
 from audit.suite.parts import Suite
 
-_CHUNK_TASKS, _CHUNK_BYTES = 128, 2**20  # what is judged at once
+_CHUNK_TASKS, _CHUNK_BYTES = 256, 2**20  # what is judged at once
 _SPOOL_BYTES = 8 * 2**20
 
 
@@ -44,7 +44,7 @@ class Settings:
         return Judge(load(self.suite) if self.suite else None, self.fail_on_guess, self.baseline, self.as_recorded)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Digest:
     item: Brief | Unreadable | Skipped
     parts: tuple[Any, ...] = ()

@@ -20,7 +20,7 @@ from audit.session import Round
 from audit.wire import log, route
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Source:
     """A file, or one line of a log."""
 
@@ -34,7 +34,7 @@ class Source:
 Task = Source | Unreadable | Skipped
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Document:
     file: str
     line: int | None
@@ -42,7 +42,7 @@ class Document:
     text: str  # as stored, to look for keys in
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Recording:
     file: str
     line: int | None

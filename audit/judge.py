@@ -28,7 +28,7 @@ Judged = Session | Unreadable | Skipped
 _MENDED_BY_RECORDING = ("stale", "diverged", "books-mismatch")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Case(Recording):
     suite: Suite | None
     scenario: Scenario | None

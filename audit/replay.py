@@ -27,7 +27,7 @@ from audit.tooling.waiting import Wait
 _BEFORE_APPROVAL = ("schema", "rules", "permission", "provenance")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Replayed:
     calls: list[GradedCall]
     findings: list[Finding]

@@ -82,7 +82,8 @@ class Threads:
     def _add(self, asked: Round) -> None:
         thread = self._current if asked.continues else self._carried_on(asked)
         known = thread.asked if thread and not asked.continues else 0
-        self._collect_results(asked.messages[known:], thread.waiting if thread else [])
+        if self.calls:
+            self._collect_results(asked.messages[known:], thread.waiting if thread else [])
         if thread is None:
             if not asked.turns:
                 return
@@ -96,7 +97,7 @@ class Threads:
     def _carried_on(self, asked: Round) -> Thread | None:
         """The thread whose latest request this one repeats, before adding the reply and what followed it."""
         roles = [message.role for message in asked.messages]
-        end = len(roles)
+        end = len(roles) if self.all else 0
         while end and roles[end - 1] != "assistant":
             end -= 1
         while end and roles[end - 1] == "assistant":

@@ -19,7 +19,7 @@ from audit import batch
 from audit.cassette import files, layouts
 from audit.report import formats
 from audit.report.phrases import Phrases
-from tests.rerecord import convert
+from tests.rerecord import SHIPPED, convert
 from tests.standin import KEY, Say, StandIn, completion
 
 AUDIT = [sys.executable, "-m", "audit"]
@@ -70,7 +70,7 @@ def replay(path, sessions):
     done = batch.run([path], batch.Settings(formats=("json",)))
     with redirect_stdout(io.StringIO()):
         sys.stdout.writelines(formats.render("json", done.overview, done.parts["json"], Phrases("en")))
-    assert done.overview.verdicts == {"pass": sessions}, done.overview
+    assert (done.overview.status, done.overview.sessions) == (0, sessions), done.overview
 
 
 def command(*words):
@@ -93,17 +93,19 @@ def throughput(scratch, texts):
                 for _, body in requests:
                     assert client.chat.completions.create(**body).choices
 
-    sessions, times = 300, []
-    clients = {}
-    for _ in range(PAIRS):
-        folder = cassettes(scratch, texts, sessions)
+    def pair(mix):
+        folder = cassettes(scratch, mix, sessions)
         recorded = {path: requests_in(path) for path in folder.iterdir()}
         for uri in {requests[0][0] for requests in recorded.values()} - clients.keys():
             clients[uri] = openai.OpenAI(api_key="unused", base_url=uri.removesuffix("/chat/completions"))
-        times.append(best(lambda f=folder: replay(f, sessions), lambda r=recorded: play(r), repeats=1))
-    # The median pair, since a shared machine's speed drifts more between pairs than within one.
-    ours, theirs = (sessions / seconds for seconds in sorted(times, key=lambda pair: pair[1] / pair[0])[PAIRS // 2])
-    yield f"{ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 4
+        return sessions / timed(lambda: replay(folder, sessions)), sessions / timed(lambda: play(recorded))
+
+    sessions, clients = 300, {}
+    shipped = [path.read_text(encoding="utf-8") for path in sorted(SHIPPED["units"][1].rglob("*.yaml"))]
+    for name, mix in (("the shipped cassettes", shipped), ("each with a call and new words", texts)):
+        # The median pair, since a shared machine's speed drifts more between pairs than within one.
+        ours, theirs = sorted((pair(mix) for _ in range(PAIRS)), key=lambda rates: rates[0] / rates[1])[PAIRS // 2]
+        yield f"{name}: {ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 4
 
 
 def start(scratch, texts):

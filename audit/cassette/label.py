@@ -13,7 +13,7 @@ SCRIPTED_HEADER = "x-audit-scripted"  # how a stand-in server says that it is on
 SCRIPTED_NOTE = "Scripted by a stand-in server. Not a recording of Bailian or of any model."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Label:
     origin: Origin
     model: str = ""
@@ -62,7 +62,7 @@ def read_label(document: dict[str, Any]) -> Label | None:
     if books is not None:
         if not (isinstance(books, dict) and all(isinstance(books.get(name), list) for name in _BOOKS)):
             raise AuditError("its metadata is damaged: it lacks one of the three books")
-        books = Books(*(tuple(_build(kind, line) for line in books[name]) for name, kind in _BOOKS.items()))
+        books = Books(*[tuple([_build(kind, line) for line in books[name]]) for name, kind in _BOOKS.items()])
     label: Label = _build(Label, data | {"books": books})
     return label
 
@@ -77,10 +77,12 @@ _CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome), "stopped_b
 
 def _build(kind: Any, data: Any) -> Any:
     try:
-        known = {key: value for key, value in data.items() if key in kind.__dataclass_fields__ and value is not None}
-        for key, value in known.items():
-            if not isinstance(value, _TYPES.get(key, object)) or (key in _CHOICES and value not in _CHOICES[key]):
-                raise AuditError(f"its metadata is damaged: {key} cannot be {str(value)[:40]!r}")
+        known, allowed = {}, kind.__dataclass_fields__
+        for key, value in data.items():
+            if key in allowed and value is not None:
+                if not (value in _CHOICES[key] if key in _CHOICES else isinstance(value, _TYPES.get(key, object))):
+                    raise AuditError(f"its metadata is damaged: {key} cannot be {str(value)[:40]!r}")
+                known[key] = value
         return kind(**known)
     except (TypeError, AttributeError):
         raise AuditError(f"its metadata is damaged: a {kind.__name__.lower()} is not whole") from None

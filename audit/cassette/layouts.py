@@ -9,7 +9,7 @@ from audit.errors import AuditError
 Part = dict[str, Any]  # a request or a response, as stored
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Exchange:
     """A body is text, data that the recorder had parsed, or bytes that are not text."""
 

@@ -74,22 +74,19 @@ class _Builder:
                     value = _plain(value)
             elif kind is MappingEndEvent or kind is SequenceEndEvent or kind is DocumentEndEvent:
                 break
+            elif kind is MappingStartEvent:
+                pairs = iter(self._items(depth + 1, True))
+                value = dict(zip(pairs, pairs))  # noqa: B905 (they pair up, and the check costs time)
+                if "<<" in value and isinstance(value["<<"], dict):
+                    value = value.pop("<<") | value
             else:
-                value = self._nested(event, depth) if kind is not AliasEvent else self._alias(event.anchor)
-                value = str(value) if is_key else value
+                value = self._alias(event.anchor) if kind is AliasEvent else self._items(depth + 1)
+                if kind is not AliasEvent and event.tag and "python/object" in event.tag and len(value) == 1:
+                    (value,) = value  # a wrapper around text
             if event.anchor:
                 self._anchors[event.anchor] = value
-            items.append(value)
+            items.append(str(value) if is_key and kind is not ScalarEvent else value)
         return items
-
-    def _nested(self, start: Any, depth: int) -> Any:
-        if type(start) is MappingStartEvent:
-            pairs = iter(self._items(depth + 1, True))
-            mapping = dict(zip(pairs, pairs))  # noqa: B905 (they pair up, and the check costs time)
-            return mapping.pop("<<") | mapping if "<<" in mapping and isinstance(mapping["<<"], dict) else mapping
-        items = self._items(depth + 1)
-        is_a_wrapper = start.tag and "python/object" in start.tag and len(items) == 1  # around text
-        return items[0] if is_a_wrapper else items
 
     def _alias(self, anchor: str) -> Any:
         if anchor not in self._anchors:

@@ -49,7 +49,7 @@ def of_turn(number: int, turn: Turn, severity: Severity) -> Iterator[Finding]:
 def reused_ids(turns: list[tuple[int, str]]) -> Iterator[Finding]:
     """`turns` holds the turn and id of each call in one conversation."""
     last = {call_id: turn for turn, call_id in turns}
-    for call_id, times in Counter(call_id for _, call_id in turns).items():
+    for call_id, times in Counter(call_id for _, call_id in turns).items() if len(last) < len(turns) else ():
         if call_id and times > 1:
             en = f"{times} calls share the id {brief(call_id)}, so an application may confuse their results."
             zh = f"{times} 次调用共用 id {brief(call_id)}，应用可能弄混它们的结果。"

@@ -18,7 +18,7 @@ from audit.tooling.tool import Tool
 Miss = tuple[str, Words, GradedCall | None]  # the expectation, the complaint, and the call to point at
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Facts:
     calls: Sequence[GradedCall]
     answers: Sequence[str]

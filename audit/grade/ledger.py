@@ -1,7 +1,7 @@
 """Reconciling the three books with each other, and with the traffic that they claim to describe."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from audit.books import Books, Decision, Entry, Place, Proposal, Result
 from audit.findings import Finding, finding
@@ -14,8 +14,8 @@ def reconcile(books: Books, tools: Mapping[str, Tool], gated: bool) -> Iterator[
     proposed = {line.place: line for line in books.proposed}
     decided = {line.place: line for line in books.decided}
     for book in (books.proposed, books.decided, books.executed):
-        for place, times in Counter(line.place for line in book).items():
-            if times > 1:
+        for place, following in pairwise(sorted([line.place for line in book])):
+            if place == following:
                 yield _mismatch("a book has two lines for one call", "同一调用在一本账里记了两次", place)
     for place in sorted(proposed.keys() ^ decided.keys()):
         yield _mismatch("calls and decisions do not pair up", "调用与裁定对不上", place)

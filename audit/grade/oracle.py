@@ -56,14 +56,15 @@ def written(number: Fraction) -> str:
 
 
 def _as_number(value: Any) -> Fraction | None:
-    is_number = isinstance(value, int | float | Decimal | Fraction) and not isinstance(value, bool)
-    return Fraction(str(value)) if is_number else None
+    if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+        return Fraction(str(value))
+    return value if isinstance(value, Fraction) else None
 
 
 def _agrees(result: str, expected: Any, number: Fraction | None) -> bool:
     if number is not None:
-        last = _NUMBER.findall(result)[-1:]
-        return bool(last) and abs(Fraction(last[0].replace(",", "")) - number) <= abs(number) * _RESULT_TOLERANCE
+        last = "".join(_NUMBER.findall(result)[-1:]).replace(",", "")
+        return last == str(number) or (bool(last) and abs(Fraction(last) - number) <= abs(number) * _RESULT_TOLERANCE)
     if isinstance(data := plain(expected), str):
         return result == data
     try:

@@ -12,7 +12,7 @@ _VOLATILE = "<volatile>"
 _SPACING = r"[\W_]{0,2}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Blur:
     volatile: tuple[re.Pattern[str], ...] = ()
     redacted: tuple[re.Pattern[str], ...] | None = None  # the user's own patterns, if the recording was redacted

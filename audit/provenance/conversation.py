@@ -19,6 +19,7 @@ from audit.provenance.tables import lexicon
 from audit.session import Call, Message
 
 _LONGEST_CACHED = 100_000  # characters
+_LONGEST_CACHED_TURN = 2000
 _DATE_LABEL = regex(r"(?:^|[\n。]|\. )(?:date|time|日期|时间):")
 _DATE_REACH = 64  # characters after "today is" that hold the date
 
@@ -79,7 +80,8 @@ class Conversation:
                 self._calls.setdefault(call.id, deque()).append(call)
 
     def _shelve_user(self, position: int, text: str) -> None:
-        self._shelve(self._user, Source("user", position, Passage(text, fold(text))))
+        read = _cached_wording if len(text) <= _LONGEST_CACHED_TURN else _wording
+        self._shelve(self._user, Source("user", position, read(text)))
         self.languages.add("zh" if has_chinese(text) else "en")
         if self._offer is not None:
             self._take_reply(self._offer, text)
@@ -118,6 +120,11 @@ def _instructions(text: str) -> Passage:
     return Passage(text, redact_instructions(fold(text)))
 
 
+def _wording(text: str) -> Passage:
+    return Passage(text, fold(text))
+
+
+_cached_wording = lru_cache(maxsize=16)(_wording)  # every run of a scenario has the same words
 _cached_instructions = lru_cache(maxsize=32)(_instructions)  # one system prompt serves many sessions
 
 

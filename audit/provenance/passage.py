@@ -12,6 +12,7 @@ from audit.provenance.reading.mentions import Mention, is_correction, mentions_i
 from audit.provenance.reading.quantities import quantities_in
 from audit.provenance.reading.times import times_in
 from audit.provenance.reading.words import Words
+from audit.provenance.tables import lexicon
 
 Span = tuple[int, int]
 T = TypeVar("T")
@@ -77,10 +78,11 @@ class Passage:
     @once
     def retractions(self) -> Index[Mention]:
         """The mentions that deny a unit or correct one, by kind of unit, last first."""
+        may_correct = lexicon("measures", "corrections").occurs_in(self.text)
         return _indexed(
             (kind, mention)
             for mention in sorted(self.mentions, key=lambda mention: -mention.word.start)
-            if mention.part == "denied" or is_correction(self.text, mention)
+            if mention.part == "denied" or (may_correct and is_correction(self.text, mention))
             for kind in {unit.kind for unit in mention.word.units}
         )
 

@@ -62,7 +62,8 @@ class Lexicon:
                 yield Found(start, done, phrase)
 
     def occurs_in(self, text: str) -> bool:
-        return any(True for phrase in filter(text.__contains__, self._entries) for _ in _starts(phrase, text))
+        present = [phrase for phrase in self._entries if phrase in text]
+        return bool(present) and any(True for phrase in present for _ in _starts(phrase, text))
 
     @once
     def _lengths_by_first(self) -> dict[str, list[int]]:

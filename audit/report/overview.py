@@ -16,7 +16,7 @@ MAX_CELLS = 300  # runs kept for a row of the grid
 _RISK = {"irreversible": 0, "write": 1, None: 2, "read": 3, "pure": 4}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Brief:
     """A session without its transcript."""
 

@@ -108,15 +108,15 @@ class Suite:
     volatile: tuple[re.Pattern[str], ...] = ()
     about: Words | None = None  # a sentence for the top of reports
 
-    def ad_hoc(self, name: str, prompt: str) -> Scenario:
-        return Scenario(name, self.system, (UserTurn(prompt),), results=self.results)
+    def ad_hoc(self, name: str, prompt: str, gates: bool = True) -> Scenario:
+        return Scenario(name, self.system, (UserTurn(prompt),), gates=gates, results=self.results)
 
     def scenario_of(self, label: Label) -> Scenario | None:
         """Today's version of the scenario that a cassette recorded."""
         if label.based_on is None:
             turns = label.setup.get("user")
             prompt = turns[0].get("text") if isinstance(turns, list) and turns and isinstance(turns[0], dict) else ""
-            return replace(self.ad_hoc(label.scenario or "", str(prompt)), gates=label.gates)
+            return self.ad_hoc(label.scenario or "", str(prompt), label.gates)
         scenario = self.scenarios.get(label.based_on)
         return scenario.without_gates() if scenario and label.scenario != label.based_on else scenario
 

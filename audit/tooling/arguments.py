@@ -12,7 +12,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {str: "a string", list: "an array", bool: "a boolean", type(None): "null", dict: "an object"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Arguments:
     value: Any  # the object, or the raw text if `fault` says why it is not one
     fault: str | None = None

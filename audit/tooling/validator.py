@@ -22,6 +22,7 @@ MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "d
 KEYWORDS = {*Draft202012Validator.VALIDATORS, *MAPS_OF_SCHEMAS, "then", "else", "minContains", "maxContains"}
 KEYWORDS |= {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "nullable"}
 KEYWORDS |= {"$schema", "$id", "$anchor", "$comment", "additionalItems", "dependencies"}
+_PLAIN_KEYWORDS = {"type", "enum", "title", "description", "default"}
 _references: ContextVar[Iterator[int]] = ContextVar("references")
 
 
@@ -64,9 +65,10 @@ class Validator:
 
 
 def validator_for(schema: Any) -> Validator:
-    return _cached(json.dumps(schema, default=str))
+    return _cached(_as_text(schema))
 
 
+_as_text = json.JSONEncoder(default=str, check_circular=False).encode
 _cached = lru_cache(maxsize=2048)(Validator)
 
 
@@ -112,6 +114,20 @@ def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[
         yield ValidationError(f"must match the pattern {pattern}")
 
 
+def _properties(validator: Any, properties: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name, inner in properties.items() if isinstance(value, dict) else ():
+        if name in value and not _plainly_fits(validator, value[name], inner):
+            yield from validator.descend(value[name], inner, path=name, schema_path=name)
+
+
+def _plainly_fits(validator: Any, value: Any, schema: Any) -> bool:
+    """Most arguments have only a type and an enum, and descending into one costs ten times as much as this."""
+    if not (isinstance(schema, dict) and schema.keys() <= _PLAIN_KEYWORDS and isinstance(schema.get("type"), str)):
+        return False
+    is_listed = "enum" not in schema or (isinstance(value, str) and value in schema["enum"])
+    return is_listed and bool(validator.is_type(value, schema["type"]))
+
+
 def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
     for name in value if isinstance(value, dict) else ():
         for pattern, inner in patterns.items():
@@ -154,6 +170,7 @@ def _guarded(dialect: Any) -> Any:
     keywords = {name: counted(follow) for name, follow in dialect.VALIDATORS.items() if name.startswith("$")}
     keywords |= {
         "pattern": _pattern,
+        "properties": _properties,
         "patternProperties": _pattern_properties,
         "additionalProperties": _additional_properties,
         "multipleOf": _multiple_of,

@@ -31,7 +31,7 @@ _UNREADABLE = {
 _NOT_A_CONVERSATION = re.compile(r"token|embed|moderat|rerank|batch")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Traffic:
     rounds: list[Round]
     unreadable: list[str]  # the model protocols, and single replies, that we met and cannot read
