@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import redirect_stdout
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -23,7 +24,6 @@ from tests.rerecord import SHIPPED, convert
 from tests.standin import KEY, Say, StandIn, completion
 
 AUDIT = [sys.executable, "-m", "audit"]
-REPEATS, PAIRS = 5, 15
 # The user's words, the units and the factor. One session in four has a guess.
 SHAPES = [
     ("这袋米 71717 公斤，用你的换算工具算一下合多少克", "kg", "g", "000"),
@@ -60,9 +60,9 @@ def timed(work):
     return time.perf_counter() - start
 
 
-def best(*works, repeats=REPEATS):
-    """The least time of each, taking turns so that a busy moment hits all alike."""
-    return [min(times) for times in zip(*([timed(work) for work in works] for _ in range(repeats)), strict=True)]
+def typical(measure_both, times):
+    """The pair of figures with the median ratio. A shared machine drifts more between pairs than within one."""
+    return sorted((measure_both() for _ in range(times)), key=lambda pair: pair[0] / pair[1])[times // 2]
 
 
 def replay(path, sessions):
@@ -74,7 +74,7 @@ def replay(path, sessions):
 
 
 def command(*words):
-    return lambda: subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
+    return lambda: subprocess.run(list(map(str, words)), check=True, capture_output=True)
 
 
 def throughput(scratch, texts):
@@ -103,20 +103,18 @@ def throughput(scratch, texts):
     sessions, clients = 300, {}
     shipped = [path.read_text(encoding="utf-8") for path in sorted(SHIPPED["units"][1].rglob("*.yaml"))]
     for name, mix in (("the shipped cassettes", shipped), ("each with a call and new words", texts)):
-        # The median pair, since a shared machine's speed drifts more between pairs than within one.
-        ours, theirs = sorted((pair(mix) for _ in range(PAIRS)), key=lambda rates: rates[0] / rates[1])[PAIRS // 2]
+        ours, theirs = typical(partial(pair, mix), 15)
         yield f"{name}: {ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 4
 
 
 def start(scratch, texts):
-    ours, theirs = best(command(*AUDIT, "demo"), command(sys.executable, "-c", "import openai, vcr"))
+    demo, imports = command(*AUDIT, "demo"), command(sys.executable, "-c", "import openai, vcr")
+    ours, theirs = typical(lambda: (timed(demo), timed(imports)), 9)
     yield f"audit demo {ours:.2f} s; importing openai and vcr {theirs:.2f} s", ours / theirs, "<=", 1
 
 
 def scaling(scratch, texts):
-    pairs = [(cassettes(scratch, texts, 1000), cassettes(scratch, texts, 10_000)) for _ in range(3)]
-    times = [best(lambda a=a: replay(a, 1000), lambda b=b: replay(b, 10_000), repeats=1) for a, b in pairs]
-    small, large = map(min, zip(*times, strict=True))
+    small, large = typical(lambda: [timed(partial(replay, cassettes(scratch, texts, n), n)) for n in (1000, 10_000)], 3)
     yield f"1,000 sessions {small:.2f} s; 10,000 {large:.2f} s", large / small, "<=", 12
 
 
@@ -178,9 +176,7 @@ def jobs(scratch, texts):
     folder = cassettes(scratch, texts, 10_000)
     outputs = [scratch / f"jobs-{n}.json" for n in (1, 2)]
     runs = [[*AUDIT, "replay", folder, "--format", "json", "--jobs", n, "--output", outputs[n - 1]] for n in (1, 2)]
-    one, two = best(
-        *(lambda r=run: subprocess.run(list(map(str, r)), check=True, capture_output=True) for run in runs), repeats=3
-    )
+    one, two = typical(lambda: [timed(command(*run)) for run in runs], 7)
     assert outputs[0].read_bytes() == outputs[1].read_bytes()
     yield f"10,000 sessions: one process {one:.1f} s, two {two:.1f} s, same bytes", one / two, ">=", 1.6
 
