@@ -22,6 +22,8 @@ from audit.wire.route import PARTIAL_HEADER
 Interaction = dict[str, Any]
 _KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
 _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
+# What playback needs. The rest, such as `http_version`, varies with the server and vcrpy's release and clutters a diff.
+_KEPT_FIELDS = {"status", "headers", "body", "url"}
 _IN_USE = threading.Lock()
 
 
@@ -33,7 +35,8 @@ class Tape(Cassette):  # type: ignore[misc]
         self.interactions: list[Interaction] = []
 
     def append(self, request: Any, response: Any) -> None:
-        self.interactions.append({"request": stored_request(request), "response": deepcopy(response)})
+        kept = {name: deepcopy(value) for name, value in response.items() if name in _KEPT_FIELDS}
+        self.interactions.append({"request": stored_request(request), "response": kept})
 
     def can_play_response_for(self, request: Any) -> bool:
         return False
