@@ -14,7 +14,7 @@ from audit.intake import Source
 from audit.judge import Judge
 from audit.privacy.blur import Blur
 from audit.privacy.personal import compile_patterns
-from audit.record import tape
+from audit.record import store, tape
 from audit.record.player import Player
 from audit.report import terminal
 from audit.report.phrases import Phrases
@@ -66,15 +66,15 @@ def recording(
         raise AuditError(f"{file}: a cassette's name must end in .yaml or .json")
     loaded, named = _suite(suite, scenario)
     patterns = _patterns(redact, loaded)
-    with tape.inserted(tape.Tape) as captured:
+    with tape.capturing() as interactions:
         yield run
-    traffic = route.read(layouts.exchanges({"interactions": captured.interactions}))
+    traffic = route.read(layouts.exchanges({"interactions": interactions}))
     if not (traffic.rounds or traffic.unreadable):
         raise AuditError(f"the block called no model, so {file} was not written")
     if traffic.rounds and file.exists() and all(turn.incomplete for turn in traffic.rounds[-1].turns):
         raise AuditError(f"the last request got no complete reply, so {file} was left as it is")
     label = Label("imported", suite=loaded.name if loaded and named else None, scenario=scenario, based_on=scenario)
-    tape.write(file, captured.interactions, label, patterns)
+    store.write(file, interactions, label, patterns)
     run._grade(file, loaded, named)
 
 
@@ -101,7 +101,8 @@ def playback(
     blur = Blur(
         ignored + (loaded.volatile if loaded else ()), (_patterns(redact, loaded) or ()) if label.redacted else None
     )
-    with tape.inserted(Player, exchanges=exchanges, blur=blur) as player:
+    player = Player(exchanges, blur)
+    with tape.answering(player.answer, exchanges):
         try:
             yield run
         except Exception:

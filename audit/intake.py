@@ -102,7 +102,7 @@ def recording(document: Document, redact: Sequence[re.Pattern[str]] | None) -> R
     if "!!binary" in text or "\\\n" in text:  # then the file's own text can hide a key
         text += "".join(f" {exchange.request} {exchange.response}" for exchange in exchanges)
     findings = []
-    if has_key := any(key_shapes(text)) or (is_cassette and scrub.sends_a_key(data)):
+    if has_key := any(key_shapes(text)) or scrub.sends_a_key(data, text):
         data = scrub.remove_secrets(data)
         en = "It holds what looks like a live key. Revoke the key, and remove it with: audit scrub"
         findings.append(finding("live-key", en, "文件里有疑似真实的密钥。请吊销它，并用 audit scrub 清除。"))

@@ -19,6 +19,7 @@ from audit.grade import coverage, drift, expectations
 from audit.grade.guesses import flagged
 from audit.graded import Session, Skipped, Unreadable
 from audit.intake import Document, Recording, Task
+from audit.privacy.bugs import our_bug
 from audit.session import Round
 from audit.suite.load import BUILT_IN, DEFAULT, load
 from audit.suite.parts import Expectations, Scenario, Suite
@@ -172,7 +173,7 @@ def _guarded(step: Callable[[Any], Sequence[Any]], item: Any) -> Sequence[Any]:
     except RecursionError:
         cause = TOO_DEEP
     except Exception as error:
-        cause = f"it has a shape that audit did not expect ({type(error).__name__})"
+        cause = our_bug(error)
     return [Unreadable(item.file, cause, item.line)]
 
 
@@ -184,8 +185,10 @@ def _no_reply(rounds: Sequence[Round]) -> Finding:
 def _record_command(label: Label, suite: Suite, scenario: Scenario, file: Path, force: bool) -> str:
     """Recording takes only what is stale, so most causes need no scenario's name, and share one command."""
     words = ["audit", "record", "--model", label.model]
-    if label.based_on is None:
+    if label.based_on is None and scenario.user[0].text.isprintable():
         words += ["--prompt", scenario.user[0].text]
+    elif label.based_on is None:
+        words += [scenario.name]  # no one quoting of a line break suits every shell
     elif force or label.based_on != label.scenario:
         words += [label.based_on]
     if force:

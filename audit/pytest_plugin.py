@@ -3,14 +3,11 @@
 pytest loads this in every project where audit is installed, so it imports nothing of ours until it is turned on.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
-
-if TYPE_CHECKING:
-    from audit.graded import Session
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,30 +28,18 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def audit_agent(request: pytest.FixtureRequest) -> "Callable[..., Session]":
+def audit_agent(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
     """`audit_agent(cassette, agent, **options)` runs `agent()` against the cassette, and returns the graded session.
 
     The path is relative to pytest's root folder, and the options are those of `audit.playback`.
+    In an async test with an async agent, await it.
     """
-    import asyncio
-    import inspect
-
-    from audit.agent import playback, recording
+    from audit.pytest_agent import AgentFixture
 
     config = request.config
-
-    def run(cassette: str | Path, agent: Callable[[], Any], **options: Any) -> "Session":
-        __tracebackhide__ = True
-        options.setdefault("suite", _suite(config))
-        records = config.getoption("--audit-record")
-        if records:
-            options.pop("volatile", None)
-        with (recording if records else playback)(config.rootpath / cassette, **options) as played:
-            if inspect.iscoroutine(result := agent()):
-                asyncio.run(result)
-        return played.session
-
-    return run
+    fixture = AgentFixture(config.rootpath, _suite(config), config.getoption("--audit-record"))
+    yield fixture
+    fixture.check_all_awaited()
 
 
 def _suite(config: pytest.Config) -> Path | None:

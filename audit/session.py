@@ -33,6 +33,8 @@ class ToolSpec:
     name: str
     description: str = ""
     schema: Any = None  # as it was sent, so not always a JSON Schema
+    listed_twice: bool = False  # another tool in its list has the same name
+    other_keys: tuple[str, ...] = ()  # of an entry with no schema, where one may be a misspelling
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,4 +16,5 @@ def _isolated(tmp_path, monkeypatch):
         if name.startswith(("DASHSCOPE_", "OPENAI_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DASHSCOPE_BASE_URL", "http://127.0.0.1:0/v1")
+    monkeypatch.setenv("DASHSCOPE_HTTP_BASE_URL", "http://127.0.0.1:0/api/v1")
     monkeypatch.chdir(tmp_path)

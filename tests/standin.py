@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-" + "0123456789abcdef" * 2
 CREATED = 1798156800  # 2026-12-25, fixed so that scripted cassettes come out the same every time
+NATIVE_PATH = "/api/v1/services/aigc/text-generation/generation"
 REPETITION_LIMIT = 12  # Bailian's is not known
 
 
@@ -20,7 +21,7 @@ class Say:
     calls: list = field(default_factory=list)
     thoughts: str = ""
     finish: str | None = None
-    breaks: str | None = None  # "silence", "error" or "partial"
+    breaks: str | None = None  # "silence", "error", "partial", or "hang-up" in the middle of the body
     gzipped: bool = False
 
 
@@ -42,7 +43,9 @@ class StandIn(ThreadingHTTPServer):
     def __init__(self, script=(), port=0):
         super().__init__(("127.0.0.1", port), Handler)
         self.script, self.requests, self.headers, self.scripted = script, [], [], True
-        self.url = f"http://127.0.0.1:{self.server_port}/compatible-mode/v1"
+        self.root = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.root}/compatible-mode/v1"
+        self.pages = {}  # what a GET finds, by path: a body, and headers
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -62,13 +65,19 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        body, headers = self.server.pages[self.path]
+        self.send(302 if "location" in headers else 200, body, headers)
+
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.requests.append(request)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
         if self.headers["authorization"] != f"Bearer {KEY}":
             turn = Fail(401, "invalid_api_key", f"Incorrect API key provided: {self.headers['authorization']}")
-        elif not self.path.endswith("/v1/chat/completions"):
+        elif self.path == NATIVE_PATH:
+            return self.send_natively(request, self.server.next_turn(request))
+        elif self.path != "/compatible-mode/v1/chat/completions":
             turn = Fail(404, None, "Not found.")
         elif reason := next(objections(request), None):
             turn = Fail(400, "invalid_parameter_error", reason)
@@ -78,14 +87,25 @@ class Handler(BaseHTTPRequestHandler):
             error = {"message": turn.message, "type": "invalid_request_error", "param": None, "code": turn.code}
             body = json.dumps({"error": error, "request_id": "scripted"})
             self.send(turn.status, f"data: {body}\n\n" if turn.framed else body, {"retry-after": "0"})
+        elif turn.breaks == "hang-up":
+            self.send(200, next(stream(request, turn)), {"content-type": "text/event-stream", "content-length": 9999})
         elif request.get("stream"):
             self.send(200, "".join(stream(request, turn)), {"content-type": "text/event-stream;charset=UTF-8"})
         else:
             headers = {"x-dashscope-partialresponse": "true"} if turn.breaks else {}
             self.send(200, json.dumps(completion(request, turn)), headers, turn.gzipped)
+        return None
+
+    def send_natively(self, request, turn):
+        chat = {"model": request["model"], "messages": request["input"]["messages"]}
+        if self.headers["x-dashscope-sse"] == "enable":
+            self.send(200, "".join(native_stream(chat, turn)), {"content-type": "text/event-stream;charset=UTF-8"})
+        else:
+            self.send(200, native_body(completion(chat, turn)["choices"][0]), {}, turn.gzipped)
 
     def send(self, status, text, headers, gzipped=False):
-        body = gzip.compress(text.encode()) if gzipped else text.encode()
+        body = text if isinstance(text, bytes) else text.encode()
+        body = gzip.compress(body) if gzipped else body
         self.send_response_only(status)
         every = {"content-type": "application/json", "content-length": len(body), "x-request-id": "scripted"}
         every |= {"set-cookie": "acw_tc=c00c1e0123456789c00c1e;path=/;HttpOnly;Max-Age=1800"}
@@ -197,3 +217,17 @@ def stream(request, turn):
         if request.get("stream_options", {}).get("include_usage"):
             yield frame([], usage(request, turn))
         yield "data: [DONE]\n\n"
+
+
+def native_body(choice):
+    spent = {"input_tokens": 9, "output_tokens": 9, "total_tokens": 18}
+    return json.dumps({"output": {"choices": [choice]}, "usage": spent, "request_id": "scripted"}, ensure_ascii=False)
+
+
+def native_stream(request, turn):
+    """As with `incremental_output`."""
+    for number, frame in enumerate(list(stream(request, turn))[:-1], 1):
+        (choice,) = json.loads(frame.removeprefix("data:"))["choices"]
+        message = {"role": "assistant", "content": ""} | choice["delta"]
+        body = native_body({"message": message, "finish_reason": choice.get("finish_reason", "null")})
+        yield f"id:{number}\nevent:result\n:HTTP_STATUS/200\ndata:{body}\n\n"

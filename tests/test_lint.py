@@ -34,6 +34,11 @@ def tool(name="do_it", description="Does one thing.", **properties):
         ([tool(n={"type": "int"})], {"unusable-schema"}),
         ([traffic.function("a", {"properties": {"n": {}}, "required": ["m"]})], {"undefined-required"}),
         ([tool("查询.订单")], {"rejected-name"}),
+        ([tool("search")], {"reserved-name"}),
+        ([tool(), tool(city=TEXT)], {"duplicate-name"}),
+        ([{"function": {"name": "a", "description": "b", "paramters": {}}}], {"misspelt-parameters"}),
+        ([{"name": "a", "description": "b", "Parameter": {}}], {"misspelt-parameters"}),
+        ([{"function": {"name": "a", "description": "b", "strict": True}}], set()),
         ([tool(description="")], {"no-description"}),
         ([tool(f"tool_{n}") for n in range(21)], {"too-many-tools"}),
         ([tool(city=TEXT | {"description": "A city, e.g. Lyon or Osaka"}, type=TEXT | {"enum": ["a", "b"]})], set()),
@@ -42,6 +47,13 @@ def tool(name="do_it", description="Does one thing.", **properties):
 )
 def test_definitions(tools, expected):
     assert advice(write("tools.json", tools)) == expected
+
+
+def test_faults_of_the_list_are_found_in_a_suite_and_in_a_log():
+    tools = [tool(), tool(), {"function": {"name": "search", "description": "Finds.", "params": {}}}]
+    write("tools.json", tools)
+    for path in (write("audit.toml", 'tools = "tools.json"'), write("log.json", traffic.log(tools=tools))):
+        assert advice(path) == {"duplicate-name", "reserved-name", "misspelt-parameters"}
 
 
 @pytest.mark.parametrize(

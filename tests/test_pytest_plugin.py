@@ -84,3 +84,36 @@ def test_the_fixture_records_under_a_flag_and_then_plays_beside_pytest_recording
         run("--audit-record", "--record-mode=once").assert_outcomes(passed=2)
     write("pytest.ini", "[pytest]\naudit_cassettes = cassettes")
     run("--block-network").assert_outcomes(passed=5)
+
+
+def test_the_fixture_in_an_async_test_is_awaited_and_a_forgotten_await_fails(run):
+    with StandIn(lambda _: call("ship", **traffic.ARGUMENTS)) as server:
+        write(
+            "test_agent.py",
+            f"""
+            import asyncio, openai, pytest
+
+            pytestmark = pytest.mark.anyio
+
+            @pytest.fixture
+            def anyio_backend():
+                return "asyncio"
+
+            async def agent(loop):
+                assert asyncio.get_running_loop() is loop
+                messages = [{{"role": "user", "content": "{traffic.WORDS}"}}]
+                async with openai.AsyncOpenAI(api_key="{KEY}", base_url="{server.url}") as client:
+                    await client.chat.completions.create(model="m", messages=messages, tools={traffic.TOOLS})
+
+            async def test_forgotten(audit_agent):
+                audit_agent("a.yaml", lambda: agent(None))
+
+            async def test_awaited(audit_agent):
+                session = await audit_agent("a.yaml", lambda: agent(asyncio.get_running_loop()))
+                assert [leaf.value for leaf in session.guesses] == ["kg"]
+            """,
+        )
+        run("--audit-record", "-k", "awaited").assert_outcomes(passed=1)
+    played = run()
+    played.assert_outcomes(passed=2, errors=1)
+    played.stdout.fnmatch_lines(["*teardown of test_forgotten*", "*await audit_agent*"])

@@ -2,7 +2,11 @@
 
 import json
 import os
+import re
+import shlex
+import signal
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +15,7 @@ import pytest
 import vcr
 import yaml
 
+from audit.record.endpoint import base_url
 from tests.rerecord import convert
 from tests.standin import KEY, Fail, Say, StandIn, call
 from tests.support import audit, edit, in_process_of_its_own, only_cassette, read, record, replay, session, write
@@ -53,6 +58,13 @@ def test_a_key_is_stripped_and_openai_variables_stay_home():
         (Fail(400, "invalid_parameter_error"), "Check the [model] settings", 2),
         (Fail(400, "InvalidParameter", framed=True), "HTTP 400 InvalidParameter", 2),
         (Fail(400, None, "enable_thinking is not supported"), "remove `thinking`", 2),
+        (Fail(400, "InvalidParameter", "Model not exist."), "Check --model", 1),
+        (Fail(400, "invalid_parameter_error", "<400> The tool call is not supported."), "cannot call tools", 1),
+        (Fail(400, None, "This model only support stream mode, please enable it."), "Add --stream", 1),
+        (Fail(400, None, "Tool names are not allowed to be [search]"), "Rename the tool", 1),
+        (Fail(500, "InternalError.Algo", "Expecting ',' delimiter: line 1 column 9"), "model wrote a tool call", 2),
+        (Fail(500, "internal_error", "InternalError.Algo: Unterminated string"), "model wrote a tool call", 2),
+        (Fail(500, "InternalError.Algo", "An error occurred in model serving."), "again later", 8),
         (Fail(400, "Arrearage"), "unpaid bill", 1),
         (Fail(400, "data_inspection_failed"), "moderation", 2),
         (Fail(401, "invalid_api_key", f"Wrong key {KEY}"), "region and plan", 1),
@@ -86,6 +98,44 @@ def test_a_server_that_is_not_there():
         done = audit("record", *PROMPT, "--base-url", url, DASHSCOPE_API_KEY=KEY)
     assert done.exit_code == 2
     assert "No answer from 127.0.0.1" in done.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--stream"]])
+def test_a_reply_that_is_cut_off_fails_its_run_and_no_other(flags):
+    done = record([Say("好", breaks="hang-up"), Say("好"), Say("好")], *PROMPT, "--runs", 3, *flags, status=2)
+    assert "broke off" in done.stderr
+    assert "network" not in done.stderr
+    assert sorted(path.name for path in Path("cassettes").rglob("*.yaml")) == ["2.yaml", "3.yaml"]
+
+
+def test_the_native_root_on_another_host_is_named_as_the_cause():
+    with StandIn(hello) as server:
+        done = audit("record", *PROMPT, DASHSCOPE_API_KEY=KEY, DASHSCOPE_BASE_URL=f"{server.root}/api/v1")
+    assert "native API" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ("https://dashscope-intl.aliyuncs.com/api/v1/", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1"),
+        ("https://dashscope.aliyuncs.com", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+        ("https://gateway.example/api/v1", "https://gateway.example/api/v1"),
+    ],
+)
+def test_alibabas_native_root_stands_for_its_compatible_one(given, used):
+    assert base_url(given) == used
+
+
+@pytest.mark.parametrize("prompt", ["it's $HOME", "第一行\n第二行", "a\tb\x1b[0m"])
+@pytest.mark.parametrize("flags", [[], ["--no-gates"]])
+def test_the_command_for_a_stale_prompt_can_be_pasted(prompt, flags):
+    write("audit.toml", 'system = "旧"')
+    record(hello, "--prompt", prompt, *flags)
+    edit("audit.toml", "旧", "新")
+    command = re.search(r"audit (record .*)", audit("replay", "cassettes").stdout)[1]
+    again = record(hello, *shlex.split(command)[1:])
+    assert again.server.requests[0]["messages"][-1]["content"] == prompt
+    assert session()["verdict"] == "pass"
 
 
 def test_variables_set_the_model_and_address_and_flags_win():
@@ -177,6 +227,27 @@ class TestRealWrites:
         Path("note.txt").unlink()
         assert session()["calls"][0]["executed"] is True
         assert not Path("note.txt").exists()
+
+    @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+    def test_an_interrupt_says_what_has_run(self):
+        def interrupting(request):
+            if len(request["messages"]) > 1:
+                recorder.send_signal(signal.SIGINT)
+                recorder.wait(30)
+            return self.SCRIPT[0]
+
+        with StandIn(interrupting) as server:
+            command = [sys.executable, "-m", "audit", "record", "--allow-writes", "--base-url", server.url]
+            recorder = subprocess.Popen(
+                command,
+                env=os.environ | {"DASHSCOPE_API_KEY": KEY},
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+            )
+            _, told = recorder.communicate(timeout=60)
+        assert (recorder.returncode, Path("note.txt").exists()) == (2, True)
+        assert b"these really ran: note" in told
 
     def test_no_gates_keeps_the_approval(self):
         edit("audit.toml", "approve = { note = true }", "")

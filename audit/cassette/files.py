@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import math
 import os
 import re
 import shutil
@@ -74,12 +75,21 @@ def read_bytes(path: Path) -> bytes:
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """The numbered lines that are not blank, read as a stream."""
+    return ((number, line) for number, _, line in placed_lines(path))
+
+
+def placed_lines(path: Path, until: float = math.inf) -> Iterator[tuple[int, int, bytes]]:
+    """Each line that is not blank and starts before the byte `until`, with its number and its offset."""
+    offset = 0
     with io.BytesIO(read_bytes(path)) if ends_with(path, (".gz",)) else opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b""), 1):
+            if offset >= until:
+                return
             if len(line) > MAX_BYTES:
                 raise too_large(f"line {number}")
             if line.strip(b" \t\r\n\xef\xbb\xbf"):
-                yield number, line
+                yield number, offset, line
+            offset += len(line)
 
 
 def mentions(path: Path, words: bytes) -> bool:
@@ -115,8 +125,13 @@ def encode(text: str) -> bytes:
 
 def save(path: Path, document: Any) -> None:
     """Write a document in the format that the file's name asks for."""
-    as_json = ends_with(path, JSON_ENDINGS)
-    data = encode(json.dumps(document, ensure_ascii=False, indent=2) + "\n" if as_json else yamltext.dump(document))
+    if not ends_with(path, JSON_ENDINGS):
+        data = encode(yamltext.dump(document))
+    else:
+        try:
+            data = encode(json.dumps(document, ensure_ascii=False, indent=2) + "\n")
+        except TypeError:
+            raise AuditError(f"{path}: JSON cannot hold a body that is not text: name the cassette *.yaml") from None
     with replacing(path) as file:
         file.write(data)
 

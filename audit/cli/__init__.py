@@ -10,6 +10,7 @@ import click
 import audit
 from audit.cassette.files import readable
 from audit.errors import AuditError
+from audit.privacy.bugs import our_bug
 from audit.report.escaping import visible
 
 # Each command's module, in the order that help lists them.
@@ -37,9 +38,27 @@ class _Commands(click.Group):
             click.echo("\ninterrupted; no file was left half written", err=True)
             status = 2
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard_output()
+            status = 2
+        except OSError as error:  # such as a full disk, under the report or its temporary files
+            place = f"{error.filename}: " if error.filename else "cannot write the output: "
+            click.echo(f"error: {visible(readable(place))}{error.strerror}", err=True)
+            _discard_output()
+            status = 2
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            click.echo(f"error: {our_bug(error)}", err=True)
             status = 2
         ctx.exit(status or 0)
+
+
+def _discard_output() -> None:
+    """What is still buffered would fail again as Python exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -66,7 +66,7 @@ class _Review:
         self._seen: set[str] = set()
 
     def suite(self, suite: Suite) -> None:
-        self.tools({name: tool.spec for name, tool in suite.toolbox.tools.items()}, suite.declared)
+        self.tools({name: tool.listed_as or tool.spec for name, tool in suite.toolbox.tools.items()}, suite.declared)
 
     def tools(self, specs: Mapping[str, ToolSpec], declared: Mapping[str, Tool]) -> None:
         self.found |= {advice.code: advice for advice in definitions.of_list(specs)}

@@ -51,7 +51,7 @@ def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bo
         stream=options["stream"] or loaded.model.stream,
     )
     out = options["out"] or Path("cassettes", re.sub(r"[^\w.-]+|^\.+", "-", settings.name))
-    chosen = plan.scenarios(loaded, names, options["prompt"], gates=not options["no_gates"])
+    chosen = plan.scenarios(loaded, names, options["prompt"], gates=not options["no_gates"], out=out)
     runs = list(plan.runs(chosen, out, options["runs"]))
     states = ["forced" if options["force"] else plan.state(run, loaded, settings.name) for run in runs]
     todo = [run for run, state in zip(runs, states, strict=True) if state != "current"]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,8 @@ import click
 from audit.cassette import files, layouts
 from audit.cli.shared import PATH, TEXT, load_suite, nothing_in, suite_option, tell
 from audit.errors import AuditError
+from audit.privacy import logs
 from audit.privacy.personal import compile_patterns
-from audit.privacy.rewrite import compact
 from audit.privacy.scrub import redact, remove_secrets
 from audit.report.escaping import one_line
 from audit.wire.log import is_log
@@ -38,6 +40,10 @@ def scrub(paths: Sequence[Path], own: Sequence[str], keys_only: bool, output: Pa
     for path in files.find(paths):
         try:
             changed = _scrub_file(path, output or path, patterns)
+        except logs.UnfinishedLineError as error:
+            tell(f"error: {path}: {error}. If a program is writing it, run this again.")
+            failed += 1
+            continue
         except (AuditError, RecursionError) as error:
             tell(f"error: {path} was left as it is: {error}")
             failed += 1
@@ -45,7 +51,7 @@ def scrub(paths: Sequence[Path], own: Sequence[str], keys_only: bool, output: Pa
         if changed is not None:
             click.echo(one_line(f"{'scrubbed' if changed else 'already clean'}: {files.readable(str(output or path))}"))
             found += 1
-        elif path in paths or files.ends_with(path, files.ENDINGS):
+        else:
             tell(f"not scrubbed, since it is no cassette or log: {path}")
     if not found and not failed:
         raise nothing_in(paths)
@@ -56,8 +62,8 @@ def _scrub_file(path: Path, target: Path, patterns: Patterns) -> bool | None:
     """Whether it changed, or None if it is neither a cassette nor a log."""
     if files.ends_with(path, files.LINES_ENDINGS):
         return _scrub_lines(path, target, patterns)
-    if path.is_file() and not files.ends_with(path, files.ENDINGS):
-        return None
+    if path.exists() and not files.ends_with(path, files.ENDINGS):
+        return _scrub_lines(path, target, patterns) if _opens_with_a_json_line(path) else None
     before = files.parse(path, files.read_bytes(path))
     if isinstance(before, list) and any(map(is_log, [*before, {"messages": before}])):
         after = [_clean(item, patterns) for item in before] if any(map(is_log, before)) else _clean(before, patterns)
@@ -70,22 +76,23 @@ def _scrub_file(path: Path, target: Path, patterns: Patterns) -> bool | None:
     return bool(after != before)
 
 
+def _opens_with_a_json_line(path: Path) -> bool:
+    """A rotated log has a name such as a.jsonl.1, a.jsonl.2.gz or app.log.2027-01-05."""
+    if not path.is_file():
+        return False
+    try:
+        return any(isinstance(files.parse_json(line), dict) for _, line in islice(files.read_lines(path), 1))
+    except AuditError:
+        return False
+
+
 def _scrub_lines(path: Path, target: Path, patterns: Patterns) -> bool | None:
     if not files.mentions(path, b'"messages"'):
         return None
-    changed, written = False, 0
-    with files.replacing(target) as file:
-        for number, line in files.read_lines(path):
-            try:
-                before = files.parse_json(line, is_line=True)
-            except AuditError as error:
-                raise AuditError(f"line {number}: {error}") from None
-            after = _clean(before, patterns)
-            changed |= after != before
-            file.write(b"\n" * (number - written - 1))  # so that each session keeps its line number
-            file.write(line if after == before else files.encode(compact(after) + "\n"))
-            written = number
-    return changed
+    clean = partial(_clean, patterns=patterns)
+    if target != path or files.ends_with(path, (".gz",)):
+        return logs.copy(path, target, clean)
+    return logs.overwrite(path, clean)
 
 
 def _clean(document: Any, patterns: Patterns) -> Any:

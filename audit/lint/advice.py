@@ -14,6 +14,9 @@ MENDS = {
     "undefined-required": "Define it under properties, or correct the name in required.",
     "unusable-schema": "Write it as valid JSON Schema, with every $ref inside it.",
     "rejected-name": "Use only letters, digits, _ and -, and at most 64 of them.",
+    "reserved-name": "Say what it searches, as in search_orders.",
+    "duplicate-name": "Give each tool a name of its own: a call cannot say which of the two it means.",
+    "misspelt-parameters": "Put the schema under the key parameters.",
     "no-description": "Describe what the tool does and when to use it; a docstring is enough.",
     "too-many-tools": "Offer only the tools that a task needs: models choose worse from a long list.",
 }

@@ -12,9 +12,10 @@ from audit.tooling.parameters import arguments_of
 from audit.tooling.signature import parameters
 from audit.tooling.tool import Tool
 from audit.tooling.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
-from audit.wire.shapes import mapping
+from audit.wire.shapes import mapping, meant_as_schema
 
 MAX_TOOLS = 20
+_RESERVED_NAMES = {"search"}
 _READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
 _WRITES = r"set|write|create|add|update|edit|modify|change|delete|remove|insert|save|send|cancel|refund|pay|replace"
 _ZH_READS, _ZH_WRITES = "查询|查看|读取|获取|搜索|列出", "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送|保存"
@@ -62,6 +63,12 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
     """`declared` adds what only a suite knows: the effect and the rules."""
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", spec.name):
         yield Advice("rejected-name", spec.name, "Bailian rejects this name.")
+    if spec.name in _RESERVED_NAMES:
+        yield Advice("reserved-name", spec.name, "Bailian keeps this name for itself, and rejects the request.")
+    if spec.listed_twice:
+        yield Advice("duplicate-name", spec.name, "Two tools have this name.")
+    for key in filter(meant_as_schema, spec.other_keys):
+        yield Advice("misspelt-parameters", spec.name, f"It has {key}, and no parameters, so it takes no argument.")
     if not spec.description.strip():
         yield Advice("no-description", spec.name, "It has no description, and Bailian requires one.")
     yield from _keywords(spec)

@@ -12,6 +12,7 @@ from audit.cassette import sse
 
 Edit = tuple[int, int, str]  # start, end, replacement
 Finder = Callable[[str], list[Edit]]  # in order, and not overlapping
+Mask = Callable[[Any], Any]
 Slot = tuple[dict[str, Any], str]
 
 _ESCAPE = re.compile(r"\\{1,8}(?:u([0-9a-fA-F]{4})|[nrt])")
@@ -37,19 +38,23 @@ def in_data(value: Any, find: Finder) -> Any:
     return value
 
 
-def in_body(body: Any, find: Finder, dump: Callable[[Any], str] | None = None) -> Any:
-    """An HTTP body, rewritten. JSON is laid out anew by `dump` if there is one, else only where it changed."""
+def in_body(body: Any, find: Finder, mask: Mask = lambda data: data) -> Any:
+    """An HTTP body, rewritten. `mask` changes its data first. JSON keeps its layout wherever it can."""
     if isinstance(body, bytes):
-        return _apply(text := body.decode("latin-1"), find(text)).encode("latin-1", "replace")
+        text = body.decode("latin-1")
+        return _apply(text, find(text)).encode("latin-1", "replace")
     if not isinstance(body, str):
-        return in_data(body, find)
+        return in_data(mask(body), find)
     if sse.is_stream(body):
-        return _in_stream(body, find, always=dump is not None)
+        return _in_stream(body, find, mask)
     data = json_in(body)
     if data is None:
         return in_text(body, find)
-    changed = in_data(data, find)
-    return body if changed == data and dump is None else (dump or compact)(changed)
+    changed = in_data(mask(data), find)
+    if changed == data:
+        return body
+    edited = in_text(body, find)
+    return edited if json_in(edited) == changed else compact(changed)
 
 
 def compact(data: Any) -> str:
@@ -87,12 +92,12 @@ def _apply(text: str, edits: list[Edit]) -> str:
     return "".join(parts) + text[done:]
 
 
-def _in_stream(text: str, find: Finder, always: bool) -> str:
+def _in_stream(text: str, find: Finder, mask: Mask) -> str:
     lines = text.split("\n")
     before = {number: json_in(line[5:]) for number, line in enumerate(lines) if line.startswith("data:")}
     channels: defaultdict[str, list[Slot]] = defaultdict(list)
     frames = {
-        number: _frame(frame, repr([frame.get(key) for key in _CHANNEL_KEYS]), channels, find)
+        number: _frame(mask(frame), repr([frame.get(key) for key in _CHANNEL_KEYS]), channels, find)
         for number, frame in before.items()
         if isinstance(frame, dict)
     }
@@ -106,7 +111,7 @@ def _in_stream(text: str, find: Finder, always: bool) -> str:
     for number, line in enumerate(lines):
         if number not in frames:
             lines[number] = in_text(line, find)
-        elif always or frames[number] != before[number]:
+        elif frames[number] != before[number]:
             lines[number] = line[: line.index("{")] + compact(frames[number]) + line[len(line.rstrip("\r")) :]
     return "\n".join(lines)
 

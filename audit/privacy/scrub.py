@@ -1,7 +1,7 @@
 """Taking keys, cookies and personal data out of a whole document, in the layout that it has."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
@@ -9,21 +9,21 @@ from audit.cassette import layouts
 from audit.cassette.compression import Inflater
 from audit.cassette.files import encode
 from audit.cassette.label import stored_label
-from audit.privacy import rewrite
+from audit.privacy import rewrite, servers
 from audit.privacy.keys import SECRET_FIELD, SECRET_NAME, KeyFinder, looks_random
 from audit.privacy.personal import Redactor
 
-Dump = Callable[[Any], str]
 _ACCOUNT_HEADER = re.compile(r"workspace|organization|project", re.IGNORECASE)
 _FORM = re.compile(r"[\w.%+-]+=\S*")
 _CONVERSATION = {"messages", "input", "output", "choices", "content", "tools", "functions"}
 _WORKSPACE_HOST = re.compile(r"^[^.]+(?=\.[^.]+\.maas\.aliyuncs\.com)")
 
 
-def remove_secrets(document: Any, dump: Dump | None = None) -> Any:
+def remove_secrets(document: Any) -> Any:
     """The document without keys and cookies, also where a body echoes them."""
     if not layouts.is_cassette(document):
-        return rewrite.in_data(document, KeyFinder(_named_secrets(document)))
+        find = KeyFinder([*_named_secrets(document), *servers.credentials(document)])
+        return rewrite.in_data(servers.without_credentials(document), find)
     known: list[str] = []
     inflater = Inflater()
     for request, response in layouts.pairs(document):
@@ -31,13 +31,26 @@ def remove_secrets(document: Any, dump: Dump | None = None) -> Any:
         for part in (request, response):
             known += _drop_secret_headers(part)
             known += _body_secrets(layouts.body(part, inflater))
-    return _rewrite(document, KeyFinder(known), dump)
+    return _rewrite(document, KeyFinder(known), servers.without_credentials)
 
 
-def sends_a_key(document: dict[str, Any]) -> bool:
-    """Whether a cassette's request still has a key in a header, even one with no known prefix."""
-    sent = (header for request, _ in layouts.pairs(document) for header in layouts.headers(request).items())
-    return any(name.endswith(("authorization", "api-key")) and looks_random(value) for name, value in sent)
+def sends_a_key(document: Any, text: str) -> bool:
+    """Whether a request still has a key with no known prefix. `text` is the document as it is stored."""
+    names_a_server = "mcp" in text or "server_url" in text
+    if not layouts.is_cassette(document):
+        return names_a_server and bool(servers.credentials(document))
+    inflater = Inflater()
+    for request, _ in layouts.pairs(document):
+        for name, value in layouts.headers(request).items():
+            if name.endswith(("authorization", "api-key")) and looks_random(value):
+                return True
+        if names_a_server and servers.credentials(_data_in(layouts.body(request, inflater))):
+            return True
+    return False
+
+
+def _data_in(body: Any) -> Any:
+    return rewrite.json_in(body) if isinstance(body, str) else body
 
 
 def _body_secrets(body: Any) -> Iterator[str]:
@@ -46,7 +59,9 @@ def _body_secrets(body: Any) -> Iterator[str]:
         fields = (pair.partition("=") for pair in body.split("&"))
         yield from (value for name, _, value in fields if SECRET_FIELD.search(name))
     else:
-        yield from _named_secrets(rewrite.json_in(body) if isinstance(body, str) else body)
+        data = _data_in(body)
+        yield from _named_secrets(data)
+        yield from servers.credentials(data)
 
 
 def _named_secrets(data: Any) -> Iterator[str]:
@@ -59,11 +74,11 @@ def _named_secrets(data: Any) -> Iterator[str]:
         yield from _named_secrets(item)
 
 
-def redact(document: Any, patterns: Sequence[re.Pattern[str]], dump: Dump | None = None) -> Any:
+def redact(document: Any, patterns: Sequence[re.Pattern[str]]) -> Any:
     """The document with pseudonyms for personal data."""
     redactor = Redactor(patterns)
-    _rewrite(document, redactor.learn, None)
-    document = _rewrite(document, redactor, dump)
+    _rewrite(document, redactor.learn)
+    document = _rewrite(document, redactor)
     if isinstance(document, dict) and isinstance(label := stored_label(document), dict):
         label["redacted"] = True
     return document
@@ -106,13 +121,13 @@ def _set_header(part: layouts.Part, name: str, value: str | None) -> None:
             part["headers"][stored] = [value] if isinstance(part["headers"][stored], list) else value
 
 
-def _rewrite(document: Any, find: rewrite.Finder, dump: Dump | None) -> Any:
+def _rewrite(document: Any, find: rewrite.Finder, mask: rewrite.Mask = lambda data: data) -> Any:
     if not layouts.is_cassette(document):
         return rewrite.in_data(document, find)
     inflater = Inflater()
     for request, response in layouts.pairs(document):
         for part in (request, response):
-            _rewrite_part(part, find, dump, inflater)
+            _rewrite_part(part, find, mask, inflater)
         uri = unquote(request["uri"])
         if (changed := rewrite.in_text(uri, find)) != uri:
             request["uri"] = changed
@@ -121,11 +136,11 @@ def _rewrite(document: Any, find: rewrite.Finder, dump: Dump | None) -> Any:
     return document
 
 
-def _rewrite_part(part: layouts.Part, find: rewrite.Finder, dump: Dump | None, inflater: Inflater) -> None:
+def _rewrite_part(part: layouts.Part, find: rewrite.Finder, mask: rewrite.Mask, inflater: Inflater) -> None:
     holder, key = layouts.body_slot(part)
     before = layouts.body(part, inflater)
-    after = rewrite.in_body(before, find, dump)
-    if after != before or (dump and after):
+    after = rewrite.in_body(before, find, mask)
+    if after != before:
         if isinstance(after, str) or not isinstance(holder[key], bytes) or before != holder[key]:
             _set_header(part, "content-encoding", None)
         if isinstance(after, str | bytes):

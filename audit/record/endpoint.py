@@ -31,4 +31,7 @@ def base_url(given: str) -> str:
         usable = False
     if not usable:
         raise AuditError("the base URL is not an address such as https://dashscope.aliyuncs.com/compatible-mode/v1")
+    # The dashscope SDK wants the native root, and one variable often serves both. Other hosts may mean this path.
+    if str(parts.hostname).endswith(".aliyuncs.com") and parts.path in ("", "/api/v1"):
+        return f"{parts.scheme}://{parts.netloc}/compatible-mode/v1"
     return url

@@ -63,9 +63,29 @@ _KINDS = (
         True,
     ),
     _Kind(
-        r"^\d+ model_not_(found|supported) ",
+        r"^\d+ model_not_(found|supported) |Model not exist",
         "The model was not found. Check --model, and that the base URL's region offers it.",
         True,
+    ),
+    _Kind(
+        r"^400 .*(tool|function) ?call(s|ing)? (is|are) not supported",
+        "This model cannot call tools. Choose another --model.",
+        True,
+    ),
+    _Kind(
+        r"^400 .*only supports? stream",
+        "This model answers only as a stream. Add --stream, or stream = true under [model].",
+        True,
+    ),
+    _Kind(
+        r"^400 .*tool names? (is|are) not allowed",
+        "Bailian keeps this tool's name for itself. Rename the tool; audit lint says which.",
+        True,
+    ),
+    _Kind(
+        r"^5\d\d .*(Expecting (value|property name|'.' delimiter)|Unterminated string|Invalid \\escape|Extra data:)",
+        "The model wrote a tool call that is not valid JSON, and Bailian could not pass it on. "
+        "Simplify the tool's arguments, or choose another --model.",
     ),
     _Kind(
         r"^404 ",
@@ -82,6 +102,14 @@ _KINDS = (
 )
 
 
+_NATIVE_ROOT = _Kind(
+    r"",
+    "The base URL ends in /api/v1, which is the root of DashScope's native API. "
+    "Recording uses the OpenAI-compatible one: end it in /compatible-mode/v1.",
+    True,
+)
+
+
 def failure(exchange: Exchange) -> RecordingError:
     text = exchange.response
     body = mapping(parsed(next(sse.events(text), ("", ""))[1] if sse.is_stream(text) else text))
@@ -91,6 +119,9 @@ def failure(exchange: Exchange) -> RecordingError:
     if "repetitive tool calls" in said.lower():
         return RepetitionError(said)
     kind = next(kind for kind in _KINDS if re.search(kind.pattern, f"{exchange.status} {code} {said}", re.IGNORECASE))
+    is_wrong_path = (exchange.status == 404 and "model" not in code.lower()) or "url error" in said.lower()
+    if is_wrong_path and exchange.uri.endswith("/api/v1/chat/completions"):
+        kind = _NATIVE_ROOT
     after = exchange.headers.get("retry-after", "")
     return RecordingError(
         f"{kind.advice} (HTTP {exchange.status} {code}{said and ': '}{said[:300]})",

@@ -1,7 +1,6 @@
 """A model reached through the `openai` SDK inside vcrpy. Its replies are read as a replay will read them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,12 +12,14 @@ from audit.conversation import Transcript
 from audit.privacy.scrub import public_uri
 from audit.record import endpoint, history
 from audit.record.failures import RecordingError, RepetitionError, failure
-from audit.record.tape import Interaction, Tape, inserted
+from audit.record.tape import Interaction, capturing
 from audit.session import Round
 from audit.suite.parts import ModelSettings
 from audit.wire import route
 
 _TIMEOUT_SECONDS = 300
+# Faults after the server was reached. By name, since the SDK's HTTP library depends on its release.
+_BROKEN_OFF = ("RemoteProtocolError", "ReadError", "ReadTimeout", "WriteError")
 
 
 class LiveModel:
@@ -29,15 +30,17 @@ class LiveModel:
             self._request |= {"tools": tools, "parallel_tool_calls": True}
         if settings.stream:
             self._request |= {"stream": True, "stream_options": {"include_usage": True}}
-        # The SDK would send these from the environment, where they are meant for OpenAI alone.
-        headers: dict[str, Any] = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project"], openai.omit)
         self.client = openai.OpenAI(
             api_key=endpoint.api_key(),
             base_url=settings.base_url,
             max_retries=0,
             timeout=_TIMEOUT_SECONDS,
-            default_headers=headers | {"Accept-Encoding": "gzip"},
+            http_client=openai.DefaultHttpxClient(),  # before 1.55, the one that it builds fails on httpx 0.28
+            default_headers={"Accept-Encoding": "gzip"},
         )
+        # The SDK would send these from the environment, where they are meant for OpenAI alone.
+        self.client.organization = None
+        self.client.project = None
         self.interactions: list[Interaction] = []
         self.tokens = 0
 
@@ -55,15 +58,8 @@ class LiveModel:
             return None
 
     def _ask(self, messages: list[Any]) -> Round:
-        # The tape is in only for this request, so that a tool's own traffic stays out of the cassette.
-        with inserted(Tape) as tape, suppress(openai.APIError):  # the tape holds more than the exception does
-            self.client.chat.completions.with_raw_response.create(
-                messages=messages, **self._request
-            ).http_response.read()
-        if not tape.interactions:
-            host = urlsplit(public_uri(self._settings.base_url)).netloc
-            raise RecordingError(f"No answer from {host}. Check the network and the base URL.", fatal=True, tries=2)
-        exchange = layouts.exchanges({"interactions": tape.interactions})[-1]
+        interaction = self._send(messages)
+        (exchange,) = layouts.exchanges({"interactions": [interaction]})
         if exchange.status != 200:
             raise failure(exchange)
         answered = next(iter(route.read([exchange]).rounds), None)
@@ -72,8 +68,24 @@ class LiveModel:
         self.tokens += answered.tokens
         if why := answered.turns[0].incomplete:
             raise RecordingError(f"The reply was incomplete, so nothing in it ran: {why}. Run the same command again.")
-        self.interactions.append(tape.interactions[-1])
+        self.interactions.append(interaction)
         return answered
+
+    def _send(self, messages: list[Any]) -> Interaction:
+        cause = None
+        # Only this request is captured, so that a tool's own traffic stays out of the cassette.
+        with capturing() as interactions:
+            try:
+                raw = self.client.chat.completions.with_raw_response.create(messages=messages, **self._request)
+                raw.http_response.read()
+            except openai.APIError as error:  # what was captured says more, if anything was
+                cause = error.__cause__
+        if interactions:
+            return interactions[-1]
+        host = urlsplit(public_uri(self._settings.base_url)).netloc
+        if type(cause).__name__ in _BROKEN_OFF:
+            raise RecordingError(f"The reply from {host} broke off, so nothing in it ran. Run the same command again.")
+        raise RecordingError(f"No answer from {host}. Check the network and the base URL.", fatal=True, tries=2)
 
 
 def _error(state: RetryCallState) -> RecordingError:

@@ -30,24 +30,40 @@ class Run:
         return int.from_bytes(sha256(name.encode()).digest()[:4]) >> 1
 
 
-def scenarios(suite: Suite, names: Sequence[str], prompt: str | None, gates: bool) -> list[Scenario]:
+def scenarios(suite: Suite, names: Sequence[str], prompt: str | None, gates: bool, out: Path) -> list[Scenario]:
     if prompt is not None:
         if names or not prompt.strip():
             raise AuditError("give either scenarios or a --prompt with some words in it")
         public = prompt if suite.redact is None else scrub.redact(prompt, suite.redact)  # a hash can be searched
         chosen = [suite.ad_hoc(f"prompt.{sha256(public.encode()).hexdigest()[:8]}", prompt)]
+    elif names:
+        chosen = [_named(suite, name, out) for name in dict.fromkeys(names)]
     else:
-        for name in names:
-            if name not in suite.scenarios:
-                raise AuditError(f"there is no scenario {name}. {nearest(name, suite.scenarios)}")
-            if not suite.scenarios[name].user:
-                raise AuditError(f"the scenario {name} has no user turn to send")
-        chosen = [
-            suite.scenarios[name] for name in dict.fromkeys(names or suite.scenarios) if suite.scenarios[name].user
-        ]
+        chosen = [scenario for scenario in suite.scenarios.values() if scenario.user]
     if not chosen:
         raise AuditError(f"{suite.path} has no scenario to record: add one, or use --prompt")
     return chosen if gates else [scenario.without_gates() for scenario in chosen]
+
+
+def _named(suite: Suite, name: str, out: Path) -> Scenario:
+    scenario = suite.scenarios.get(name) or _recorded_prompt(suite, out / name)
+    if scenario is None:
+        raise AuditError(f"there is no scenario {name}. {nearest(name, suite.scenarios)}")
+    if not scenario.user:
+        raise AuditError(f"the scenario {name} has no user turn to send")
+    return scenario
+
+
+def _recorded_prompt(suite: Suite, folder: Path) -> Scenario | None:
+    """An earlier --prompt, by the name of its folder."""
+    if not folder.name.startswith("prompt."):
+        return None
+    for path in sorted(folder.glob("*.yaml")):
+        document = files.parse(path, files.read_bytes(path))
+        label = read_label(document) if layouts.is_cassette(document) else None
+        if label and label.scenario == folder.name:
+            return suite.scenario_of(label)
+    return None
 
 
 def runs(chosen: Sequence[Scenario], out: Path, count: int | None) -> Iterator[Run]:

@@ -11,21 +11,20 @@ from audit.cassette.compression import Inflater
 from audit.cassette.files import encode
 from audit.cassette.layouts import Exchange
 from audit.grade.difference import describe
-from audit.privacy import rewrite, scrub
+from audit.privacy import rewrite, scrub, servers
 from audit.privacy.blur import Blur
 from audit.privacy.keys import KeyFinder
-from audit.record.tape import Tape, stored_request
+from audit.record.tape import opens_endless_stream
 from audit.wire import route
 from audit.wire.shapes import parsed
 
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
-class Player(Tape):
+class Player:
     """Any unused exchange may answer, since concurrent requests come in no fixed order."""
 
-    def __init__(self, exchanges: Sequence[Exchange], blur: Blur, **options: Any) -> None:
-        super().__init__(**options)
+    def __init__(self, exchanges: Sequence[Exchange], blur: Blur) -> None:
         asked = [_comparable(exchange.method, exchange.uri, exchange.request) for exchange in exchanges]
         # A failure that was retried is no turn, and playing it would make the agent wait.
         self._unused = {
@@ -41,13 +40,11 @@ class Player(Tape):
     def unused_turns(self) -> int:
         return len(route.read(exchange for _, exchange in self._unused.values()).rounds)
 
-    def can_play_response_for(self, request: Any) -> bool:
-        return True  # so that nothing reaches the network
-
-    def play_response(self, request: Any) -> dict[str, Any]:
-        stored = stored_request(request)
-        scrub.remove_secrets({"interactions": [{"request": stored, "response": {}}]})
-        today = _comparable(request.method, stored["uri"], layouts.body(stored, Inflater()))
+    def answer(self, request: layouts.Part) -> layouts.Part | None:
+        """None for a stream that the recording refused to open."""
+        is_endless = opens_endless_stream(request)
+        scrub.remove_secrets({"interactions": [{"request": request, "response": {}}]})
+        today = _comparable(request["method"], request["uri"], layouts.body(request, Inflater()))
         with self._lock:
             for number, (recorded, exchange) in self._unused.items():
                 originals: dict[str, str] = {}
@@ -59,6 +56,8 @@ class Player(Tape):
                     return _response(
                         exchange.status, exchange.headers, rewrite.in_body(exchange.response, self._restore)
                     )
+            if is_endless:
+                return None
             self.mismatch = self.mismatch or self._difference(today)
         # An answer rather than an exception, which the SDK would take for a network fault and retry.
         return _response(400, {"content-type": "application/json"}, {"error": {"message": self.mismatch}})
@@ -91,7 +90,7 @@ def _comparable(method: str, uri: str, body: Any) -> dict[str, Any]:
     if data is None or isinstance(data, bytes):
         data = text.replace(text.partition("\r\n")[0], "--") if text.startswith("--") else text
     path = unquote(parts.path + (f"?{parts.query}" if parts.query else ""))
-    return {"method": method, "path": path, "body": rewrite.in_data(data, KeyFinder())}
+    return {"method": method, "path": path, "body": rewrite.in_data(servers.without_credentials(data), KeyFinder())}
 
 
 def _response(status: int, headers: dict[str, str], body: Any) -> dict[str, Any]:

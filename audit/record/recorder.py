@@ -7,6 +7,7 @@ from functools import partial
 from audit.cassette.label import Label
 from audit.conversation import converse
 from audit.errors import AuditError
+from audit.record import store
 from audit.record.failures import RecordingError
 from audit.record.plan import Run
 from audit.suite.parts import ModelSettings, Scenario, Suite
@@ -35,7 +36,6 @@ class Recorder:
 
     def record(self, run: Run) -> Recorded:
         """The cassette is written only if the conversation is held to its end."""
-        from audit.record import tape
         from audit.record.live import LiveModel
 
         suite, scenario = self.suite, run.scenario
@@ -60,12 +60,21 @@ class Recorder:
                 stuck=transcript.stuck,
                 books=dispatcher.books,
             )
-            tape.write(run.path, model.interactions, label, suite.redact)
+            store.write(run.path, model.interactions, label, suite.redact)
         except AuditError as error:
-            real = [e.name for e in dispatcher.books.executed if self._is_real_write(scenario, e.name, e.arguments)]
-            warning = f" Before that, these really ran: {', '.join(real)}." if real else ""
-            return Recorded(run, model.tokens, error=f"{error}{warning}", fatal=getattr(error, "fatal", True))
+            message = f"{error} {self._what_really_ran(scenario, dispatcher)}".strip()
+            return Recorded(run, model.tokens, error=message, fatal=getattr(error, "fatal", True))
+        except BaseException:
+            if warning := self._what_really_ran(scenario, dispatcher):
+                self.tell(f"{run.path} was interrupted, and not written. {warning}")
+            raise
         return Recorded(run, model.tokens, label.turns, len(dispatcher.books.proposed))
+
+    def _what_really_ran(self, scenario: Scenario, dispatcher: Dispatcher) -> str:
+        """With no cassette to show them, recording again would repeat these writes unnoticed."""
+        ledger = dispatcher.books.executed
+        names = [entry.name for entry in ledger if self._is_real_write(scenario, entry.name, entry.arguments)]
+        return f"Before that, these really ran: {', '.join(names)}." if names else ""
 
     def _is_real_write(self, scenario: Scenario, name: str, arguments: object) -> bool:
         tool = self.suite.toolbox.tools[name]

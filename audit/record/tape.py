@@ -1,96 +1,136 @@
-"""Capturing HTTP traffic with vcrpy, in memory, and writing it as a clean cassette."""
+"""Putting vcrpy between this process and the network: to capture its HTTP traffic, or to answer it."""
 
-import re
+import json
+import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import replace
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from vcr import VCR
 from vcr.cassette import Cassette
-from vcr.record_mode import RecordMode
+from vcr.request import Request
 
-from audit.cassette import files, layouts
-from audit.cassette.label import SCRIPTED_HEADER, Label
+from audit.cassette.layouts import Exchange, Part
 from audit.errors import AuditError
-from audit.privacy import scrub
-from audit.privacy.rewrite import compact
-from audit.wire.route import PARTIAL_HEADER
+from audit.privacy.scrub import public_uri
 
 Interaction = dict[str, Any]
-_KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
-_KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
-# What playback needs. The rest, such as `http_version`, varies with the server and vcrpy's release and clutters a diff.
-_KEPT_FIELDS = {"status", "headers", "body", "url"}
+Answer = Callable[[Part], Part | None]  # a request's response; None if it has none and needs none
 _IN_USE = threading.Lock()
 
 
-class Tape(Cassette):  # type: ignore[misc]
-    """A vcrpy cassette with no file: it takes what passes, and logs none of it."""
+class EndlessStreamError(AuditError):
+    """vcrpy reads each response to its end, so it would wait for ever."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.interactions: list[Interaction] = []
-
-    def append(self, request: Any, response: Any) -> None:
-        kept = {name: deepcopy(value) for name, value in response.items() if name in _KEPT_FIELDS}
-        self.interactions.append({"request": stored_request(request), "response": kept})
-
-    def can_play_response_for(self, request: Any) -> bool:
-        return False
-
-    def _load(self) -> None:
-        pass
-
-    def _save(self, force: bool = False) -> None:
-        pass
-
-
-T = TypeVar("T", bound=Tape)
-
-
-def stored_request(request: Any) -> layouts.Part:
-    headers = {name: [value] for name, value in request.headers.items()}
-    return {"method": request.method, "uri": request.uri, "body": request.body_bytes, "headers": headers}
+    def __init__(self, uri: str) -> None:
+        super().__init__(
+            f"{public_uri(uri)} is an event stream that stays open, as an MCP server on SSE does, so it cannot be "
+            "recorded. Use the server's streamable HTTP or stdio transport."
+        )
 
 
 @contextmanager
-def inserted(kind: type[T], **options: Any) -> Iterator[T]:
-    """Send all of this process's HTTP traffic through a tape."""
+def capturing() -> Iterator[list[Interaction]]:
+    """The list is filled when the block ends."""
+    interactions: list[Interaction] = []
+    recorder = VCR(record_mode="all", before_record_request=_refuse_endless_stream)
+    recorder.register_persister(_Memory([]))
+    with _exclusively(), recorder.use_cassette("memory") as cassette:
+        yield interactions
+    for request, response in zip(cassette.requests, cassette.responses, strict=True):
+        interactions.append({"request": _stored(request), "response": response})
+
+
+@contextmanager
+def answering(answer: Answer, recorded: Sequence[Exchange]) -> Iterator[None]:
+    """Nothing reaches the network: in the record mode `none`, vcrpy refuses whatever it has not asked us about."""
+
+    class Answered(Cassette):  # type: ignore[misc]
+        """A matcher can only choose a stored response, and ours depend on the request."""
+
+        def can_play_response_for(self, request: Request) -> bool:
+            return True
+
+        def play_response(self, request: Request) -> Part:
+            response = answer(_stored(request))
+            if response is None:
+                raise EndlessStreamError(request.uri)
+            return response
+
+    # For aiohttp, vcrpy looks among the stored requests for the one that follows a redirect.
+    followed = [Request("GET", exchange.uri, None, {}) for exchange in recorded if exchange.method == "GET"]
+    with _exclusively(), Answered.use(path="memory", record_mode="none", persister=_Memory(followed)):
+        yield
+
+
+def opens_endless_stream(request: Part) -> bool:
+    """Whether it subscribes to a server's events. A model's stream answers a POST, and ends."""
+    if request["method"] != "GET":
+        return False
+    accepted = [value for name, (value,) in request["headers"].items() if name.lower() == "accept"]
+    path = request["uri"].partition("?")[0].rstrip("/")
+    return "text/event-stream" in str(accepted) or path.endswith("/sse")
+
+
+def _refuse_endless_stream(request: Request) -> Request:
+    if opens_endless_stream(_stored(request)):
+        raise EndlessStreamError(request.uri)
+    return request
+
+
+class _Memory:
+    """A vcrpy persister with no file, since what vcrpy holds still has its keys."""
+
+    def __init__(self, requests: list[Request]) -> None:
+        self._requests = requests
+
+    def load_cassette(self, path: str, serializer: Any) -> tuple[list[Request], list[Part]]:
+        return self._requests, [{} for _ in self._requests]
+
+    def save_cassette(self, path: str, cassette: Any, serializer: Any) -> None:
+        pass
+
+
+@contextmanager
+def _exclusively() -> Iterator[None]:
+    """vcrpy patches the whole process. Below WARNING, it also logs addresses and cookies as they are."""
     if not _IN_USE.acquire(blocking=False):
         raise AuditError(
             "another recording or playback is open in this process, and their traffic would mix: "
             "run them one after another, or in separate processes"
         )
+    log = logging.getLogger("vcr")
+    level = log.level
+    log.setLevel(logging.WARNING)
     try:
-        with kind.use(path="", record_mode=RecordMode.ALL, **options) as tape:
-            yield tape
+        yield
+    except ExceptionGroup as group:
+        # An MCP client meets the refusal in a task of its own, which buries the cause.
+        raise _refusal_in(group) or group from None
     finally:
+        log.setLevel(level)
         _IN_USE.release()
 
 
-def write(path: Path, interactions: list[Interaction], label: Label, redact: Sequence[re.Pattern[str]] | None) -> None:
-    document: dict[str, Any] = {"version": 1, "metadata": {}, "interactions": interactions}
-    if any(SCRIPTED_HEADER in layouts.headers(response) for _, response in layouts.pairs(document)):
-        label = replace(label, origin="scripted")
-    document["metadata"] = label.stored()
-    document = scrub.remove_secrets(document, _readable)
-    for part in (part for pair in layouts.pairs(document) for part in pair):
-        part["headers"] = {
-            name: [value] for name, value in sorted(layouts.headers(part).items()) if name in _KEPT_HEADERS
-        }
-    files.save(path, document if redact is None else scrub.redact(document, redact, _readable))
+def _refusal_in(error: Exception) -> Exception | None:
+    if isinstance(error, ExceptionGroup):
+        return next(filter(None, map(_refusal_in, error.exceptions)), None)
+    return error if isinstance(error, EndlessStreamError) else None
 
 
-def _readable(body: Any) -> str:
-    """JSON with a line for each field and each message, so that a cassette reviews well in a diff."""
+def _stored(request: Request) -> Part:
+    headers = {name: [_header_text(value)] for name, value in request.headers.items()}
+    return {"method": request.method.upper(), "uri": request.uri, "body": _body(request), "headers": headers}
 
-    def value(item: Any) -> str:
-        is_long_list = isinstance(item, list) and item and isinstance(item[0], dict)
-        return "[\n" + ",\n".join(f"  {compact(part)}" for part in item) + "\n ]" if is_long_list else compact(item)
 
-    if not (isinstance(body, dict) and body):
-        return compact(body)
-    return "{\n" + ",\n".join(f" {compact(key)}: {value(item)}" for key, item in body.items()) + "\n}"
+def _header_text(value: object) -> str:
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+
+
+def _body(request: Request) -> bytes | None:
+    """aiohttp hands vcrpy what its caller gave, before it is encoded."""
+    if isinstance(request.body, dict | list):
+        return json.dumps(request.body, default=lambda value: type(value).__name__).encode()
+    body = request.body_bytes
+    return bytes(body) if isinstance(body, bytes | bytearray | memoryview) else None

@@ -15,7 +15,7 @@ from audit.session import ToolSpec
 from audit.tooling.dispatch import Toolbox
 from audit.tooling.tool import Tool
 from audit.wire.log import is_log
-from audit.wire.shapes import mapping, mappings, read_tools
+from audit.wire.shapes import mapping, mappings, meant_as_schema, read_tools
 
 
 class Code:
@@ -54,7 +54,9 @@ class Code:
             raise AuditError(f"{path}: {error}") from None
         if not specs:
             raise AuditError(f"{path} is not a list of tools")
-        return [Tool(s.name, s.description, s.schema or {"type": "object", "properties": {}}) for s in specs]
+        return [
+            Tool(s.name, s.description, s.schema or {"type": "object", "properties": {}}, listed_as=s) for s in specs
+        ]
 
     def _import(self, source: str) -> ModuleType:
         path = (self._folder / source).resolve()
@@ -92,4 +94,8 @@ def listed_tools(path: Path) -> dict[str, ToolSpec]:
 
 def _tools_in(data: Any) -> dict[str, ToolSpec]:
     entries = mappings(mapping(data).get("tools", data))
-    return read_tools([e for e in entries if e.keys() & {"function", "parameters", "input_schema", "inputSchema"}])
+    return read_tools([entry for entry in entries if _is_a_tool(entry)])
+
+
+def _is_a_tool(entry: dict[str, Any]) -> bool:
+    return "function" in entry or any(map(meant_as_schema, entry))

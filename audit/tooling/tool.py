@@ -54,6 +54,7 @@ class Tool:
     output_schema: dict[str, Any] | None = None
     max_chars: int = MAX_CHARS
     timeout: float = TIMEOUT_SECONDS
+    listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if self.function is None:

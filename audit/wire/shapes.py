@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 from audit.cassette import sse
@@ -81,8 +82,15 @@ def read_tools(tools: Any) -> dict[str, ToolSpec]:
             found.update(read_tools(tool["tools"]))
         elif name := string(tool.get("name")):
             schema = tool.get("parameters", tool.get("input_schema", tool.get("inputSchema")))
-            found[name] = ToolSpec(name, string(tool.get("description")), schema)
+            other_keys = tuple(tool) if schema is None else ()
+            found[name] = ToolSpec(name, string(tool.get("description")), schema, name in found, other_keys)
     return found
+
+
+def meant_as_schema(key: str) -> bool:
+    """Whether a key of a tool's entry is, or is a slip for, the one that holds its schema."""
+    usual = ("parameters", "input_schema", "params", "schema", "properties", "arguments")
+    return bool(get_close_matches(key.lower(), usual, 1, 0.8))
 
 
 def error_text(body: Json) -> str:

@@ -1,0 +1,88 @@
+"""The credentials that a request gives its provider for other servers, such as those of a hosted MCP tool.
+
+They have no known shape and may be short, so they are found by where they stand.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit, urlunsplit
+
+from audit.privacy.keys import REMOVED, SECRET_NAME, looks_random
+
+Hide = Callable[[str, str], str]  # from a credential's name and value to what is stored instead
+_LISTS = ("tools", "mcp_servers")
+_ADDRESSES = ("server_url", "url")
+_HARMLESS_HEADERS = ("accept", "content-type", "user-agent")
+_PLACEHOLDER = re.compile(r"removed|redact|filter|scrub|dummy|placeholder|your|xxx|\*|^<|^\$", re.IGNORECASE)
+
+
+def without_credentials(data: Any) -> Any:
+    return _hidden(data, lambda name, value: REMOVED)
+
+
+def credentials(data: Any) -> list[str]:
+    """Those that are surely secret, and so are hidden wherever else they stand. A tenant's name is not."""
+    found = []
+
+    def note(name: str, value: str) -> str:
+        secret = value.rpartition(" ")[2]
+        if secret and not _PLACEHOLDER.search(secret) and (SECRET_NAME.search(name) or looks_random(secret)):
+            found.append(secret)
+        return value
+
+    _hidden(data, note)
+    return found
+
+
+def _hidden(data: Any, hide: Hide) -> Any:
+    if isinstance(data, list):
+        return [_hidden(item, hide) for item in data]
+    if not isinstance(data, dict):
+        return data
+    copy = {}
+    for key, value in data.items():
+        if key in _LISTS and isinstance(value, list):
+            copy[key] = [_server(entry, hide) for entry in value]
+        else:
+            copy[key] = _hidden(value, hide)
+    return copy
+
+
+def _server(entry: Any, hide: Hide) -> Any:
+    if not isinstance(entry, dict):
+        return entry
+    copy = dict(entry)
+    for key, value in entry.items():
+        if key == "headers" and isinstance(value, dict):
+            copy[key] = {name: _header(name, item, hide) for name, item in value.items()}
+        elif key in _ADDRESSES and isinstance(value, str):
+            copy[key] = _address(value, hide)
+        elif SECRET_NAME.search(key) and isinstance(value, str):
+            copy[key] = hide(key, value)
+    return copy
+
+
+def _header(name: str, value: Any, hide: Hide) -> Any:
+    if isinstance(value, str) and name.lower() not in _HARMLESS_HEADERS:
+        return hide(name, value)
+    return value
+
+
+def _address(url: str, hide: Hide) -> str:
+    """Hosted MCP services put the token in the query, or make it a step of the path."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return url
+    steps = [hide("token", step) if _is_token(step) else step for step in parts.path.split("/")]
+    query = []
+    for pair in parts.query.split("&"):
+        name, equals, value = pair.partition("=")
+        query.append(f"{name}={hide(name, value)}" if equals else pair)
+    return urlunsplit(parts._replace(path="/".join(steps), query="&".join(query)))
+
+
+def _is_token(step: str) -> bool:
+    is_hexadecimal = re.fullmatch(r"(?=.*\d)[0-9a-f-]{14,}", step)
+    return bool(is_hexadecimal) or (looks_random(step) and any(map(str.isdigit, step)))

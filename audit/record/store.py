@@ -1,0 +1,89 @@
+"""Writing captured traffic as a cassette that holds no secret and reviews well in a diff."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from audit.cassette import files, layouts, sse
+from audit.cassette.compression import Inflater
+from audit.cassette.label import SCRIPTED_HEADER, Label
+from audit.privacy import scrub
+from audit.privacy.rewrite import compact, json_in
+from audit.wire.route import PARTIAL_HEADER
+
+_KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
+_KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
+# What playback needs. The rest, such as `http_version`, varies with the server and vcrpy's release and clutters a diff.
+_KEPT_FIELDS = {"method", "uri", "status", "headers", "body", "url"}
+
+
+def write(path: Path, interactions: list[Any], label: Label, redact: Sequence[re.Pattern[str]] | None) -> None:
+    document: dict[str, Any] = {"version": 1, "metadata": {}, "interactions": interactions}
+    if any(SCRIPTED_HEADER in layouts.headers(response) for _, response in layouts.pairs(document)):
+        label = replace(label, origin="scripted")
+    document["metadata"] = label.stored()
+
+    document = scrub.remove_secrets(document)
+    inflater = Inflater()
+    for request, response in layouts.pairs(document):
+        _trim(request, inflater)
+        _trim(response, inflater)
+    if redact is not None:
+        document = scrub.redact(document, redact)
+
+    # Someone else's agent gets back the very bytes that it got, since it may pass them on to its model.
+    is_our_loop = label.books is not None
+    for request, response in layouts.pairs(document):
+        _lay_out(request)
+        if is_our_loop:
+            _lay_out(response)
+    files.save(path, document)
+
+
+def _trim(part: layouts.Part, inflater: Inflater) -> None:
+    """Keep what playback needs, with the body decompressed, and as text if it is text."""
+    holder, key = layouts.body_slot(part)
+    headers = layouts.headers(part)
+    body = layouts.body(part, inflater)
+    if body != holder[key] and holder[key] is not None:
+        holder[key] = body
+        headers.pop("content-encoding", None)
+    part["headers"] = {name: [value] for name, value in sorted(headers.items()) if name in _KEPT_HEADERS}
+    for name in part.keys() - _KEPT_FIELDS:
+        del part[name]
+
+
+def _lay_out(part: layouts.Part) -> None:
+    holder, key = layouts.body_slot(part)
+    body = holder[key]
+    if not isinstance(body, str):
+        return
+    if sse.is_stream(body):
+        holder[key] = "\n".join(map(_readable_frame, body.split("\n")))
+    elif data := json_in(body):
+        holder[key] = _readable(data)
+
+
+def _readable_frame(line: str) -> str:
+    frame = json_in(line.removeprefix("data:"))
+    if not isinstance(frame, dict):
+        return line
+    return line[: line.index("{")] + compact(frame) + line[line.rindex("}") + 1 :]
+
+
+def _readable(data: Any) -> str:
+    """JSON with a line for each field and each message."""
+    if not isinstance(data, dict):
+        return compact(data)
+    names = sorted(data, key=lambda name: name != "model")  # the SDK's releases differ in where they put it
+    fields = [f" {compact(name)}: {_readable_field(data[name])}" for name in names]
+    return "{\n" + ",\n".join(fields) + "\n}"
+
+
+def _readable_field(value: Any) -> str:
+    is_list_of_objects = isinstance(value, list) and value and isinstance(value[0], dict)
+    if not is_list_of_objects:
+        return compact(value)
+    return "[\n" + ",\n".join(f"  {compact(item)}" for item in value) + "\n ]"
