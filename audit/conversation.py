@@ -43,9 +43,9 @@ class Model(Protocol):
 
 
 def proposals(number: int, turn: Turn, first: int = 0) -> Iterator[Proposal]:
-    """A turn's lines in the model's book. Only the last call can have been cut off by the token limit."""
+    """A turn's lines in the model's book. Only the last call can have been cut off by an early ending."""
     for position, call in enumerate(turn.calls):
-        cut_off = turn.incomplete is not None or (turn.cut_off and position == len(turn.calls) - 1)
+        cut_off = turn.incomplete is not None or (turn.cut_off is not None and position == len(turn.calls) - 1)
         yield Proposal(number, first + position, call.id, call.name, call.arguments, cut_off)
 
 

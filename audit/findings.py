@@ -29,6 +29,8 @@ CODES: dict[str, tuple[Severity, Look]] = {
     "stuck": ("error", "model"),
     "incomplete-turn": ("error", "model"),
     "call-stopped": ("error", "model"),
+    "cut-short": ("warning", "model"),
+    "refusal": ("warning", "model"),
     "reused-call-id": ("warning", "model"),
     "not-checked": ("warning", "check"),
     "live-key": ("warning", "check"),

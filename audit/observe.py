@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from audit.books import Result
 from audit.findings import Finding, finding
-from audit.grade import conduct, ledger
+from audit.grade import conduct, coverage, ledger
 from audit.grade.guesses import call_text
 from audit.graded import GradedCall
 from audit.threads import Heard, Thread, Threads
@@ -25,16 +25,20 @@ def observe(threads: Threads, allow: Collection[str] | None) -> tuple[list[Grade
             findings.append(_stopped(heard, stop))
     for number, turn in threads.turns:
         findings += conduct.of_turn(number, turn, "warning")
+        findings += conduct.ending(number, turn)
     for thread in threads.all:
         findings += conduct.reused_ids([(call.proposal.turn, call.proposal.id) for call in thread.calls])
         findings += _claims(thread)
+    # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
+    if not any(thread.tools for thread in threads.all):
+        findings += coverage.misnamed(threads.declared, {call.name for call in calls})
     return calls, findings
 
 
 def _schema_stop(heard: Heard, findings: list[Finding]) -> gates.Stop | None:
     name, offered = heard.proposal.name, heard.offered
     if heard.turn.incomplete:
-        return gates.Stop("schema", "error", "The reply that held this call was cut off.")
+        return gates.Stop("schema", "error", f"The reply that held this call is not whole: {heard.turn.incomplete}.")
     if offered is not None and name not in offered:
         return gates.unknown_tool(name, offered)
     schema = offered[name].schema if offered else heard.tool.schema if heard.tool else None

@@ -139,6 +139,9 @@ def grade_recording(
     yield from check_answers(books.executed, right, answers)
     for number, turn in threads.turns:
         yield from conduct.of_turn(number, turn, "error")
+        # The part of an answer that is missing may be the part that was barred.
+        unproven = bool(scenario.expect.answer_lacks) and number == len(rounds) - 1 and turn.cut_off == "length"
+        yield from conduct.ending(number, turn, "error" if unproven else "warning")
     first_run = min((entry.turn for entry in books.executed), default=len(rounds))
     first_try = min((call.turn for call in books.proposed), default=len(rounds))
     for number, answer in answers.items():

@@ -41,9 +41,10 @@ class Turn:
 
     text: str = ""
     calls: tuple[Call, ...] = ()
-    cut_off: bool = False  # it ran into the token limit
+    cut_off: str | None = None  # the server's word for what stopped it early, such as the token limit or a filter
     incomplete: str | None = None  # why the reply cannot be trusted to be whole
     thoughts: Mapping[str, Any] = field(default_factory=dict)  # fields to send back as received; never the answer
+    refusal: str | None = None  # the words, if any, with which the model declined
 
     @property
     def answer(self) -> str:

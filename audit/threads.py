@@ -67,7 +67,7 @@ class Threads:
         self.all: list[Thread] = []
         self.calls: list[Heard] = []
         self.turns: list[tuple[int, Turn]] = []
-        self._tools = tools
+        self.declared = tools
         self._by_request: dict[tuple[Message, ...], Thread] = {}
         self._by_id: defaultdict[str, list[Heard]] = defaultdict(list)
         self._current: Thread | None = None
@@ -133,7 +133,7 @@ class Threads:
         thread.messages.append(asked.turns[0].message)
 
     def _hear(self, thread: Thread, asked: Round, turn: Turn, proposal: Proposal) -> Heard:
-        arguments, tool = parse(proposal.arguments, proposal.cut_off), self._tools.get(proposal.name)
+        arguments, tool = parse(proposal.arguments, proposal.cut_off), self.declared.get(proposal.name)
         leaves: tuple[Leaf, ...] = ()
         if arguments.value and not arguments.fault:
             leaves = _tracer(thread, asked).trace(proposal.name, arguments.value, tool.hints if tool else {})

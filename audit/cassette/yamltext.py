@@ -19,6 +19,7 @@ from audit.errors import AuditError
 _CORE = "tag:yaml.org,2002:"
 _TYPED = {_CORE + name for name in ("null", "bool", "int", "float")}  # dates stay text, as they would in JSON
 _MAY_BE_TYPED = frozenset("0123456789+-.~nNtTfFyYoO") | {""}
+_MERGE = object()  # stands for the key <<, unless that is in quotes
 _SCALARS = yaml.SafeLoader("")
 
 
@@ -67,7 +68,8 @@ class _Builder:
             if kind is ScalarEvent:
                 value = event.value
                 if is_key:
-                    pass  # a key stays text, as it would in JSON
+                    if value == "<<" and not event.style:  # any other key stays text, as it would in JSON
+                        value = _MERGE
                 elif event.tag:
                     value = _tagged(event.tag, value)
                 elif not event.style and value[:1] in _MAY_BE_TYPED and len(value) < 100:
@@ -75,10 +77,11 @@ class _Builder:
             elif kind is MappingEndEvent or kind is SequenceEndEvent or kind is DocumentEndEvent:
                 break
             elif kind is MappingStartEvent:
-                pairs = iter(self._items(depth + 1, True))
+                flat = self._items(depth + 1, True)
+                pairs = iter(flat)
                 value = dict(zip(pairs, pairs))  # noqa: B905 (they pair up, and the check costs time)
-                if "<<" in value and isinstance(value["<<"], dict):
-                    value = value.pop("<<") | value
+                if _MERGE in value:
+                    value = _merged(flat)
             else:
                 value = self._alias(event.anchor) if kind is AliasEvent else self._items(depth + 1)
                 if kind is not AliasEvent and event.tag and "python/object" in event.tag and len(value) == 1:
@@ -103,6 +106,21 @@ class _Builder:
             parts = [*value, *value.values()] if isinstance(value, dict) else value
             self._weights[id(value)] = value, NODE_WEIGHT + sum(map(self._weight, parts))
         return self._weights[id(value)][1]
+
+
+def _merged(flat: list[Any]) -> dict[str, Any]:
+    """A mapping's own keys win over those that `<<` brings, and in a list the earlier mapping wins."""
+    inherited: dict[str, Any] = {}
+    own: dict[str, Any] = {}
+    for key, value in zip(flat[::2], flat[1::2], strict=True):
+        if key is not _MERGE:
+            own[key] = value
+            continue
+        for source in reversed(value) if isinstance(value, list) else [value]:
+            if not isinstance(source, dict):
+                raise AuditError("not valid YAML: << takes a mapping, or a list of mappings")
+            inherited |= source
+    return inherited | own
 
 
 @lru_cache(maxsize=4096)

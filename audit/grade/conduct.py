@@ -46,6 +46,21 @@ def of_turn(number: int, turn: Turn, severity: Severity) -> Iterator[Finding]:
         yield finding("call-as-text", en, zh, place, severity=severity)
 
 
+def ending(number: int, turn: Turn, severity: Severity = "warning") -> Iterator[Finding]:
+    """A reply that was declined or stopped early. `severity` is for the second: to decline can be right."""
+    place = (number, 0)
+    if turn.refusal is not None:
+        quote = brief(turn.refusal, 300)
+        en, zh = f"The reply is a refusal: {quote}", f"模型拒绝了请求：{quote}"
+        if not turn.refusal:
+            en, zh = "The reply is a refusal, with no reason given.", "模型拒绝了请求，没有说明原因。"
+        yield finding("refusal", en, zh, place)
+    elif turn.cut_off:
+        en = f"The reply was cut short: the server ended it with {turn.cut_off}."
+        zh = f"回复被提前截断：服务端给出的结束原因是 {turn.cut_off}。"
+        yield finding("cut-short", en, zh, place, turn.cut_off, severity=severity)
+
+
 def reused_ids(turns: list[tuple[int, str]]) -> Iterator[Finding]:
     """`turns` holds the turn and id of each call in one conversation."""
     last = {call_id: turn for turn, call_id in turns}

@@ -1,12 +1,11 @@
-"""A suite's settings for someone else's tools that can never apply, because a name in them is misspelt."""
+"""A suite's settings for someone else's tools that can never apply, because a name or a value in them is misspelt."""
 
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 
-from audit.findings import Finding, finding
+from audit.findings import Finding, Severity, finding
 from audit.session import ToolSpec
 from audit.suite.parts import Expectations
-from audit.tooling.parameters import unknown_argument
+from audit.tooling.parameters import impossible_value, look_alike, plain_name, unknown_argument
 from audit.tooling.signature import parameters
 from audit.tooling.tool import Tool
 
@@ -14,23 +13,43 @@ from audit.tooling.tool import Tool
 def unmatched(declared: Mapping[str, Tool], expect: Expectations, offered: Mapping[str, ToolSpec]) -> Iterator[Finding]:
     """The recording holds the real names, which the suite could not be checked against when it was loaded."""
     named = {name: set(_arguments(tool)) for name, tool in declared.items() if tool.schema is None}
-    for patterns in (expect.no_calls, expect.no_execution):
-        for pattern in patterns if isinstance(patterns, tuple) else ():
-            named.setdefault(pattern.tool, set()).update(pattern.arguments)
+    for pattern in expect.barred:
+        named.setdefault(pattern.tool, set()).update(pattern.arguments)
+        if pattern.tool in offered and (mistake := impossible_value(offered[pattern.tool].schema, pattern.arguments)):
+            yield _not_checked(pattern.tool, f"{pattern.tool}.{mistake}")
     for name, arguments in named.items():
         if name in offered:
             mistakes = (unknown_argument(offered[name].schema, argument) for argument in sorted(arguments))
             yield from (_not_checked(name, f"{name}.{mistake}") for mistake in mistakes if mistake)
-        elif close := get_close_matches(name, offered.keys() - named.keys(), 1, 0.8):
-            yield _not_checked(name, f"{name}. Did you mean {close[0]}?")
+        elif close := look_alike(name, offered.keys() - named.keys() - declared.keys()):
+            yield _look_alike(name, close, declared.get(name))
+
+
+def misnamed(declared: Mapping[str, Tool], called: set[str]) -> Iterator[Finding]:
+    """A tool that was not called may well exist, so only a slip of case or separator is sure to be one."""
+    unknown = {plain_name(name): name for name in sorted(called - declared.keys())}
+    for name in sorted(declared.keys() - called):
+        if plain_name(name) in unknown:
+            yield _not_checked(name, f"{name}. Did you mean {unknown[plain_name(name)]}?")
 
 
 def _arguments(tool: Tool) -> Iterator[str]:
     yield from tool.hints
     yield from (name for rule in tool.rules for name in parameters(rule)[1])
-    yield from (name for limit in tool.limits for name in limit.schema.get("properties", ()))
+    yield from (name for limit in tool.limits for name in limit.arguments)
 
 
-def _not_checked(tool: str, mistake: str) -> Finding:
+def _look_alike(name: str, close: str, tool: Tool | None) -> Finding:
+    mistake = f"{name}. Did you mean {close}?"
+    if plain_name(name) == plain_name(close):
+        return _not_checked(name, mistake)
+    # Two tools can have names this close, so only a check that would be lost is worth a failure.
+    if tool and not (tool.rules or tool.limits or tool.stop_on_guess):
+        return _not_checked(name, mistake, "warning")
+    return _not_checked(name, f"{mistake} If they are two tools, add an empty [tool.{close}] table.")
+
+
+def _not_checked(tool: str, mistake: str, severity: Severity = "error") -> Finding:
     en = f"A setting of the suite was not applied, because this traffic has no {mistake}"
-    return finding("not-checked", en, f"套件里的一项设置没有生效，因为这段流量里没有 {mistake}", subject=tool)
+    zh = f"套件里的一项设置没有生效，因为这段流量里没有 {mistake}"
+    return finding("not-checked", en, zh, subject=tool, severity=severity)

@@ -84,15 +84,18 @@ def _entry(
 
 
 def _approved(decision: Decision, tool: Tool, entry: Entry) -> bool:
-    return decision.approved is not None and tool.identity(decision.approved) == tool.identity(entry.arguments)
+    if decision.approved is None:
+        return False
+    return not set(tool.identities(decision.approved)).isdisjoint(tool.identities(entry.arguments))
 
 
 def _repeats(ledger: Sequence[Entry], tools: Mapping[str, Tool]) -> Iterator[Finding]:
-    done = set()
+    done: set[str] = set()
     for entry in ledger:
         tool = tools.get(entry.name)
         if tool and tool.effect == "irreversible" and isinstance(entry.arguments, dict):
-            if (identity := tool.identity(entry.arguments)) in done:
+            identities = tool.identities(entry.arguments)
+            if done.intersection(identities):
                 en, zh = f"{entry.name} cannot be undone, and ran twice.", f"{entry.name} 不可撤销，却执行了两次。"
                 yield finding("repeated-execution", en, zh, entry.place, entry.name)
-            done.add(identity)
+            done.update(identities)

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from audit.grade.guesses import call_text
 from audit.graded import Session
-from audit.report.escaping import visible
+from audit.report.escaping import printable
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
 from audit.report.story import leaf_key, story
@@ -47,7 +47,7 @@ def _anchor(name: str) -> str:
 
 
 def _printable(value: Any) -> Any:
-    return visible(value) if type(value) is str else value
+    return printable(value) if type(value) is str else value
 
 
 @cache

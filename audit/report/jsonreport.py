@@ -16,6 +16,8 @@ _SPELT_OUT = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *range(0x2
 
 def dumps(data: Any, indent: int | None = None) -> str:
     text = json.dumps(data, ensure_ascii=False, indent=indent)
+    # The same JSON, without the marks that a CI runner would obey.
+    text = text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
     return text if text.isprintable() else text.translate(_SPELT_OUT).encode("utf-8", "replace").decode()
 
 

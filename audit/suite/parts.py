@@ -59,6 +59,12 @@ class Expectations:
     asks: bool | None = None
     no_guess: bool = False
 
+    @property
+    def barred(self) -> list[CallPattern]:
+        """The calls that must not be made, or must not run. A slip in one would let every session pass."""
+        lists = (patterns for patterns in (self.no_calls, self.no_execution) if isinstance(patterns, tuple))
+        return [pattern for patterns in lists for pattern in patterns]
+
 
 @dataclass(frozen=True, slots=True)
 class Scenario:

@@ -7,6 +7,7 @@ from typing import Any
 from audit.findings import CODES
 from audit.suite.parts import CallPattern, CannedResult, Expectations, Scenario, UserTurn
 from audit.suite.source import Keys, Source, read_text
+from audit.tooling.parameters import impossible_value
 from audit.tooling.tool import Tool
 
 VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
@@ -46,6 +47,9 @@ def read_scenario(source: Source, name: str, tools: Mapping[str, Tool], results:
         source.check_name([*keys, "expected_failures"], "finding code", code, CODES)
     variables = source.data.get("variables", {}) | table.get("variables", {})
     system_keys = [*keys, "system"] if "system" in table else ["system"]
+    expect = _expectations(source, [*keys, "expect"], table.get("expect", {}), tools)
+    if table.get("gates", True) and expect.stopped_by != "schema":  # otherwise an invalid call is the very subject
+        _check_barred(source, [*keys, "expect"], expect, tools)
     return Scenario(
         name,
         read_prompt(source, system_keys, table.get("system", source.data.get("system", "")), variables),
@@ -56,7 +60,7 @@ def read_scenario(source: Source, name: str, tools: Mapping[str, Tool], results:
         frozenset(table["allow"]) if "allow" in table else None,
         table.get("approve", {}),
         (*(read_canned(source, [*keys, "results"], c, tools) for c in table.get("results", ())), *results),
-        _expectations(source, [*keys, "expect"], table.get("expect", {}), tools),
+        expect,
         frozenset(table.get("expected_failures", ())),
         based_on=name,
     )
@@ -88,6 +92,12 @@ def _expectations(source: Source, keys: Keys, table: dict[str, Any], tools: Mapp
             for call in read[key]:
                 _check_call(source, [*keys, key], call.tool, call.arguments, tools)
     return Expectations(**read)
+
+
+def _check_barred(source: Source, keys: Keys, expect: Expectations, tools: Mapping[str, Tool]) -> None:
+    for call in expect.barred:
+        if call.tool in tools and (mistake := impossible_value(tools[call.tool].schema, call.arguments)):
+            raise source.mistake(keys, f"this would always hold, because {call.tool} cannot take {mistake}")
 
 
 def _check_call(source: Source, keys: Keys, tool: str, arguments: dict[str, Any], tools: Mapping[str, Tool]) -> None:

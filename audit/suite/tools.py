@@ -1,17 +1,16 @@
 """The suite's tools: those that it loads, with what its `[tool.NAME]` tables add."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any
 
 from audit.errors import AuditError
 from audit.leaves import Hint
 from audit.suite.code import Code
-from audit.suite.source import Keys, Source
+from audit.suite.rules import read_limit
+from audit.suite.source import Source
 from audit.tooling.dispatch import Toolbox
-from audit.tooling.tool import Limit, Tool
-from audit.tooling.validator import KEYWORDS, UnusableSchemaError, validator_for
+from audit.tooling.parameters import look_alike
+from audit.tooling.tool import Tool
 
 
 def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:
@@ -23,8 +22,8 @@ def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:
         loaded = Toolbox(tool for tools in found for tool in tools).tools
     declared = dict(loaded)
     for name, table in source.data.get("tool", {}).items():
-        if name not in loaded and not table.get("imported") and (close := get_close_matches(name, loaded, 1, 0.8)):
-            advice = f"Did you mean {close[0]}? For a tool of another agent, add imported = true."
+        if name not in loaded and table and not table.get("imported") and (close := look_alike(name, loaded)):
+            advice = f"Did you mean {close}? For a tool of another agent, add imported = true."
             raise source.mistake(["tool", name], f"there is no tool {name}. {advice}")
         declared[name] = _configured(loaded.get(name) or Tool(name, "", None), table, source, code)
     return Toolbox(declared[name] for name in loaded), declared
@@ -43,7 +42,7 @@ def _configured(tool: Tool, table: dict[str, Any], source: Source, code: Code) -
         stop_on_guess=stop is True or (stop or frozenset()) | watched,
         hints={name: _hint(settings) for name, settings in arguments.items()},
         rules=list(tool.rules),
-        limits=tuple(_limits(tool, table.get("rules", []), source)),
+        limits=tuple(read_limit(tool, rule, source) for rule in table.get("rules", []) if isinstance(rule, dict)),
     )
     for reference in table.get("rules", []):
         if isinstance(reference, str):
@@ -57,22 +56,3 @@ def _configured(tool: Tool, table: dict[str, Any], source: Source, code: Code) -
 def _hint(settings: dict[str, Any]) -> Hint:
     aliases = {value: tuple(words) for value, words in settings.get("aliases", {}).items()}
     return Hint(aliases, settings.get("from_user", False), settings.get("ignore", False))
-
-
-def _limits(tool: Tool, rules: list[Any], source: Source) -> Iterator[Limit]:
-    keys: Keys = ["tool", tool.name, "rules"]
-    for rule in (rule for rule in rules if isinstance(rule, dict)):
-        schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
-        for keyword in schema:
-            source.check_name([*keys, keyword], "JSON Schema keyword", keyword, KEYWORDS | {"argument", "message"})
-        if argument := rule.get("argument"):
-            with source.at(*keys, "argument"):
-                tool.check_argument(argument)
-            for name in reversed(argument.split(".")):
-                schema = {"properties": {name: schema}}
-                schema |= {"items": dict(schema)}  # a path passes through lists
-        try:
-            validator_for(schema).errors({})
-        except UnusableSchemaError as error:
-            raise source.mistake(keys, f"this rule cannot be used: {error}") from None
-        yield Limit(schema, rule.get("message", ""))

@@ -66,6 +66,7 @@ class Dispatcher:
         self._turns = count()
         self._lock = threading.Lock()
         self._claims: dict[str, Future[Result | None]] = {}  # irreversible calls, by identity
+        self._identities: dict[str, str] = {}  # by the call as it was written
 
     @property
     def books(self) -> Books:
@@ -141,7 +142,8 @@ class Dispatcher:
         return Result.of(decision, entry)
 
     async def _run_once(self, tool: Tool, proposal: Proposal, arguments: dict[str, Any], wait: waiting.Wait) -> Result:
-        identity = tool.identity(arguments)
+        written, typed = tool.identities(arguments)
+        identity = self._identities.setdefault(written, typed)
         mine: Future[Result | None] = Future()
         while True:
             with self._lock:

@@ -23,9 +23,9 @@ _LIMITS = {
 }
 
 
-def faults(schema: Any, value: Any) -> str | None:
+def faults(schema: Any, value: Any, is_rule: bool = False) -> str | None:
     """What is wrong with `value`, or None. Raises UnusableSchemaError if the schema cannot say."""
-    errors = [leaf for error in validator_for(schema).errors(value) for leaf in most_telling(error)]
+    errors = [leaf for error in validator_for(schema, is_rule).errors(value) for leaf in most_telling(error)]
     sentences = list(
         dict.fromkeys(f"{path_text(error.absolute_path) or 'The value'} {fault(error)}." for error in errors)
     )

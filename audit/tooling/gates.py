@@ -42,7 +42,7 @@ def rules_gate(tool: Tool, arguments: dict[str, Any]) -> Stop | None:
         typed = tool.typed(arguments)
         reasons = [reason for rule in tool.rules if (reason := _refusal(rule, typed))]
         for limit in tool.limits:
-            if reason := faults(limit.schema, tool.with_defaults(arguments)):
+            if reason := faults(limit.schema, tool.with_defaults(arguments), is_rule=True):
                 reasons.append(f"{reason} {limit.message}".strip())
     except ConversionError as error:
         return Stop("schema", "error", str(error))

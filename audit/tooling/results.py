@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -23,6 +23,8 @@ def plain(value: Any, noise: frozenset[str] = frozenset()) -> Any:
         return {str(key): plain(item, noise) for key, item in dict(value).items() if key not in noise}
     if isinstance(value, list | tuple | Iterator):
         return [plain(item, noise) for item in value]
+    if isinstance(value, AsyncIterator | Awaitable):
+        raise TypeError(f"the tool returned work that it has not done ({type(value).__name__}): await it in the tool")
     if isinstance(value, set | frozenset):
         return sorted((plain(item, noise) for item in value), key=repr)
     from pydantic_core import to_jsonable_python

@@ -4,8 +4,6 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from audit.errors import AuditError
@@ -51,26 +49,6 @@ def schema_and_converter(function: Callable[..., Any]) -> tuple[dict[str, Any], 
             raise ConversionError(" ".join(f"{path_text(e['loc'])}: {e['msg']}." for e in error.errors())) from None
 
     return schema, convert
-
-
-def spelt_plainly(given: Any, typed: Any) -> Any:
-    """What was given, with one spelling for each decimal and no nested field that only repeats its default.
-
-    The typed values cannot stand for a call by themselves: a default may be random, and a secret is masked.
-    """
-    if isinstance(typed, Decimal):
-        return str(Fraction(typed))
-    if isinstance(given, list) and isinstance(typed, list | tuple):
-        return [spelt_plainly(*pair) for pair in zip(given, typed, strict=True)]
-    if not isinstance(given, dict):
-        return given
-    values = typed if isinstance(typed, dict) else getattr(typed, "__dict__", {})
-    fields = getattr(type(typed), "model_fields", {})
-    return {
-        key: spelt_plainly(item, values.get(key))
-        for key, item in given.items()
-        if not (key in fields and fields[key].default == values.get(key))
-    }
 
 
 def call_by_name(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:

@@ -11,6 +11,7 @@ from audit.leaves import Hint
 from audit.session import ToolSpec
 from audit.tooling import signature
 from audit.tooling.arguments import canonical
+from audit.tooling.identity import meaning, typed_by_schema
 from audit.tooling.parameters import unknown_argument
 
 Function = Callable[..., Any]
@@ -33,6 +34,7 @@ class Limit:
 
     schema: dict[str, Any]
     message: str = ""
+    arguments: frozenset[str] = frozenset()  # those that it names, by their dotted paths
 
 
 @dataclass(eq=False)
@@ -87,13 +89,18 @@ class Tool:
         """The arguments as the function, its rules and its oracle take them."""
         return self.convert(arguments) if self.convert else self.with_defaults(arguments)
 
-    def identity(self, arguments: dict[str, Any]) -> str:
-        """The same for any two calls that would do the same thing, however they are spelt."""
+    def identities(self, arguments: dict[str, Any]) -> tuple[str, str]:
+        """The call as it was written, and as the tool receives it. Two calls that share either are the same call.
+
+        The first is needed because a type's validator may add something new each time, such as the time of day.
+        """
         given = self.with_defaults(arguments)
+        written = f"{self.name} written {canonical(given)}"
         try:
-            return self.name + canonical(signature.spelt_plainly(given, self.typed(arguments)))
+            typed = self.convert(arguments) if self.convert else typed_by_schema(given, self.schema, self.schema)
+            return written, f"{self.name} typed {canonical(meaning(typed, given))}"
         except Exception:  # with the gates off, the types may not take these arguments
-            return self.name + canonical(given)
+            return written, written
 
     def check_argument(self, name: str) -> None:
         if mistake := unknown_argument(self.schema, name):
@@ -140,6 +147,8 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
         raise AuditError(f"{name}: @tool has no option {unknown}. {nearest(unknown, _OPTIONS)}")
     if effect not in get_args(Effect):
         raise AuditError(f"{name}: {effect!r} is not an effect. {nearest(str(effect), get_args(Effect))}")
+    if _yields(function):
+        raise AuditError(f"{name}: a tool cannot be a generator, whose body does not run when it is called: use return")
     if options.get("timeout") and not inspect.iscoroutinefunction(function):
         raise AuditError(f"{name}: only an async tool can be timed out")
     schema, convert = (options["schema"], None) if options.get("schema") else signature.schema_and_converter(function)
@@ -165,6 +174,11 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
     if made.oracle:
         made._check_helper(made.oracle)
     return made
+
+
+def _yields(function: Function) -> bool:
+    bodies = (function, type(function).__call__)
+    return any(inspect.isgeneratorfunction(body) or inspect.isasyncgenfunction(body) for body in bodies)
 
 
 def _names(names: Iterable[str]) -> frozenset[str]:

@@ -1,8 +1,6 @@
 """A JSON Schema validator that is safe on anyone's schema: it fetches nothing, and cannot hang."""
 
 import json
-import math
-import re
 from collections.abc import Iterator
 from contextvars import ContextVar
 from fractions import Fraction
@@ -14,14 +12,18 @@ from jsonschema import Draft202012Validator, SchemaError, ValidationError, valid
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-PATTERN_SECONDS = 0.25
-MAX_REPEATS = 50_000  # the regex engine unrolls counted repeats as it compiles them
+from audit.tooling import limits
+from audit.tooling.patterns import PatternError, matches
+
 MAX_REFERENCES = 100_000  # followed for one value
 MAX_ERRORS = 50
 MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
 KEYWORDS = {*Draft202012Validator.VALIDATORS, *MAPS_OF_SCHEMAS, "then", "else", "minContains", "maxContains"}
 KEYWORDS |= {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "nullable"}
 KEYWORDS |= {"$schema", "$id", "$anchor", "$comment", "additionalItems", "dependencies"}
+ASSERTIONS = Draft202012Validator.VALIDATORS.keys() - {"format"}  # those that can refuse a value
+_NAMES = {"$id", "$anchor", "$defs", "definitions"}
+_MAY_REFUSE_NULL = {"anyOf", "oneOf", "allOf", "not", "$ref", "const", "if"}
 _PLAIN_KEYWORDS = {"type", "enum", "title", "description", "default"}
 _references: ContextVar[Iterator[int]] = ContextVar("references")
 
@@ -31,7 +33,7 @@ class UnusableSchemaError(Exception):
 
 
 class Validator:
-    def __init__(self, schema_text: str) -> None:
+    def __init__(self, schema_text: str, is_rule: bool) -> None:
         self._unusable: str | None = None
         schema = json.loads(schema_text)
         if not isinstance(schema, dict | bool):
@@ -43,7 +45,7 @@ class Validator:
         dialect: Any = validators.validator_for(schema, Draft202012Validator) if named else Draft202012Validator
         try:
             dialect.check_schema(schema, format_checker=None)
-            self._validator = _guarded(dialect)(_prepared(schema), registry=Registry())
+            self._validator = _guarded(dialect, is_rule)(_prepared(schema), registry=Registry())
         except SchemaError as error:
             self._unusable = f"it is not valid JSON Schema at {error.json_path}: {error.message[:120]}"
 
@@ -57,6 +59,8 @@ class Validator:
             raise UnusableSchemaError(f"the $ref {error.ref} is not in it, and nothing is fetched") from None
         except RecursionError:
             raise UnusableSchemaError("its $refs go round in a circle") from None
+        except PatternError as error:
+            raise UnusableSchemaError(f"one of its patterns {error}") from None
         except TimeoutError:
             self._unusable = "one of its patterns takes too long to match"  # and would again, for every call
             raise UnusableSchemaError(self._unusable) from None
@@ -64,8 +68,8 @@ class Validator:
             raise UnusableSchemaError(f"it cannot be applied ({type(error).__name__})") from None
 
 
-def validator_for(schema: Any) -> Validator:
-    return _cached(_as_text(schema))
+def validator_for(schema: Any, is_rule: bool = False) -> Validator:
+    return _cached(_as_text(schema), is_rule)
 
 
 _as_text = json.JSONEncoder(default=str, check_circular=False).encode
@@ -84,33 +88,26 @@ def _prepared(schema: Any) -> Any:
             kept[key] = {name: _prepared(inner) for name, inner in item.items()}
         elif key != "$schema":
             kept[key] = item if key in ("enum", "const") else _prepared(item)
-    if kept.get("nullable") is True and isinstance(kept.get("type"), str):
-        kept["type"] = [kept["type"], "null"]
-        if "enum" in kept:
-            kept["enum"] = [*kept["enum"], None]
+    if kept.get("nullable") is True:
+        return _or_null(kept)
     return kept
 
 
-@lru_cache(maxsize=512)
-def _compiled(pattern: str) -> Any:
-    import regex  # unlike `re`, it can time out
-
-    repeats = [(bool(group), int(least)) for group, least in re.findall(r"(\)|\})?\s*\{(\d{1,18})(?=[,}])", pattern)]
-    of_groups = math.prod(max(least, 1) for grouped, least in repeats if grouped)
-    if of_groups * max((least for grouped, least in repeats if not grouped), default=1) > MAX_REPEATS:
-        raise UnusableSchemaError("one of its patterns repeats too much to compile")
-    try:
-        return regex.compile(pattern)
-    except regex.error as error:
-        raise UnusableSchemaError(f"one of its patterns is not a regular expression: {error}") from None
-
-
-def _matches(pattern: str, text: str) -> bool:
-    return _compiled(pattern).search(text, timeout=PATTERN_SECONDS) is not None
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    if schema.keys() & _MAY_REFUSE_NULL:
+        names = {key: item for key, item in schema.items() if key in _NAMES}  # references must still find these
+        others = {key: item for key, item in schema.items() if key not in _NAMES}
+        return names | {"if": {"type": "null"}, "else": others}
+    if isinstance(schema.get("type"), str):
+        schema["type"] = [schema["type"]]
+    for key, null in (("type", "null"), ("enum", None)):
+        if key in schema and null not in schema[key]:
+            schema[key] = [*schema[key], null]
+    return schema
 
 
 def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if isinstance(value, str) and not _matches(pattern, value):
+    if isinstance(value, str) and not matches(pattern, value):
         yield ValidationError(f"must match the pattern {pattern}")
 
 
@@ -131,13 +128,13 @@ def _plainly_fits(validator: Any, value: Any, schema: Any) -> bool:
 def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
     for name in value if isinstance(value, dict) else ():
         for pattern, inner in patterns.items():
-            if _matches(pattern, name):
+            if matches(pattern, name):
                 yield from validator.descend(value[name], inner, path=name, schema_path=pattern)
 
 
 def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
     for name in value if isinstance(value, dict) else ():
-        if name in schema.get("properties", ()) or any(_matches(p, name) for p in schema.get("patternProperties", ())):
+        if name in schema.get("properties", ()) or any(matches(p, name) for p in schema.get("patternProperties", ())):
             continue
         if allowed is False:
             yield ValidationError("is not allowed", path=[name])
@@ -158,7 +155,7 @@ def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[V
 
 
 @cache
-def _guarded(dialect: Any) -> Any:
+def _guarded(dialect: Any, is_rule: bool) -> Any:
     def counted(follow: Any) -> Any:
         def keyword(*arguments: Any) -> Any:
             if next(_references.get()) > MAX_REFERENCES:
@@ -176,4 +173,7 @@ def _guarded(dialect: Any) -> Any:
         "multipleOf": _multiple_of,
         "required": _required,
     }
+    if is_rule:
+        usual = dialect.VALIDATORS | keywords
+        keywords |= {name: limits.for_any_type(usual[name], kind) for name, kind in limits.JUDGES.items()}
     return validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]

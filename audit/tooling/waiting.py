@@ -7,7 +7,8 @@ import inspect
 import os
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from functools import cache
 from typing import Any, Protocol, TypeVar
 
@@ -27,7 +28,7 @@ class OnTheLoop:
     async def call(self, function: Callable[[], Any], timeout: float | None = None) -> Any:
         import asyncio
 
-        value = await asyncio.to_thread(function)  # sync code must not hold up the loop
+        value = await asyncio.to_thread(_in_worker, function)  # sync code must not hold up the loop
         return await _within(value, timeout) if inspect.isawaitable(value) else value
 
     async def until(self, future: Future[T]) -> T:
@@ -67,8 +68,25 @@ def _loop(process: int, name: str) -> Any:
     import asyncio
 
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name=name, daemon=True).start()
+    threading.Thread(target=_keep_running, args=(loop,), name=name, daemon=True).start()
     return loop
+
+
+def _keep_running(loop: Any) -> None:
+    """asyncio hands these two to the task's caller, and then also stops the loop, which later calls need."""
+    while not loop.is_closed():
+        with suppress(KeyboardInterrupt, SystemExit):
+            loop.run_forever()
+
+
+def _in_worker(function: Callable[[], T]) -> T:
+    """A future cannot carry StopIteration, and would take a cancellation for its caller's own."""
+    import asyncio
+
+    try:
+        return function()
+    except (StopIteration, CancelledError, asyncio.CancelledError) as error:
+        raise RuntimeError(f"the function raised {type(error).__name__}") from error
 
 
 async def _within(awaitable: Awaitable[T], timeout: float | None) -> T:

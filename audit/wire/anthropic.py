@@ -6,6 +6,7 @@ from typing import Any
 
 from audit.session import Call, Message, Round, Turn
 from audit.wire.chat import ROLES
+from audit.wire.endings import ended, refusal_in
 from audit.wire.shapes import (
     Json,
     Stream,
@@ -26,13 +27,12 @@ def read(request: Json, reply: Json | Stream) -> Round:
     turn = Turn(
         joined([content_text(message.get("content"))[0]]),
         _calls(message.get("content")),
-        cut_off=stop == "max_tokens",
         incomplete=reply.incomplete(bool(stop or message.get("stopped"))) if isinstance(reply, Stream) else None,
     )
     return Round(
         read_messages(request),
         read_tools(request.get("tools")),
-        (turn,) if "content" in message else (),
+        (ended(turn, string(stop), refusal_in(message)),) if "content" in message else (),
         tokens=count(message.get("usage"), "input_tokens", "output_tokens"),
     )
 
@@ -77,7 +77,8 @@ def _assemble(stream: Stream) -> Json:
         elif kind == "content_block_delta":
             pieces[index].append(string(delta.get("text")) or string(delta.get("partial_json")))
         elif kind == "message_delta":
-            message["stop_reason"] = delta.get("stop_reason")
+            message["stop_reason"] = delta.get("stop_reason") or message.get("stop_reason")
+            message["stop_details"] = delta.get("stop_details") or message.get("stop_details")
         elif kind == "message_stop":
             message["stopped"] = True
     for index, block in blocks.items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from audit.session import Call, Message, Role, Round, Turn
+from audit.wire.endings import ended, refusal_in
 from audit.wire.shapes import (
     Json,
     Stream,
@@ -94,6 +95,7 @@ class _TurnDraft:
     def add(self, choice: Json, streamed: bool) -> None:
         message = mapping(choice.get("delta" if streamed else "message")) or mapping(choice.get("message"))
         self.texts["content"].append(content_text(message.get("content"))[0])
+        self.texts["refusal"].append(refusal_in(message))
         for name in THOUGHT_FIELDS:
             if piece := string(message.get(name)):
                 self.texts[name].append(piece)
@@ -115,13 +117,13 @@ class _TurnDraft:
 
     def turn(self, reply: Json | Stream) -> Turn:
         drafts = [draft for draft in self.calls if draft.id or draft.name or any(draft.pieces)]
-        return Turn(
+        turn = Turn(
             joined(self.texts["content"]),
             tuple(Call(joined([draft.id]), joined([draft.name]), joined(draft.pieces)) for draft in drafts),
-            cut_off=self.finish == "length",
             incomplete=reply.incomplete(bool(self.finish)) if isinstance(reply, Stream) else None,
             thoughts={name: joined(self.texts[name]) for name in THOUGHT_FIELDS if name in self.texts},
         )
+        return ended(turn, self.finish, "".join(self.texts["refusal"]))
 
 
 def read_turns(choice_lists: Iterable[Any], reply: Json | Stream, *, deltas: bool = True) -> tuple[Turn, ...]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from audit.errors import AuditError
 from audit.session import Message, Round, Turn
-from audit.wire import anthropic, chat, responses
+from audit.wire import anthropic, chat, endings, responses
 from audit.wire.shapes import Json, mapping, mappings, parsed, read_tools, string
 
 # A key that gives away a message format which we cannot read.
@@ -24,15 +24,33 @@ def read(log: Json) -> list[Round]:
     model = str(log.get("model") or "")
     rounds: list[Round] = []
     since: list[Message] = []
-    for message in _messages(log):
+    messages = _messages(log)
+    replies = _replies(log, sum(message.role == "assistant" for message in messages))
+    for message in messages:
         if message.role == "assistant":
-            rounds.append(
-                Round(tuple(since), tools, (Turn(message.text, message.calls),), model, continues=bool(rounds))
-            )
+            reply = replies[len(rounds)]
+            turn = endings.ended(Turn(message.text, message.calls), endings.reason_in(reply), endings.refusal_in(reply))
+            rounds.append(Round(tuple(since), tools, (turn,), model, continues=bool(rounds)))
             since = []
         else:
             since.append(message)
     return [*rounds, Round(tuple(since), tools, (), model, continues=bool(rounds))] if since else rounds
+
+
+def _replies(log: Json, count: int) -> list[Json]:
+    """Each of the `count` replies as it was logged, with whatever the log says of its ending."""
+    written = [*mappings(log["messages"]), *_reply(log)]
+    replies = [
+        mapping(message.get("response_metadata")) | mapping(message.get("additional_kwargs")) | message
+        for message in written
+        if _ROLES.get(string(message.get("role")).lower()) == "assistant"
+    ]
+    replies = [{}] * (count - len(replies)) + replies[-count:]  # where they do not pair up, the last matters most
+    response = mapping(log.get("response")) or log
+    choice = next(iter(mappings(response.get("choices"))), response)
+    if replies and (reason := endings.reason_in(choice)):
+        replies[-1] = replies[-1] | {"finish_reason": reason}
+    return replies
 
 
 def _messages(log: Json) -> tuple[Message, ...]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from audit.session import Call, Message, Round, ToolSpec, Turn
 from audit.wire.chat import ROLES
+from audit.wire.endings import ended, reason_in, refusal_in
 from audit.wire.shapes import (
     Json,
     Stream,
@@ -110,12 +111,13 @@ def _turn(response: Json, reply: Json | Stream) -> Turn:
     incomplete = reply.incomplete(response.get("ended", False)) if isinstance(reply, Stream) else None
     if response.get("status") == "failed":
         incomplete = f"the response failed: {error_text(response)}"
-    return Turn(
+    turn = Turn(
         joined(message.text for message in said),
         tuple(call for message in said for call in message.calls),
-        cut_off=mapping(response.get("incomplete_details")).get("reason") == "max_output_tokens",
         incomplete=incomplete,
     )
+    refusal = "".join(map(refusal_in, mappings(response["output"]))) or string(response.get("refusal"))
+    return ended(turn, reason_in(response), refusal)
 
 
 def _assemble(stream: Stream) -> Json:
@@ -128,6 +130,8 @@ def _assemble(stream: Stream) -> Json:
         response |= mapping(frame.get("response"))
         if kind in _ENDINGS:
             response["ended"] = True
+        elif kind == "response.refusal.delta":
+            response["refusal"] = string(response.get("refusal")) + string(frame.get("delta"))
         elif kind in _DELTAS:
             pieces[index].append(string(frame.get("delta")))
         elif item := mapping(frame.get("item")):

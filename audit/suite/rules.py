@@ -1,0 +1,66 @@
+"""A tool's rules that are written as JSON Schema keywords. One that could never stop a call is a mistake."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from audit.errors import AuditError
+from audit.suite.source import Keys, Source
+from audit.tooling.limits import JUDGES
+from audit.tooling.tool import Limit, Tool
+from audit.tooling.validator import ASSERTIONS, KEYWORDS, UnusableSchemaError, validator_for
+
+_SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
+_ITEMS = ("items", "prefixItems", "contains")
+
+
+def read_limit(tool: Tool, rule: dict[str, Any], source: Source) -> Limit:
+    keys: Keys = ["tool", tool.name, "rules"]
+    schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
+    argument = rule.get("argument", "")
+    parts = list(_parts(schema, argument))
+    for _, part in parts:
+        for keyword in part:
+            if not keyword.startswith("x-"):
+                source.check_name([*keys, keyword], "JSON Schema keyword", keyword, KEYWORDS | {"argument", "message"})
+    arguments = frozenset(path for path, _ in parts if path)
+    with source.at(*keys, "argument"):
+        for name in sorted(arguments):
+            tool.check_argument(name)
+    with source.at(*keys):
+        _check_it_can_fire(parts)
+    for name in reversed(argument.split(".") if argument else []):
+        schema = {"properties": {name: schema}}
+        schema |= {"items": dict(schema)}  # a path passes through lists
+    try:
+        validator_for(schema).errors({})
+    except UnusableSchemaError as error:
+        raise source.mistake(keys, f"this rule cannot be used: {error}") from None
+    return Limit(schema, rule.get("message", ""), arguments)
+
+
+def _parts(schema: Any, path: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The schema and those inside it, each with the argument that it judges. The whole call has an empty path."""
+    if isinstance(schema, list):
+        for item in schema:
+            yield from _parts(item, path)
+    if not isinstance(schema, dict):
+        return
+    yield path, schema
+    for keyword in _SAME_VALUE + _ITEMS:
+        yield from _parts(schema.get(keyword), path)
+    if isinstance(schema.get("properties"), dict):
+        for name, inner in schema["properties"].items():
+            yield from _parts(inner, f"{path}.{name}".removeprefix("."))
+
+
+def _check_it_can_fire(parts: list[tuple[str, dict[str, Any]]]) -> None:
+    for path, part in parts:
+        for keyword in part:
+            if not path and (keyword in JUDGES or keyword in _ITEMS):
+                raise AuditError(f'{keyword} can never stop a call here: say what it limits, with argument = "NAME"')
+        if ("if" in part) != ("then" in part or "else" in part):
+            raise AuditError("this rule can never stop a call: `if` and `then` or `else` need each other")
+    _, rule = parts[0]
+    if not rule.keys() & ASSERTIONS:
+        unchecked = f" ({', '.join(rule)} is not checked)" if rule else ""
+        raise AuditError(f"this rule can never stop a call: give it a limit, such as maximum or pattern{unchecked}")

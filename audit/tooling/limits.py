@@ -1,0 +1,55 @@
+"""JSON Schema keywords as business rules. In a schema, `maximum` passes whatever is not a number; a rule must not."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from jsonschema import ValidationError
+
+Keyword = Callable[[Any, Any, Any, Any], Iterator[ValidationError]]
+# The type that each keyword judges.
+JUDGES = {
+    **dict.fromkeys(["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"], "number"),
+    **dict.fromkeys(["minLength", "maxLength", "pattern"], "string"),
+    **dict.fromkeys(["minItems", "maxItems", "uniqueItems", "contains"], "array"),
+}
+
+
+def for_any_type(keyword: Keyword, kind: str) -> Keyword:
+    """Judges a number in quotes as that number, and a list item by item. What it cannot judge, it refuses."""
+
+    def judge(validator: Any, limit: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+        if isinstance(value, list) and kind != "array":
+            for index, item in enumerate(value):
+                for error in judge(validator, limit, item, schema):
+                    error.path.appendleft(index)
+                    yield error
+            return
+        read = _read_as(kind, value)
+        if validator.is_type(read, kind):
+            for error in keyword(validator, limit, read, schema):
+                error.instance = value
+                yield error
+        elif value is not None and "type" not in schema:  # a rule that lists its types has allowed for the others
+            yield ValidationError("has the wrong type", validator="type", validator_value=kind, instance=value)
+
+    return judge
+
+
+def _read_as(kind: str, value: Any) -> Any:
+    if kind == "string" and type(value) in (int, float):
+        return str(value)
+    if kind == "number" and isinstance(value, str):
+        return _number(value)
+    return value
+
+
+def _number(text: str) -> int | float | None:
+    for read in (int, float):
+        try:
+            number = read(text)
+            if math.isfinite(number):
+                return number
+        except (ValueError, OverflowError):
+            continue
+    return None
