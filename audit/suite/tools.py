@@ -22,7 +22,7 @@ def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:
         loaded = Toolbox(tool for tools in found for tool in tools).tools
     declared = dict(loaded)
     for name, table in source.data.get("tool", {}).items():
-        if name not in loaded and table and not table.get("imported") and (close := look_alike(name, loaded)):
+        if name not in loaded and not table.get("imported") and (close := look_alike(name, loaded)):
             advice = f"Did you mean {close}? For a tool of another agent, add imported = true."
             raise source.mistake(["tool", name], f"there is no tool {name}. {advice}")
         declared[name] = _configured(loaded.get(name) or Tool(name, "", None), table, source, code)
