@@ -144,6 +144,20 @@ def test_a_guess_is_shown_with_its_call_the_users_words_and_the_answer(answer, s
     assert "很" * 300 not in shown
 
 
+def test_a_stale_definition_is_shown_where_it_differs():
+    recorded("Done.")
+    edit("tools.py", "the oracle gives the right one.", "the oracle gives the true one.")
+    _, path, before, now = messages(session(CASSETTE), "stale")[0].split("\n")
+    assert path.strip() == "description"
+    assert before.endswith('"…t; the oracle gives the right one."')
+    assert now.endswith('true one."')
+
+
+def test_a_stuck_model_is_shown_at_its_last_turn():
+    found = recorded(*[working_out((1, None))] * 3, top="model.max_turns = 3")
+    assert [(each["code"], each["turn"]) for each in found["findings"] if each["code"] == "stuck"] == [("stuck", 2)]
+
+
 def test_a_unit_from_the_system_prompt_does_not_hide_a_later_guess():
     log = traffic.log("帮我寄出去", {"unit": "kg", "weight": 7})
     log["messages"].insert(0, {"role": "system", "content": "Weights are in kg."})

@@ -13,7 +13,7 @@ from uuid import UUID, uuid4
 
 import pytest
 import regress
-from pydantic import AfterValidator, BaseModel, Field, SecretStr, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, SecretStr, StringConstraints, model_validator
 
 import audit
 from tests import support, traffic
@@ -31,6 +31,16 @@ class Parcel(BaseModel, frozen=True):
 
 class Basket(BaseModel):
     tags: list[str] = Field(default_factory=list)
+
+
+class Price(BaseModel):
+    amount: str
+    currency: str = "CNY"
+
+    @model_validator(mode="before")
+    @classmethod
+    def split(cls, given):
+        return dict(zip(["amount", "currency"], given["amount"].split(), strict=False))
 
 
 @dataclasses.dataclass
@@ -73,6 +83,7 @@ def runs(kind, *values):
         (dict[UUID, Decimal], {ID: "5.0"}, {ID.upper(): 5}, {OTHER_ID: 5}),
         (Parcel, {"parcelCode": ID}, {"parcelCode": ID.upper(), "fragile": False}, {"parcelCode": OTHER_ID}),
         (frozenset[Parcel], [{"parcelCode": ID}], [{"parcelCode": ID.upper()}], [{"parcelCode": OTHER_ID}]),
+        (Price, {"amount": "5"}, {"amount": "5 CNY"}, {"amount": "5 EUR"}),
         (Basket, {}, {"tags": []}, {"tags": ["gift"]}),
         (list[Slot], [{"at": NOON}], [{"at": "2027-03-01T13:00:00+01:00", "floor": 1}], [{"at": NOON, "floor": 2}]),
         (SecretStr, "one", "one", "two"),
@@ -239,6 +250,12 @@ def test_a_rule_holds_whatever_the_type_of_the_value(limit, stopped, allowed):
     suite = f'[tool.transfer]\nrules = [{{ argument = "amount", {limit} }}]'
     for value, gate in itertools.chain(((v, "rules") for v in stopped), ((v, None) for v in allowed)):
         assert transfer(suite, {"amount": value})["calls"][0]["stopped_by"] == gate, value
+
+
+def test_an_object_in_quotes_does_not_hide_a_field_from_its_rule():
+    suite = "[tool.transfer]\nrules = [{ argument = 'to.bank', maximum = 100 }]"
+    gates = [transfer(suite, {"to": to})["calls"][0]["stopped_by"] for to in ('{"bank": 200}', {"bank": 2}, "Ann")]
+    assert gates == ["rules", None, None]
 
 
 TOOLS = """

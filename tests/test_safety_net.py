@@ -3,12 +3,14 @@
 import json
 
 import pytest
+import yaml
 
 import audit
 from tests import traffic
 from tests.desk import CASSETTE, courses, errors, messages, recorded, tampered
 from tests.standin import Say, call
-from tests.support import codes, edit, record, replay, session, write
+from tests.support import audit as command
+from tests.support import codes, edit, read, record, replay, session, write
 
 APPROVED = "approve = { pay = true, note = true }"
 RAN, WAITS = ("ok", None, True), ("needs_approval", "approval", False)
@@ -95,6 +97,27 @@ def test_a_divergence_keeps_what_was_found_before_it_and_drops_what_came_after()
     found = session(CASSETTE)
     assert sorted(errors(found)) == ["diverged", "oracle-mismatch"]
     assert "recorded: ok" in messages(found, "diverged")[0]
+
+
+def test_a_divergence_keeps_an_earlier_turns_conduct():
+    script = ["I used the calculator tool.", call("work_out", result=3, right=None), "Done."]
+    recorded(*script, user=["Work it out", "Again"])
+    edit("tools.py", "return result", "return 4")
+    assert sorted(errors(session(CASSETTE))) == ["claimed-tool-use", "diverged"]
+
+
+def test_a_conversation_that_goes_on_after_its_last_answer():
+    recorded("One.", "Two.", user=["Count", "Go on"])
+    document = yaml.safe_load(read(CASSETTE))
+    request = document["interactions"][1]["request"]
+    body = json.loads(request["body"])
+    request["body"] = json.dumps(body | {"messages": body["messages"][:-1]})
+    assert errors(session(write(CASSETTE, document))) == ["books-mismatch"]
+
+
+def test_with_no_conversation_nothing_is_stopped_as_a_guess():
+    recorded("Done.", top="[tool.work_out]\nstop_on_guess = true")
+    assert command("call", "work_out", '{"result": 7, "right": 7}').exit_code == 0
 
 
 def refusing():

@@ -25,7 +25,7 @@ _FORMATS: dict[str, Callable[[str], Any]] = {
 def meaning(typed: Any, given: Any = None) -> Any:
     """A typed value as JSON data, with one spelling for all that are equal.
 
-    `given` is the JSON that it was made from. A field that was not given is left out, since its default may be random.
+    `given` is the JSON that it was made from. A field that a factory filled in is left out: it may be random.
     """
     if hasattr(typed, "get_secret_value"):  # its own text is a mask, the same for every secret
         return meaning(typed.get_secret_value(), given)
@@ -52,7 +52,8 @@ def meaning(typed: Any, given: Any = None) -> Any:
         return _record(typed, chosen, type(typed).model_fields, given)
     if dataclasses.is_dataclass(typed):
         fields = {field.name: field for field in dataclasses.fields(typed)}
-        return _record(typed, {name: getattr(typed, name) for name in fields}, fields, given)
+        made_up = {name for name, field in fields.items() if _is_made_up(field, given)}
+        return _record(typed, {name: getattr(typed, name) for name in fields.keys() - made_up}, fields, given)
     from pydantic_core import to_jsonable_python
 
     return to_jsonable_python(typed)
@@ -86,9 +87,16 @@ def _record(typed: Any, values: dict[str, Any], fields: Mapping[str, Any], given
 def _entries(values: Mapping[Any, Any], given: Any) -> dict[str, Any]:
     if not isinstance(given, dict):
         given = {}
-    elif given.keys() <= values.keys():  # otherwise an alias or a key's type has changed the names
-        values = {name: values[name] for name in given}
     return {canonical(meaning(key)): meaning(value, given.get(key)) for key, value in values.items()}
+
+
+def _is_made_up(field: dataclasses.Field[Any], given: Any) -> bool:
+    if not isinstance(given, dict) or field.name in given:
+        return False
+    described = field.default  # pydantic's Field(), if it was used
+    if getattr(described, "validation_alias", None):
+        return False
+    return callable(getattr(described, "default_factory", field.default_factory))
 
 
 def _is_default(value: Any, field: Any) -> bool:

@@ -15,7 +15,27 @@ JUDGES = {
 }
 
 
-def for_any_type(keyword: Keyword, kind: str) -> Keyword:
+def as_rules(keywords: dict[str, Keyword]) -> dict[str, Keyword]:
+    strict = {name: _for_any_type(keywords[name], kind) for name, kind in JUDGES.items() if name in keywords}
+    return keywords | strict | {"properties": _not_past_quotes(keywords["properties"])}
+
+
+def _not_past_quotes(properties: Keyword) -> Keyword:
+    """An object that was sent as text would hide its fields from the rule."""
+
+    def judge(validator: Any, fields: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+        if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+            yield _wrong_type("object", value)
+        yield from properties(validator, fields, value, schema)
+
+    return judge
+
+
+def _wrong_type(kind: str, value: Any) -> ValidationError:
+    return ValidationError("has the wrong type", validator="type", validator_value=kind, instance=value)
+
+
+def _for_any_type(keyword: Keyword, kind: str) -> Keyword:
     """Judges a number in quotes as that number, and a list item by item. What it cannot judge, it refuses."""
 
     def judge(validator: Any, limit: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
@@ -31,7 +51,7 @@ def for_any_type(keyword: Keyword, kind: str) -> Keyword:
                 error.instance = value
                 yield error
         elif value is not None and "type" not in schema:  # a rule that lists its types has allowed for the others
-            yield ValidationError("has the wrong type", validator="type", validator_value=kind, instance=value)
+            yield _wrong_type(kind, value)
 
     return judge
 

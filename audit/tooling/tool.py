@@ -98,6 +98,8 @@ class Tool:
         written = f"{self.name} written {canonical(given)}"
         try:
             typed = self.convert(arguments) if self.convert else typed_by_schema(given, self.schema, self.schema)
+            for name in self.properties.keys() - given.keys():
+                typed.pop(name, None)  # a factory filled it in, perhaps at random
             return written, f"{self.name} typed {canonical(meaning(typed, given))}"
         except Exception:  # with the gates off, the types may not take these arguments
             return written, written

@@ -97,11 +97,11 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
     if schema.keys() & _MAY_REFUSE_NULL:
         names = {key: item for key, item in schema.items() if key in _NAMES}  # references must still find these
         others = {key: item for key, item in schema.items() if key not in _NAMES}
-        return names | {"if": {"type": "null"}, "else": others}
+        return names | {"anyOf": [others, {"type": "null"}]}
     if isinstance(schema.get("type"), str):
         schema["type"] = [schema["type"]]
     for key, null in (("type", "null"), ("enum", None)):
-        if key in schema and null not in schema[key]:
+        if isinstance(schema.get(key), list) and null not in schema[key]:
             schema[key] = [*schema[key], null]
     return schema
 
@@ -174,6 +174,5 @@ def _guarded(dialect: Any, is_rule: bool) -> Any:
         "required": _required,
     }
     if is_rule:
-        usual = dialect.VALIDATORS | keywords
-        keywords |= {name: limits.for_any_type(usual[name], kind) for name, kind in limits.JUDGES.items()}
+        keywords = limits.as_rules(dialect.VALIDATORS | keywords)
     return validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]
