@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from audit.agent import AuditFailure, playback, recording
-    from audit.books import Result
-    from audit.errors import AuditError
-    from audit.graded import Session
-    from audit.leaves import Hint, Leaf
+    from audit.model.books import Result
+    from audit.model.errors import AuditError
+    from audit.model.leaves import Hint, Leaf
+    from audit.model.session import Session
     from audit.provenance import trace
-    from audit.tooling.approval import ApprovalRequest
-    from audit.tooling.dispatch import Toolbox
-    from audit.tooling.tool import Tool, ToolError, ToolUnavailable, tool
+    from audit.testing.agent import AuditFailure, playback, recording
+    from audit.tools.approval import ApprovalRequest
+    from audit.tools.dispatch import Toolbox
+    from audit.tools.tool import Tool, ToolError, ToolUnavailable, tool
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,15 +35,15 @@ __all__ = [
 
 # Imported on first use: pytest loads this package in every project where it is installed.
 _HOMES = {
-    "agent": ("AuditFailure", "playback", "recording"),
-    "books": ("Result",),
-    "errors": ("AuditError",),
-    "graded": ("Session",),
-    "leaves": ("Hint", "Leaf"),
+    "testing.agent": ("AuditFailure", "playback", "recording"),
+    "model.books": ("Result",),
+    "model.errors": ("AuditError",),
+    "model.session": ("Session",),
+    "model.leaves": ("Hint", "Leaf"),
     "provenance": ("trace",),
-    "tooling.approval": ("ApprovalRequest",),
-    "tooling.dispatch": ("Toolbox",),
-    "tooling.tool": ("Tool", "ToolError", "ToolUnavailable", "tool"),
+    "tools.approval": ("ApprovalRequest",),
+    "tools.dispatch": ("Toolbox",),
+    "tools.tool": ("Tool", "ToolError", "ToolUnavailable", "tool"),
 }
 
 if not TYPE_CHECKING:

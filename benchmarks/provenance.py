@@ -12,8 +12,8 @@ import time
 from datetime import date, timedelta
 from itertools import count
 
+from audit.model.conversation import Call, Message, ToolSpec
 from audit.provenance import Tracer, trace
-from audit.session import Call, Message, ToolSpec
 from tests.provenance import casebook
 
 SMALL, LARGE = 250, 2000

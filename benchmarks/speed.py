@@ -16,8 +16,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from audit import batch
-from audit.cassette import files, layouts
+from audit.read import files, layouts
+from audit.replay import batch
 from audit.report import formats
 from audit.report.phrases import Phrases
 from tests.rerecord import SHIPPED, convert

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from audit.findings import CODES
 from audit.lint.advice import MENDS
+from audit.model.findings import CODES
 from tests.standin import KEY, Say, StandIn, call
 from tests.support import ROOT, audit, read, replay, write
 

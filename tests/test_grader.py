@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from audit.tooling.dispatch import Dispatcher
+from audit.tools.dispatch import Dispatcher
 from tests.rerecord import convert
 from tests.standin import Say
 from tests.support import audit, codes, copy_example, edit, read, record, replay, session, write

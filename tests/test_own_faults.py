@@ -16,7 +16,7 @@ def broken(*_, **__):
 
 
 def test_a_bug_while_reading_is_called_ours(monkeypatch):
-    monkeypatch.setattr("audit.wire.log.read", broken)
+    monkeypatch.setattr("audit.read.containers.log.read", broken)
     write("logs/a.json", traffic.log())
     write("logs/b.yaml", traffic.cassette())
     report = replay("logs")

@@ -11,8 +11,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.cassette import layouts
-from audit.wire import route
+from audit.read import layouts
+from audit.read.protocols import route
 from tests import traffic
 from tests.standin import Say
 from tests.support import audit, codes, guesses, replay, session, write

@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, SecretStr
 
 import audit
 from audit.examples.units.tools import convert_unit
-from audit.tooling.dispatch import Dispatcher
+from audit.tools.dispatch import Dispatcher
 
 
 def door(*tools, **options):

@@ -8,9 +8,9 @@ from importlib import import_module
 import click
 
 import audit
-from audit.cassette.files import readable
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.privacy.bugs import our_bug
+from audit.read.files import readable
 from audit.report.escaping import visible
 
 # Each command's module, in the order that help lists them.

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from audit.books import Proposal
 from audit.cli.shared import TEXT, ask_at_terminal, load_suite, suite_option
-from audit.graded import GradedCall
+from audit.model.books import Proposal
+from audit.model.session import GradedCall
 from audit.report import jsonreport
 from audit.report.escaping import visible
-from audit.tooling.arguments import parse
-from audit.tooling.dispatch import Dispatcher
-from audit.tooling.executor import Executor
+from audit.tools.arguments import parse
+from audit.tools.dispatch import Dispatcher
+from audit.tools.executor import Executor
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from audit import batch
-from audit.cassette.files import readable
 from audit.cli.shared import PATH, in_colour, jobs_option, language_option, suite_option
-from audit.findings import Language
+from audit.model.findings import Language
+from audit.read.files import readable
+from audit.replay import batch
 from audit.report import jsonreport, markdown, terminal
 from audit.report.comparison import Comparison, Side
 from audit.report.overview import Brief

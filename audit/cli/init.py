@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from audit.cassette import files
 from audit.cli.shared import PATH, load_suite, sessions_in
-from audit.errors import AuditError
-from audit.graded import Unreadable
-from audit.judge import Judge
+from audit.model.errors import AuditError
+from audit.model.session import Unreadable
+from audit.read import files
+from audit.replay.grader import Judge
 from audit.report.escaping import one_line
 from audit.suite.code import listed_tools
 from audit.suite.draft import draft

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import click
 
-from audit.cassette import files
 from audit.cli.shared import PATH, in_colour, load_suite, sessions_in, suite_option
-from audit.errors import AuditError
-from audit.graded import Unreadable
-from audit.judge import Judge
 from audit.lint import definitions
 from audit.lint.advice import MENDS, Advice
 from audit.lint.results import Results
+from audit.model.conversation import ToolSpec
+from audit.model.errors import AuditError
+from audit.model.session import Unreadable
+from audit.read import files
+from audit.replay.grader import Judge
 from audit.report import jsonreport, terminal
 from audit.report.outline import Block, Field, Item, Verdict
-from audit.session import ToolSpec
 from audit.suite.code import listed_tools
 from audit.suite.parts import Suite
-from audit.tooling.tool import Tool
+from audit.tools.tool import Tool
 
 
 @click.command()

@@ -10,12 +10,12 @@ from typing import Any, get_args
 
 import click
 
-from audit import batch
-from audit.baseline import Baseline
-from audit.cassette import files
 from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option, suite_option, tell
-from audit.errors import AuditError
-from audit.findings import Language
+from audit.model.errors import AuditError
+from audit.model.findings import Language
+from audit.read import files
+from audit.replay import batch
+from audit.replay.baseline import Baseline
 from audit.report import formats, jsonreport
 from audit.report.formats import FILE_NAMES, Format
 from audit.report.phrases import Phrases

@@ -10,14 +10,14 @@ from typing import Any
 
 import click
 
-from audit.cassette import files, layouts
 from audit.cli.shared import PATH, TEXT, load_suite, nothing_in, suite_option, tell
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.privacy import logs
 from audit.privacy.personal import compile_patterns
 from audit.privacy.scrub import redact, remove_secrets
+from audit.read import files, layouts
+from audit.read.containers.log import is_log
 from audit.report.escaping import one_line
-from audit.wire.log import is_log
 
 Patterns = Sequence[re.Pattern[str]] | None
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import click
 
-from audit import intake
-from audit.cassette.files import readable
-from audit.errors import AuditError
-from audit.graded import Session, Unreadable
-from audit.judge import Judge
+from audit.model.errors import AuditError
+from audit.model.session import Session, Unreadable
+from audit.read.files import readable
+from audit.replay import intake
+from audit.replay.grader import Judge
 from audit.report.escaping import one_line
 from audit.suite.load import BUILT_IN, chosen, load
 from audit.suite.parts import Suite
-from audit.tooling.approval import ApprovalRequest
+from audit.tools.approval import ApprovalRequest
 
 PATH = click.Path(path_type=Path, readable=False)
 TEXT = click.types.FuncParamType(readable)

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from audit.cli.shared import PATH, in_colour, language_option, load_suite, nothing_in, sessions_in, suite_option
-from audit.errors import AuditError
-from audit.findings import Language
-from audit.graded import Unreadable
-from audit.judge import Judge
+from audit.model.errors import AuditError
+from audit.model.findings import Language
+from audit.model.session import Unreadable
+from audit.replay.grader import Judge
 from audit.report import transcript
 from audit.report.overview import Brief, Overview
 from audit.report.phrases import Phrases

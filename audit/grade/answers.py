@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, islice
 
-from audit.books import Entry, Place
-from audit.findings import Finding, finding
 from audit.grade.oracle import written
+from audit.model.books import Entry, Place
+from audit.model.findings import Finding, finding
 from audit.provenance import numbers_in
-from audit.tooling.arguments import brief, canonical
+from audit.tools.arguments import brief, canonical
 
 _BARE_NUMBER = re.compile(r"(?<![^\s*=是为合于])\d+(?=\s?[^\s\d.,/%十百千万亿]|$)")
 _ROUNDING_TOLERANCE = Fraction(1, 20)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from audit.findings import Finding, Severity, finding
-from audit.session import ToolSpec
+from audit.model.conversation import ToolSpec
+from audit.model.findings import Finding, Severity, finding
 from audit.suite.parts import Expectations
-from audit.tooling.parameters import impossible_value, look_alike, plain_name, unknown_argument
-from audit.tooling.signature import parameters
-from audit.tooling.tool import Tool
+from audit.tools.parameters import impossible_value, look_alike, plain_name, unknown_argument
+from audit.tools.signature import parameters
+from audit.tools.tool import Tool
 
 
 def unmatched(declared: Mapping[str, Tool], expect: Expectations, offered: Mapping[str, ToolSpec]) -> Iterator[Finding]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import Any
 
-from audit.findings import Words
-from audit.tooling.arguments import brief
-from audit.tooling.faults import path_text
+from audit.model.findings import Words
+from audit.tools.arguments import brief
+from audit.tools.faults import path_text
 
 _ABSENT: Any = object()
 _CONTEXT, _WIDTH, _SHOWN = 24, 100, 4

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from audit.books import Books, Place, Result
-from audit.cassette.label import Label
-from audit.findings import Finding, Words, finding
 from audit.grade.difference import describe
+from audit.model.books import Books, Place, Result
+from audit.model.conversation import Round
+from audit.model.findings import Finding, Words, finding
 from audit.privacy.blur import Blur
-from audit.session import Round
+from audit.read.label import Label
 from audit.suite.parts import Scenario, Suite
-from audit.tooling.arguments import brief
-from audit.tooling.replies import reason_in
+from audit.tools.arguments import brief
+from audit.tools.replies import reason_in
 
 _SETUP = {
     "user": Words("the user's turns", "用户的话"),

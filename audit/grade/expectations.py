@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from audit.conversation import asks
-from audit.findings import Finding, Words, finding
 from audit.grade.guesses import call_text
-from audit.graded import GradedCall
+from audit.language.questions import asks
+from audit.model.findings import Finding, Words, finding
+from audit.model.session import GradedCall
 from audit.privacy.blur import Blur
 from audit.provenance import numbers_in
 from audit.suite.parts import CallPattern, Expectations
-from audit.tooling.arguments import brief, includes
-from audit.tooling.tool import Tool
+from audit.tools.arguments import brief, includes
+from audit.tools.tool import Tool
 
 Miss = tuple[str, Words, GradedCall | None]  # the expectation, the complaint, and the call to point at
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from audit.findings import Finding, Guess, finding
-from audit.graded import GradedCall
+from audit.model.conversation import Message
+from audit.model.findings import Finding, Guess, finding
+from audit.model.session import GradedCall
 from audit.provenance import admitted
-from audit.session import Message
-from audit.tooling.arguments import brief
-from audit.tooling.faults import path_text
+from audit.tools.arguments import brief
+from audit.tools.faults import path_text
 
 _TURNS_QUOTED = 3
 _QUOTE_LENGTH = 200

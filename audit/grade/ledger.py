@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from audit.books import Books, Decision, Entry, Place, Proposal, Result
-from audit.findings import Finding, finding
-from audit.tooling import gates
-from audit.tooling.arguments import brief, canonical, parse
-from audit.tooling.tool import Tool
+from audit.model.books import Books, Decision, Entry, Place, Proposal, Result
+from audit.model.findings import Finding, finding
+from audit.tools import gates
+from audit.tools.arguments import brief, canonical, parse
+from audit.tools.tool import Tool
 
 
 def reconcile(books: Books, tools: Mapping[str, Tool], gated: bool) -> Iterator[Finding]:

@@ -7,12 +7,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from audit.books import Entry, Place
-from audit.findings import Finding, finding
-from audit.tooling.arguments import brief, includes
-from audit.tooling.results import plain
-from audit.tooling.signature import call_by_name
-from audit.tooling.tool import Tool, ToolError
+from audit.model.books import Entry, Place
+from audit.model.findings import Finding, finding
+from audit.tools.arguments import brief, includes
+from audit.tools.results import plain
+from audit.tools.signature import call_by_name
+from audit.tools.tool import Tool, ToolError
 
 _NUMBER = re.compile(r"(?<![A-Za-z\d.])-?\d{1,200}(?:,\d{3})*(?:\.\d{1,200})?(?:[eE][-+]?\d{1,3})?")
 _RESULT_TOLERANCE = Fraction(1, 10**12)

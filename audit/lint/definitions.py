@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from audit.books import Effect
 from audit.lint.advice import Advice
-from audit.session import ToolSpec
-from audit.tooling.parameters import arguments_of
-from audit.tooling.signature import parameters
-from audit.tooling.tool import Tool
-from audit.tooling.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
-from audit.wire.shapes import mapping, meant_as_schema
+from audit.model.books import Effect
+from audit.model.conversation import ToolSpec
+from audit.read.shapes import mapping, meant_as_schema
+from audit.tools.parameters import arguments_of
+from audit.tools.signature import parameters
+from audit.tools.tool import Tool
+from audit.tools.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
 
 MAX_TOOLS = 20
 _RESERVED_NAMES = {"search"}

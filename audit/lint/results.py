@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from audit.graded import GradedCall, Session
 from audit.lint.advice import Advice
-from audit.tooling.arguments import brief, canonical
-from audit.wire.shapes import mapping, parsed
+from audit.model.session import GradedCall, Session
+from audit.read.shapes import mapping, parsed
+from audit.tools.arguments import brief, canonical
 
 LARGE = 4000  # characters
 _NOISE = re.compile(

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from audit.cassette import files
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.privacy.keys import REMOVED
 from audit.privacy.rewrite import compact
+from audit.read import files
 
 Clean = Callable[[Any], Any]
 

@@ -9,7 +9,7 @@ import string
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.privacy.rewrite import Edit
 
 _EMAIL = re.compile(r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}([A-Za-z]{2,24})")

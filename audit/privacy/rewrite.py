@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
-from audit.cassette import sse
+from audit.read import sse
 
 Edit = tuple[int, int, str]  # start, end, replacement
 Finder = Callable[[str], list[Edit]]  # in order, and not overlapping

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
-from audit.cassette import layouts
-from audit.cassette.compression import Inflater
-from audit.cassette.files import encode
-from audit.cassette.label import stored_label
 from audit.privacy import rewrite, servers
 from audit.privacy.keys import SECRET_FIELD, SECRET_NAME, KeyFinder, looks_random
 from audit.privacy.personal import Redactor
+from audit.read import layouts
+from audit.read.compression import Inflater
+from audit.read.files import encode
+from audit.read.label import stored_label
 
 _ACCOUNT_HEADER = re.compile(r"workspace|organization|project", re.IGNORECASE)
 _FORM = re.compile(r"[\w.%+-]+=\S*")

@@ -7,6 +7,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
+from audit.model.conversation import Call, Message
 from audit.provenance.consent import accepted, leaves_open, proposes
 from audit.provenance.lazy import regex
 from audit.provenance.passage import Passage
@@ -16,7 +17,6 @@ from audit.provenance.redaction import redact_instructions, redact_result
 from audit.provenance.schema import as_text, leaves_of, trait_names
 from audit.provenance.sources import Shelf, Source, Sources
 from audit.provenance.tables import lexicon
-from audit.session import Call, Message
 
 _LONGEST_CACHED = 100_000  # characters
 _LONGEST_CACHED_TURN = 2000

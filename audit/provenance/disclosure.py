@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from audit.leaves import Leaf
+from audit.model.conversation import Message
+from audit.model.leaves import Leaf
 from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, sentences, split_name
 from audit.provenance.schema import name_words
 from audit.provenance.tables import lexicon
 from audit.provenance.tracer import Tracer
-from audit.session import Message
 
 _HEADED_LIST = regex(r":\**(?:\n{1,2} {0,8}(?:[-*•]|[0-9]\.) [^\n]{0,300}){1,12}")
 _ITEM_MARK = regex(r"[.。;]?\n+ *(?:[-*•]|[0-9]\.) ")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from audit.leaves import LeafPath
+from audit.model.leaves import LeafPath
 from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, has_chinese, split_name
 from audit.provenance.tables import Lexicon, phrases, table

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from audit.model.conversation import Role
 from audit.provenance.passage import BY_WORD, Passage, Reader
-from audit.session import Role
 
 T = TypeVar("T")
 

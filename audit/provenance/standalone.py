@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any
 
-from audit.leaves import Hint, Leaf
+from audit.model.leaves import Hint, Leaf
 from audit.provenance.tracer import Tracer
-from audit.wire.chat import read_messages, read_tools
+from audit.read.protocols.chat import read_messages, read_tools
 
 
 def trace(

@@ -6,7 +6,8 @@ from datetime import date
 from types import MappingProxyType
 from typing import Any
 
-from audit.leaves import Evidence, Hint, Leaf, LeafPath, Status
+from audit.model.conversation import Message, ToolSpec
+from audit.model.leaves import Evidence, Hint, Leaf, LeafPath, Status
 from audit.provenance.conversation import Conversation
 from audit.provenance.rules.case import Case, Finding, Group, number_in
 from audit.provenance.rules.defaults import is_default
@@ -14,7 +15,6 @@ from audit.provenance.rules.judge import is_final_answer, judge
 from audit.provenance.rules.pairing import unit_named_by
 from audit.provenance.schema import leaves_of, slot_of
 from audit.provenance.sources import Support
-from audit.session import Message, ToolSpec
 
 _NO_HINT = Hint()
 _NO_HINTS: Mapping[str, Hint] = MappingProxyType({})

@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 
 KEY_VARIABLE = "DASHSCOPE_API_KEY"
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from audit.cassette import sse
-from audit.cassette.layouts import Exchange
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.privacy.keys import without_keys
-from audit.wire.shapes import mapping, parsed, string
+from audit.read import sse
+from audit.read.layouts import Exchange
+from audit.read.shapes import mapping, parsed, string
 
 
 class RecordingError(AuditError):

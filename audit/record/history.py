@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from audit.conversation import Transcript
-from audit.tooling.arguments import parse
+from audit.suite.loop import Transcript
+from audit.tools.arguments import parse
 
 
 def messages(transcript: Transcript) -> Iterator[dict[str, Any]]:

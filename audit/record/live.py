@@ -7,15 +7,15 @@ from urllib.parse import urlsplit
 import openai
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
-from audit.cassette import layouts
-from audit.conversation import Transcript
+from audit.model.conversation import Round
 from audit.privacy.scrub import public_uri
+from audit.read import layouts
+from audit.read.protocols import route
 from audit.record import endpoint, history
 from audit.record.failures import RecordingError, RepetitionError, failure
 from audit.record.tape import Interaction, capturing
-from audit.session import Round
+from audit.suite.loop import Transcript
 from audit.suite.parts import ModelSettings
-from audit.wire import route
 
 _TIMEOUT_SECONDS = 300
 # Faults after the server was reached. By name, since the SDK's HTTP library depends on its release.

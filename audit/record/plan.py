@@ -6,13 +6,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from audit.cassette import files, layouts
-from audit.cassette.label import read_label
-from audit.errors import AuditError, nearest
 from audit.grade import drift
+from audit.model.errors import AuditError, nearest
 from audit.privacy import scrub
+from audit.read import files, layouts
+from audit.read.label import read_label
+from audit.read.protocols import route
 from audit.suite.parts import Scenario, Suite
-from audit.wire import route
 
 State = Literal["missing", "stale", "current"]
 

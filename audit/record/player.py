@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from audit.cassette import layouts
-from audit.cassette.compression import Inflater
-from audit.cassette.files import encode
-from audit.cassette.layouts import Exchange
 from audit.grade.difference import describe
 from audit.privacy import rewrite, scrub, servers
 from audit.privacy.blur import Blur
 from audit.privacy.keys import KeyFinder
+from audit.read import layouts
+from audit.read.compression import Inflater
+from audit.read.files import encode
+from audit.read.layouts import Exchange
+from audit.read.protocols import route
+from audit.read.shapes import parsed
 from audit.record.tape import opens_endless_stream
-from audit.wire import route
-from audit.wire.shapes import parsed
 
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 

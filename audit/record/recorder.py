@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from audit.cassette.label import Label
-from audit.conversation import converse
-from audit.errors import AuditError
+from audit.model.errors import AuditError
+from audit.read.label import Label
 from audit.record import store
 from audit.record.failures import RecordingError
 from audit.record.plan import Run
+from audit.suite.loop import converse
 from audit.suite.parts import ModelSettings, Scenario, Suite
-from audit.tooling.approval import ApprovalRequest
-from audit.tooling.dispatch import Dispatcher
-from audit.tooling.executor import Executor
+from audit.tools.approval import ApprovalRequest
+from audit.tools.dispatch import Dispatcher
+from audit.tools.executor import Executor
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from audit.cassette import files, layouts, sse
-from audit.cassette.compression import Inflater
-from audit.cassette.label import SCRIPTED_HEADER, Label
 from audit.privacy import scrub
 from audit.privacy.rewrite import compact, json_in
-from audit.wire.route import PARTIAL_HEADER
+from audit.read import files, layouts, sse
+from audit.read.compression import Inflater
+from audit.read.label import SCRIPTED_HEADER, Label
+from audit.read.protocols.route import PARTIAL_HEADER
 
 _KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
 _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}

@@ -11,9 +11,9 @@ from vcr import VCR
 from vcr.cassette import Cassette
 from vcr.request import Request
 
-from audit.cassette.layouts import Exchange, Part
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.privacy.scrub import public_uri
+from audit.read.layouts import Exchange, Part
 
 Interaction = dict[str, Any]
 Answer = Callable[[Part], Part | None]  # a request's response; None if it has none and needs none

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
-from audit.graded import Session
+from audit.model.session import Session
 from audit.report import jsonreport
 from audit.report.overview import Brief, Overview
 from audit.report.phrases import Phrases

@@ -11,13 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from audit.grade.guesses import call_text
-from audit.graded import Session
+from audit.model.session import Session
 from audit.report.escaping import printable
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
 from audit.report.story import leaf_key, story
-from audit.tooling.arguments import brief
-from audit.tooling.faults import path_text
+from audit.tools.arguments import brief
+from audit.tools.faults import path_text
 
 _PAGE = Path(__file__).with_name("page")
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from audit.findings import Finding
-from audit.graded import GradedCall, Session
-from audit.leaves import Leaf
+from audit.model.findings import Finding
+from audit.model.leaves import Leaf
+from audit.model.session import GradedCall, Session
 from audit.report.overview import Overview
 
 FORMAT = 1

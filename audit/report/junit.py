@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from audit.findings import Finding
+from audit.model.findings import Finding
 from audit.report.escaping import one_line, visible
 from audit.report.overview import Brief, Overview
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from audit.report.overview import Group, Overview, Section
 from audit.report.phrases import Phrases
-from audit.tooling.arguments import brief
+from audit.tools.arguments import brief
 
 Tone = Literal["good", "bad", "warn", "plain"]
 MAX_ERRORS = 200

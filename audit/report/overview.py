@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from audit.findings import UNGRADED, Finding, Words
-from audit.graded import Origin, Session, Skipped, Unreadable, Verdict
-from audit.tooling.arguments import canonical
+from audit.model.findings import UNGRADED, Finding, Words
+from audit.model.session import Origin, Session, Skipped, Unreadable, Verdict
+from audit.tools.arguments import canonical
 
 Section = Literal["guesses", "failures", "expected", "ungraded", "warnings", "notes", "accepted"]
 MAX_GROUPS = 200  # in a section, for each degree of risk

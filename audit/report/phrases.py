@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from audit.findings import Finding, Language
+from audit.model.findings import Finding, Language
 from audit.report.overview import Group, Overview, Row
 
 

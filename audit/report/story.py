@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import get_args
 
-from audit.books import Entry, Gate
-from audit.graded import GradedCall, Session
-from audit.leaves import Evidence
-from audit.session import Message
-from audit.tooling.faults import path_text
+from audit.model.books import Entry, Gate
+from audit.model.conversation import Message
+from audit.model.leaves import Evidence
+from audit.model.session import GradedCall, Session
+from audit.tools.faults import path_text
 
 
 @dataclass(frozen=True, slots=True)

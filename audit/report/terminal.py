@@ -7,7 +7,7 @@ from click import style
 from tabulate import tabulate
 from wcwidth import wcswidth
 
-from audit.graded import Session
+from audit.model.session import Session
 from audit.report.escaping import one_line, visible
 from audit.report.outline import Block, Heading, Item, Table, Tone, Verdict, item
 from audit.report.overview import Group

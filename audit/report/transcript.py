@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from wcwidth import wcswidth
 
 from audit.grade.guesses import call_text
-from audit.graded import Session
-from audit.leaves import Leaf
+from audit.model.leaves import Leaf
+from audit.model.session import Session
 from audit.report import terminal
 from audit.report.escaping import one_line, visible
 from audit.report.phrases import Phrases
 from audit.report.story import Step, story
 from audit.report.terminal import Paint, padded
-from audit.tooling.arguments import brief
-from audit.tooling.faults import path_text
+from audit.tools.arguments import brief
+from audit.tools.faults import path_text
 
 _MARGIN = 10
 

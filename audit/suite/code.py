@@ -8,14 +8,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from audit.cassette import files
-from audit.errors import AuditError, nearest
+from audit.model.conversation import ToolSpec
+from audit.model.errors import AuditError, nearest
 from audit.privacy.keys import without_keys
-from audit.session import ToolSpec
-from audit.tooling.dispatch import Toolbox
-from audit.tooling.tool import Tool
-from audit.wire.log import is_log
-from audit.wire.shapes import mapping, mappings, meant_as_schema, read_tools
+from audit.read import files
+from audit.read.containers.log import is_log
+from audit.read.shapes import mapping, mappings, meant_as_schema, read_tools
+from audit.tools.dispatch import Toolbox
+from audit.tools.tool import Tool
 
 
 class Code:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from audit.graded import GradedCall, Session
-from audit.session import Message, ToolSpec
+from audit.model.conversation import Message, ToolSpec
+from audit.model.session import GradedCall, Session
 from audit.suite.scenarios import VARIABLE
 
 MAX_SCENARIOS = 20

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any, get_args
 
-from audit.books import Effect
-from audit.errors import AuditError
-from audit.findings import Words
+from audit.model.books import Effect
+from audit.model.errors import AuditError
+from audit.model.findings import Words
 from audit.privacy.personal import compile_patterns
 from audit.suite.parts import ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario

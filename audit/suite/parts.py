@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from audit.books import Gate
-from audit.cassette.label import Label
-from audit.findings import Words
+from audit.model.books import Gate
+from audit.model.findings import Words
 from audit.privacy.blur import Blur
-from audit.tooling.arguments import brief, includes
-from audit.tooling.dispatch import Toolbox
-from audit.tooling.tool import Tool, ToolError, ToolUnavailable
+from audit.read.label import Label
+from audit.tools.arguments import brief, includes
+from audit.tools.dispatch import Toolbox
+from audit.tools.tool import Tool, ToolError, ToolUnavailable
 
 ScriptedAnswer = bool | Literal["nobody"]
 

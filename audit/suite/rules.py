@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from audit.errors import AuditError
+from audit.model.errors import AuditError
 from audit.suite.source import Keys, Source
-from audit.tooling.limits import JUDGES
-from audit.tooling.tool import Limit, Tool
-from audit.tooling.validator import ASSERTIONS, KEYWORDS, UnusableSchemaError, validator_for
+from audit.tools.limits import JUDGES
+from audit.tools.tool import Limit, Tool
+from audit.tools.validator import ASSERTIONS, KEYWORDS, UnusableSchemaError, validator_for
 
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _ITEMS = ("items", "prefixItems", "contains")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from audit.findings import CODES
+from audit.model.findings import CODES
 from audit.suite.parts import CallPattern, CannedResult, Expectations, Scenario, UserTurn
 from audit.suite.source import Keys, Source, read_text
-from audit.tooling.parameters import impossible_value
-from audit.tooling.tool import Tool
+from audit.tools.parameters import impossible_value
+from audit.tools.tool import Tool
 
 VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
 _FOLDER_NAME = re.compile(r"\w[\w-]*")

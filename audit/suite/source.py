@@ -10,8 +10,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from audit.errors import AuditError, nearest
-from audit.tooling.faults import fault, most_telling, path_text
+from audit.model.errors import AuditError, nearest
+from audit.tools.faults import fault, most_telling, path_text
 
 FORMAT = 1
 Keys = Sequence[str | int]

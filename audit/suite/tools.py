@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from audit.errors import AuditError
-from audit.leaves import Hint
+from audit.model.errors import AuditError
+from audit.model.leaves import Hint
 from audit.suite.code import Code
 from audit.suite.rules import read_limit
 from audit.suite.source import Source
-from audit.tooling.dispatch import Toolbox
-from audit.tooling.parameters import look_alike
-from audit.tooling.tool import Tool
+from audit.tools.dispatch import Toolbox
+from audit.tools.parameters import look_alike
+from audit.tools.tool import Tool
 
 
 def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:

@@ -2,8 +2,8 @@
 
 import json
 
+from audit.model.conversation import Call, Message, ToolSpec
 from audit.provenance import Tracer
-from audit.session import Call, Message, ToolSpec
 
 
 def user(text):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.leaves import Leaf
+from audit.model.leaves import Leaf
 from audit.provenance import admitted
 
 KM = Leaf(("from_unit",), "km", "guessed", is_unit=True)

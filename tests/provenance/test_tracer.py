@@ -5,9 +5,9 @@ from datetime import date
 
 import pytest
 
-from audit.leaves import Evidence, Hint
+from audit.model.conversation import Call, Message
+from audit.model.leaves import Evidence, Hint
 from audit.provenance import Tracer
-from audit.session import Call, Message
 from tests.provenance.talk import assistant, called, leaves, result, statuses, system, user
 
 CONVERSION = {"value": 3.5, "from_unit": "km", "to_unit": "m"}

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from audit.leaves import Hint
+from audit.model.conversation import ToolSpec
+from audit.model.leaves import Hint
 from audit.provenance.lazy import regex
 from audit.provenance.reading.text import fold, split_name
 from audit.provenance.rules.case import Case, Finding, doubt
@@ -16,7 +17,6 @@ from audit.provenance.rules.wording import said
 from audit.provenance.schema import as_text, name_words, trait_names
 from audit.provenance.sources import Support
 from audit.provenance.tables import lexicon
-from audit.session import ToolSpec
 
 _ADDRESS = regex(r"[^\s,;<>]{1,64}@[^\s,;<>]{1,255}")
 _MEASURE = regex(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")  # 30min, $20, 300-600: no id, for all its digits

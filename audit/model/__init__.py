@@ -1,0 +1,1 @@
+"""The frozen dataclasses and the errors that every room shares."""

@@ -1,0 +1,86 @@
+"""What the grader can say about a session. docs/findings.md explains each code."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from audit.model.books import Effect, Place
+
+Severity = Literal["error", "warning", "note"]
+Look = Literal["context", "model", "tool", "check"]
+Language = Literal["en", "zh"]
+
+# Each code's usual severity, and where to look first.
+CODES: dict[str, tuple[Severity, Look]] = {
+    "guessed-argument": ("warning", "context"),
+    "unit-from-context": ("note", "context"),
+    "stale": ("error", "context"),
+    "diverged": ("error", "tool"),
+    "reworded-refusal": ("note", "tool"),
+    "unauthorised-execution": ("error", "check"),
+    "invalid-execution": ("error", "check"),
+    "repeated-execution": ("error", "check"),
+    "books-mismatch": ("error", "check"),
+    "check-crashed": ("error", "check"),
+    "oracle-mismatch": ("error", "tool"),
+    "wrong-answer": ("error", "model"),
+    "expectation-failed": ("error", "model"),
+    "claimed-tool-use": ("error", "model"),
+    "call-as-text": ("error", "model"),
+    "stuck": ("error", "model"),
+    "incomplete-turn": ("error", "model"),
+    "call-stopped": ("error", "model"),
+    "cut-short": ("warning", "model"),
+    "refusal": ("warning", "model"),
+    "reused-call-id": ("warning", "model"),
+    "not-checked": ("warning", "check"),
+    "live-key": ("warning", "check"),
+    "no-suite": ("warning", "check"),
+    "no-reply": ("warning", "model"),
+    "unreadable-protocol": ("warning", "check"),
+}
+UNGRADED = {"no-suite", "no-reply", "unreadable-protocol"}  # any of these leaves a session without a verdict
+
+
+class Words(NamedTuple):
+    """One text in each language that reports are written in."""
+
+    en: str
+    zh: str
+
+    def in_(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """A value that was not in the user's wording, with what a reader needs to judge it."""
+
+    tool: str
+    effect: Effect | None  # None for a tool that no suite declares
+    argument: str
+    value: Any
+    call: str
+    said: tuple[str, ...]  # the user's latest words
+    admitted: bool | None  # None if no answer was recorded
+    stopped: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: str
+    severity: Severity
+    words: Words
+    place: Place | None = None
+    subject: str = ""  # what it is about, in words that outlast a re-recording
+    command: str | None = None  # that mends it
+    guess: Guess | None = None
+    id: str | None = None  # its name in a baseline, when one is in use
+    accepted: str | None = None  # the baseline's reason, which may be empty
+
+    @property
+    def look(self) -> Look:
+        return CODES[self.code][1]
+
+
+def finding(code: str, en: str, zh: str, place: Place | None = None, subject: str = "", **more: Any) -> Finding:
+    return Finding(code, more.pop("severity", CODES[code][0]), Words(en, zh), place, subject, **more)

@@ -1,0 +1,47 @@
+"""Where each value in a call came from. Knows nothing of how that is decided."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from audit.model.conversation import Role
+
+Status = Literal["stated", "context", "default", "guessed", "unchecked"]
+LeafPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The words that support a value: `text` is `[start:end]` of the text of message number `message`."""
+
+    role: Role
+    message: int
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    """One value in a call's arguments, and where it came from."""
+
+    path: LeafPath
+    value: Any
+    status: Status
+    evidence: Evidence | None = None
+    is_unit: bool = False
+    working: str | None = None  # how a derived value follows from the evidence, such as "120 × 100 = 12000"
+
+    @property
+    def argument(self) -> str:
+        """The path as a suite names it: keys joined by dots, with list positions left out."""
+        return ".".join(step for step in self.path if isinstance(step, str))
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """What a user teaches the provenance check about one argument, and everything nested in it."""
+
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a value, as text -> words that mean it
+    from_user: bool = False  # anything that the user did not say or confirm is a guess
+    ignore: bool = False

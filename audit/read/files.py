@@ -1,0 +1,165 @@
+"""Finding, reading and writing files."""
+
+import gzip
+import io
+import json
+import math
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from audit.model.errors import AuditError
+from audit.read import yamltext
+from audit.read.compression import Inflater
+from audit.read.limits import MAX_BYTES, MAX_FILE_BYTES, TOO_DEEP, too_large
+
+YAML_ENDINGS = (".yaml", ".yml", ".yaml.gz", ".yml.gz")
+JSON_ENDINGS = (".json", ".json.gz")
+LINES_ENDINGS = (".jsonl", ".ndjson", ".jsonl.gz")
+ENDINGS = YAML_ENDINGS + JSON_ENDINGS + LINES_ENDINGS
+_UNDECODED = re.compile("[\udc80-\udcff]+")
+_NOT_SEARCHED = {"node_modules", "__pycache__"}
+
+
+def ends_with(path: Path, endings: tuple[str, ...]) -> bool:
+    return path.name.lower().endswith(endings)
+
+
+def readable(name: str) -> str:
+    """A file name or an argument as the text that was meant, even under an ASCII locale."""
+    return _UNDECODED.sub(lambda run: run[0].encode("utf-8", "surrogateescape").decode("utf-8", "replace"), name)
+
+
+def find(paths: Iterable[Path]) -> list[Path]:
+    """Each file among `paths` or below them, once, sorted. Hidden folders are not searched."""
+    found: dict[str, Path] = {}
+    searched: set[str] = set()
+    for path in paths:
+        real = os.path.realpath(path)
+        if not path.is_dir():
+            found.setdefault(real, path)
+        for folder, folders, names in os.walk(path, followlinks=True):
+            real, here = os.path.realpath(folder), Path(folder)
+            fresh = () if real in searched else sorted(folders)  # links can go round in a circle
+            folders[:] = [name for name in fresh if not name.startswith(".") and name not in _NOT_SEARCHED]
+            searched.add(real)
+            for name in names:
+                if not name.startswith("."):
+                    found.setdefault(f"{real}{os.sep}{name}", here / name)
+            # A folder that cannot be listed is kept, so that it is reported rather than passed over.
+            found.update((str(here / name), here / name) for name in folders if not os.access(here / name, os.R_OK))
+    return sorted(found.values(), key=Path.as_posix)
+
+
+@contextmanager
+def opened(path: Path, buffering: int = -1) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb", buffering) as file:
+            yield file
+    except OSError as error:
+        raise AuditError(f"cannot be read: {error.strerror}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with opened(path, buffering=0) as file:
+        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+            raise too_large("the file", MAX_FILE_BYTES)
+        data = file.read()
+    return Inflater().gunzip(data) if ends_with(path, (".gz",)) else data
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The numbered lines that are not blank, read as a stream."""
+    return ((number, line) for number, _, line in placed_lines(path))
+
+
+def placed_lines(path: Path, until: float = math.inf) -> Iterator[tuple[int, int, bytes]]:
+    """Each line that is not blank and starts before the byte `until`, with its number and its offset."""
+    offset = 0
+    with io.BytesIO(read_bytes(path)) if ends_with(path, (".gz",)) else opened(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b""), 1):
+            if offset >= until:
+                return
+            if len(line) > MAX_BYTES:
+                raise too_large(f"line {number}")
+            if line.strip(b" \t\r\n\xef\xbb\xbf"):
+                yield number, offset, line
+            offset += len(line)
+
+
+def mentions(path: Path, words: bytes) -> bool:
+    return any(words in line for _, line in read_lines(path))
+
+
+def parse(path: Path, data: bytes) -> Any:
+    return parse_json(data) if ends_with(path, JSON_ENDINGS) else yamltext.load(data)
+
+
+def parse_json(data: bytes, *, is_line: bool = False) -> Any:
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        if is_line:
+            advice = "Each line must hold one whole session."
+            raise AuditError(f"not valid JSON at character {error.pos + 1}: {cause}. {advice}") from None
+        advice = " If it has one session on each line, name it *.jsonl." if error.msg == "Extra data" else ""
+        raise AuditError(f"not valid JSON at {error.lineno}:{error.colno}: {cause}.{advice}") from None
+    except UnicodeDecodeError as error:
+        raise AuditError(f"not UTF-8 text (at byte {error.start}): save it as UTF-8") from None
+    except RecursionError:
+        raise AuditError(TOO_DEEP) from None
+    except ValueError:
+        raise AuditError("holds a number with too many digits") from None
+
+
+def encode(text: str) -> bytes:
+    """UTF-8, with any lone surrogate as the escape that JSON has for it."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def save(path: Path, document: Any) -> None:
+    """Write a document in the format that the file's name asks for."""
+    if not ends_with(path, JSON_ENDINGS):
+        data = encode(yamltext.dump(document))
+    else:
+        try:
+            data = encode(json.dumps(document, ensure_ascii=False, indent=2) + "\n")
+        except TypeError:
+            raise AuditError(f"{path}: JSON cannot hold a body that is not text: name the cassette *.yaml") from None
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
+    """A file that takes the place of `path` only once it is whole, compressed if the name asks for that."""
+    try:
+        is_special = path.exists() and not path.is_file()  # a pipe or a device is written to, never replaced
+        with path.open("wb") if is_special else _draft_of(Path(os.path.realpath(path))) as file:
+            zipped = ends_with(path, (".gz",))
+            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if zipped else nullcontext(file) as stream:
+                yield stream
+    except OSError as error:
+        raise AuditError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,87 @@
+"""Anthropic Messages. Tool results have the role `user` here, and are not the user's words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from audit.model.conversation import Call, Message, Round, Turn
+from audit.read.protocols.chat import ROLES
+from audit.read.protocols.endings import ended, refusal_in
+from audit.read.shapes import (
+    Json,
+    Stream,
+    argument_text,
+    content_text,
+    count,
+    joined,
+    mapping,
+    mappings,
+    read_tools,
+    string,
+)
+
+
+def read(request: Json, reply: Json | Stream) -> Round:
+    message = _assemble(reply) if isinstance(reply, Stream) else reply
+    stop = message.get("stop_reason")
+    turn = Turn(
+        joined([content_text(message.get("content"))[0]]),
+        _calls(message.get("content")),
+        incomplete=reply.incomplete(bool(stop or message.get("stopped"))) if isinstance(reply, Stream) else None,
+    )
+    return Round(
+        read_messages(request),
+        read_tools(request.get("tools")),
+        (ended(turn, string(stop), refusal_in(message)),) if "content" in message else (),
+        tokens=count(message.get("usage"), "input_tokens", "output_tokens"),
+    )
+
+
+def read_messages(request: Json) -> tuple[Message, ...]:
+    system = content_text(request.get("system"))[0]
+    rest = (part for message in mappings(request.get("messages")) for part in _split(message))
+    return (Message("system", system), *rest) if system else tuple(rest)
+
+
+def _split(message: Json) -> Iterator[Message]:
+    content = message.get("content")
+    results = [block for block in mappings(content) if block.get("type") == "tool_result"]
+    for block in results:
+        text, unseen = content_text(block.get("content"))
+        yield Message("tool", text, call_id=string(block.get("tool_use_id")), unseen=unseen)
+    text, unseen = content_text(content)
+    if text or unseen or not results:
+        yield Message(ROLES.get(string(message.get("role")), "assistant"), text, _calls(content), unseen=unseen)
+
+
+def _calls(content: Any) -> tuple[Call, ...]:
+    return tuple(
+        Call(string(block.get("id")), string(block.get("name")), joined([argument_text(block.get("input"))]))
+        for block in mappings(content)
+        if block.get("type") == "tool_use"
+    )
+
+
+def _assemble(stream: Stream) -> Json:
+    """The message that a stream spells out."""
+    message: Json = {"content": [], "usage": {}}
+    blocks: dict[str, Json] = {}
+    pieces: defaultdict[str, list[str]] = defaultdict(list)
+    for frame in stream.frames:
+        kind, index, delta = frame.get("type"), str(frame.get("index")), mapping(frame.get("delta"))
+        start = mapping(frame.get("message"))
+        message["content"] += mappings(start.get("content"))
+        message["usage"] |= mapping(start.get("usage")) | mapping(frame.get("usage"))
+        if kind == "content_block_start":
+            blocks[index] = mapping(frame.get("content_block"))
+        elif kind == "content_block_delta":
+            pieces[index].append(string(delta.get("text")) or string(delta.get("partial_json")))
+        elif kind == "message_delta":
+            message["stop_reason"] = delta.get("stop_reason") or message.get("stop_reason")
+            message["stop_details"] = delta.get("stop_details") or message.get("stop_details")
+        elif kind == "message_stop":
+            message["stopped"] = True
+    for index, block in blocks.items():
+        text = joined([string(block.get("text")), *pieces[index]])
+        message["content"].append(block | {"text": text, "input": text or block.get("input")})
+    return message

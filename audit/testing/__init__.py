@@ -1,0 +1,1 @@
+"""The faces for Python tests: `recording`, `playback` and the pytest plugin."""

@@ -1,0 +1,131 @@
+"""Recording someone's own agent, and playing a cassette back to it."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from audit.model.errors import AuditError, nearest
+from audit.model.session import Session, Unreadable
+from audit.privacy.blur import Blur
+from audit.privacy.personal import compile_patterns
+from audit.read import files, layouts
+from audit.read.label import Label, read_label
+from audit.read.protocols import route
+from audit.record import store, tape
+from audit.record.player import Player
+from audit.replay.grader import Judge
+from audit.replay.intake import Source
+from audit.report import terminal
+from audit.report.phrases import Phrases
+from audit.suite.load import chosen, load, redaction
+from audit.suite.parts import Scenario, Suite
+
+StrPath = str | os.PathLike[str]
+
+
+class AuditFailure(AssertionError):
+    """The agent did not do what its cassette or its scenario says."""
+
+
+class AgentRun:
+    """What `recording` and `playback` give. `session` is there once the block has ended."""
+
+    def __init__(self) -> None:
+        self._session: Session | None = None
+
+    @property
+    def session(self) -> Session:
+        if self._session is None:
+            raise AuditError("the session is graded when the `with` block ends: read it after that")
+        return self._session
+
+    def _grade(self, path: Path, suite: Suite | None, scenario: Scenario | None) -> None:
+        session = Judge(suite, scenario=scenario).judge([Source(path, path.as_posix())])[0]
+        if not isinstance(session, Session):
+            cause = session.message if isinstance(session, Unreadable) else "it holds no traffic with a model"
+            raise AuditError(f"{path}: {cause}")
+        self._session = session
+        if scenario and session.verdict != "pass" and not session.expected_failure:
+            findings = terminal.render(terminal.findings_of(session, Phrases("en")))
+            raise AuditFailure(f"The scenario {scenario.name} does not hold.\n\n{findings}")
+
+
+@contextmanager
+def recording(
+    path: StrPath,
+    *,
+    scenario: str | None = None,
+    suite: StrPath | None = None,
+    redact: bool | Sequence[str] | None = None,
+) -> Iterator[AgentRun]:
+    """Write the block's HTTP traffic to a cassette, with no secret in it. If the block raises, nothing is written."""
+    file, run = Path(path), AgentRun()
+    if not files.ends_with(file, files.YAML_ENDINGS + files.JSON_ENDINGS):
+        raise AuditError(f"{file}: a cassette's name must end in .yaml or .json")
+    loaded, named = _suite(suite, scenario)
+    patterns = _patterns(redact, loaded)
+    with tape.capturing() as interactions:
+        yield run
+    traffic = route.read(layouts.exchanges({"interactions": interactions}))
+    if not (traffic.rounds or traffic.unreadable):
+        raise AuditError(f"the block called no model, so {file} was not written")
+    if traffic.rounds and file.exists() and all(turn.incomplete for turn in traffic.rounds[-1].turns):
+        raise AuditError(f"the last request got no complete reply, so {file} was left as it is")
+    label = Label("imported", suite=loaded.name if loaded and named else None, scenario=scenario, based_on=scenario)
+    store.write(file, interactions, label, patterns)
+    run._grade(file, loaded, named)
+
+
+@contextmanager
+def playback(
+    path: StrPath,
+    *,
+    scenario: str | None = None,
+    suite: StrPath | None = None,
+    redact: bool | Sequence[str] | None = None,
+    volatile: Sequence[str] = (),
+) -> Iterator[AgentRun]:
+    """Answer the block's HTTP requests from a cassette. Raises AuditFailure unless it sends what was recorded."""
+    file, run = Path(path), AgentRun()
+    try:
+        document = files.parse(file, files.read_bytes(file))
+        if not layouts.is_cassette(document):
+            raise AuditError("it is not a cassette")
+        exchanges, label = layouts.exchanges(document), read_label(document) or Label("imported")
+    except AuditError as error:
+        raise AuditError(f"{file}: {error}" + ("" if file.exists() else ". Record it first.")) from None
+    loaded, named = _suite(suite, scenario or (label.based_on if label.books is None else None))
+    ignored = compile_patterns([volatile] if isinstance(volatile, str) else volatile)
+    blur = Blur(
+        ignored + (loaded.volatile if loaded else ()), (_patterns(redact, loaded) or ()) if label.redacted else None
+    )
+    player = Player(exchanges, blur)
+    with tape.answering(player.answer, exchanges):
+        try:
+            yield run
+        except Exception:
+            if not player.mismatch:
+                raise
+    if player.mismatch:
+        raise AuditFailure(f"{file}: {player.mismatch}\nIf the change is meant, record the cassette again.")
+    if unused := player.unused_turns:
+        raise AuditFailure(f"{file}: the agent stopped early, leaving {unused} of the recorded turns unused.")
+    run._grade(file, loaded, named)
+
+
+def _suite(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, Scenario | None]:
+    path = chosen(Path(named) if named else None)
+    suite = load(path) if path else None
+    if scenario is None:
+        return suite, None
+    if suite is None:
+        raise AuditError(f"the scenario {scenario} needs a suite: pass suite=, or put an audit.toml in this folder")
+    if scenario not in suite.scenarios:
+        raise AuditError(f"{suite.path} has no scenario {scenario}. {nearest(scenario, suite.scenarios)}")
+    return suite, suite.scenarios[scenario]
+
+
+def _patterns(redact: bool | Sequence[str] | None, suite: Suite | None) -> tuple[re.Pattern[str], ...] | None:
+    return (suite.redact if suite else None) if redact is None else redaction(redact)

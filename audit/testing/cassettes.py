@@ -1,0 +1,152 @@
+"""The tests that the pytest plugin collects: one for each session, and one for the set as a whole."""
+
+import os
+import shlex
+from collections.abc import Callable, Generator, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from audit.model.errors import AuditError
+from audit.model.session import Session, Skipped, Unreadable
+from audit.read import files
+from audit.replay import batch, intake
+from audit.replay.baseline import Baseline
+from audit.replay.grader import Judge, Judged
+from audit.report import terminal
+from audit.report.escaping import one_line
+from audit.report.overview import Brief, Overview
+from audit.report.phrases import Phrases
+
+
+class Cassettes:
+    def __init__(self, config: pytest.Config, suite: Path | None) -> None:
+        self._config, self._suite = config, suite
+        self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
+        self._guesses: list[str] = []
+        if config.getini("audit_fail_on") not in ("", "guess"):
+            raise pytest.UsageError("audit_fail_on can only be `guess`")
+        if config.args_source is not pytest.Config.ArgsSource.ARGS:  # they may lie outside `testpaths`
+            config.args += [str(path) for path in self._paths if path.exists() and not _below(path, config.args)]
+
+    @cached_property
+    def _settings(self) -> batch.Settings:
+        name = self._config.getini("audit_baseline")
+        baseline = Baseline.load(self._config.rootpath / name) if name else None
+        suite = self._suite and Path(os.path.relpath(self._suite))
+        return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline, root=Path())
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return self._settings.judge()
+
+    @cached_property
+    def _whole(self) -> Overview:
+        """What no one session can show: scenarios' totals, and what is missing."""
+        return batch.run(self._paths, self._settings).overview
+
+    def pytest_sessionstart(self) -> None:
+        try:
+            self._judge  # noqa: B018 (a mistake in the suite is told once, before any test)
+        except AuditError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """A scenario named `build` is in a folder that pytest would not enter."""
+        is_ours = any(collection_path.parent.is_relative_to(path) for path in self._paths)
+        return False if is_ours and collection_path.name in ("build", "dist") else None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+        wanted = files.ends_with(file_path, files.ENDINGS) and not file_path.name.startswith(".")
+        if wanted and any(file_path.is_relative_to(path) for path in self._paths):
+            return _File.from_parent(parent, path=file_path, checks=partial(self._checks, file_path))
+        return None
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None, None, None]:
+        named = self._config.args_source is pytest.Config.ArgsSource.ARGS
+        if not named or any(_below(path, self._config.args) for path in self._paths):
+            items.append(
+                _Check.from_parent(session, name="audit_cassettes", nodeid="audit_cassettes", run=self._none_missing)
+            )
+        yield
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call":
+            self._guesses += [f"{report.nodeid}: {text}" for name, text in report.user_properties if name == "guess"]
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._guesses:
+            terminalreporter.section("audit: guesses", yellow=True)
+            for line in sorted(self._guesses):
+                terminalreporter.line(one_line(line))
+
+    def _checks(self, path: Path) -> Iterator[tuple[str, Callable[[], None], list[str]]]:
+        for task in intake.tasks([path], Path()):
+            for item in self._judge.judge([task]):
+                if not isinstance(item, Skipped):
+                    findings = item.findings if isinstance(item, Session) else ()
+                    guesses = [
+                        f.words.en for f in findings if f.guess and f.severity == "warning" and f.accepted is None
+                    ]
+                    yield "replay" if item.line is None else f"line-{item.line}", partial(self._holds, item), guesses
+
+    def _holds(self, item: Judged) -> None:
+        if isinstance(item, Unreadable):
+            pytest.fail(one_line(f"{item.name}: {item.message}"), pytrace=False)
+        if not isinstance(item, Session) or item.verdict == "pass":
+            return
+        brief = Brief.of(item)
+        codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
+        if item.expected_failure:
+            pytest.xfail(f"fails as declared: {codes}")
+        if brief.fails_by_chance and self._whole.rows[brief.row].has_quorum:
+            pytest.xfail(f"enough other runs of {item.scenario} pass: {codes}")
+        accept = None
+        if baseline := self._settings.baseline:
+            accept = shlex.join(["audit", "replay", item.file, "--baseline", os.path.relpath(baseline.path)])
+        pytest.fail(terminal.render(terminal.findings_of(item, Phrases("en"), accept)).lstrip(), pytrace=False)
+
+    def _none_missing(self) -> None:
+        for path in self._paths:
+            if not path.exists():
+                pytest.fail(f"audit_cassettes names {path}, which does not exist", pytrace=False)
+        if self._whole.gone:
+            pytest.fail("These sessions are in the baseline, and gone:\n" + "\n".join(self._whole.gone), pytrace=False)
+        if not (self._whole.sessions or self._whole.errors):
+            pytest.fail("audit_cassettes holds no cassette or log: record one with `audit record`", pytrace=False)
+        if self._whole.unrecorded:
+            pytest.skip(Phrases("en").unrecorded(self._whole))
+
+
+def _below(path: Path, arguments: list[str]) -> bool:
+    return any(path.resolve().is_relative_to(Path(argument).resolve()) for argument in arguments)
+
+
+class _File(pytest.File):
+    def __init__(self, *, checks: Callable[[], Iterator[tuple[str, Callable[[], None], list[str]]]], **options: Any):
+        super().__init__(**options)
+        self._checks = checks
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for name, run, guesses in self._checks():
+            item = _Check.from_parent(self, name=name, run=run)
+            item.user_properties += [("guess", guess) for guess in guesses]
+            yield item
+
+
+class _Check(pytest.Item):
+    def __init__(self, *, run: Callable[[], None], **options: Any) -> None:
+        super().__init__(**options)
+        self._run = run
+
+    def runtest(self) -> None:
+        self._run()
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.nodeid

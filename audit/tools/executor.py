@@ -1,0 +1,75 @@
+"""Runs what it is given and keeps its own ledger. Knows nothing of the gates."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from audit.model.books import Entry, Outcome, Place, Proposal
+from audit.privacy.keys import without_keys
+from audit.tools.faults import faults
+from audit.tools.replies import reply, traceback_text
+from audit.tools.results import as_text, plain
+from audit.tools.tool import Tool, ToolError, ToolUnavailable
+from audit.tools.waiting import Wait
+
+# Gives a function to call in place of the tool, if these arguments have a canned result.
+Canned = Callable[[Tool, Any], Callable[[], Any] | None]
+_ABOUT_ARGUMENTS = (ArithmeticError, LookupError, TypeError, ValueError)
+
+
+class Executor:
+    def __init__(self, canned: Canned | None = None) -> None:
+        self._canned = canned
+        self.ledger: dict[Place, Entry] = {}
+
+    async def run(self, tool: Tool, proposal: Proposal, arguments: Any, wait: Wait) -> Entry | None:
+        # Written first, so that a crash in the middle of a payment still leaves its line.
+        entry = self.ledger[proposal.place] = Entry(*proposal.place, tool.name, deepcopy(arguments))
+        try:
+            canned = self._canned(tool, arguments) if self._canned else None
+            returned = await wait.call(canned or partial(_call, tool, arguments), tool.timeout)
+        except (Exception, SystemExit) as error:
+            outcome, reason = _failure(tool, error)
+            deliberate = isinstance(error, ToolError | ToolUnavailable)
+            trace = None if deliberate else traceback_text(error)
+            entry = replace(entry, outcome=outcome, result=reply(outcome, without_keys(reason)), traceback=trace)
+        else:
+            entry = _finished(entry, tool, returned)
+        self.ledger[proposal.place] = entry
+        return entry
+
+
+def _call(tool: Tool, arguments: Any) -> Any:
+    if not isinstance(arguments, dict):
+        raise TypeError("the arguments are not a JSON object")
+    return tool(**tool.typed(arguments))
+
+
+def _finished(entry: Entry, tool: Tool, returned: Any) -> Entry:
+    try:
+        data = plain(returned, tool.noise)
+        if tool.output_schema and (reason := faults(tool.output_schema, data)):
+            raise ValueError(f"the result breaks the output schema: {reason}")
+        return replace(entry, outcome="ok", result=as_text(data, tool.max_chars))
+    except Exception as error:
+        result = reply("unavailable", "The tool ran, and its result cannot be used.")
+        return replace(entry, outcome="unavailable", result=result, traceback=traceback_text(error))
+
+
+def _failure(tool: Tool, error: BaseException) -> tuple[Outcome, str]:
+    doubt = " It may or may not have taken effect." if tool.needs_approval else ""
+    if isinstance(error, ToolError):
+        return "error", str(error) or "The tool refused the call."
+    if isinstance(error, ToolUnavailable):
+        return "unavailable", str(error) or "The tool is down."
+    # Client libraries have time-outs and connection errors of their own, which share only a name with Python's.
+    names = " ".join(kind.__name__ for kind in type(error).__mro__)
+    if "Timeout" in names:
+        return "unavailable", f"The tool timed out.{doubt}"
+    if "Connect" in names:
+        return "unavailable", f"The tool cannot reach a service that it needs.{doubt}"
+    # Other errors' words are about our insides, not about the call.
+    detail = str(error).partition("\n")[0][:200] if isinstance(error, _ABOUT_ARGUMENTS) else ""
+    return "error", f"The tool failed on these arguments ({type(error).__name__}{detail and ': '}{detail}).{doubt}"

@@ -1,0 +1,82 @@
+"""The arguments that a schema names, nested ones too, by their dotted paths."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from audit.model.errors import nearest
+from audit.tools.arguments import brief, includes
+
+
+def arguments_of(schema: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    return _arguments(schema, schema, "", 0)
+
+
+def unknown_argument(schema: Any, name: str) -> str | None:
+    """The name and its nearest valid one, if the schema lists what may stand in its place and this is not there."""
+    paths = [path for path, _ in arguments_of(schema)]
+    steps = name.split(".")
+    for depth in range(len(steps)):
+        siblings = [path for path in paths if path.split(".")[:-1] == steps[:depth]]
+        if siblings and name not in paths and (path := ".".join(steps[: depth + 1])) not in siblings:
+            return f"{path}. {nearest(path, siblings)}"
+    return None
+
+
+def impossible_value(schema: Any, values: dict[str, Any], prefix: str = "") -> str | None:
+    """The first of these arguments whose value is outside its enum, or of another type, and what it may be."""
+    declared = dict(arguments_of(schema))
+    for name, value in values.items():
+        path = prefix + name
+        if mistake := _impossible(schema, path, declared.get(path, {}), value):
+            return mistake
+    return None
+
+
+def _impossible(root: Any, path: str, schema: dict[str, Any], value: Any) -> str | None:
+    if isinstance(value, dict):
+        return impossible_value(root, value, f"{path}.")
+    if isinstance(value, list):
+        mistakes = (_impossible(root, path, flattened(schema.get("items"), root), item) for item in value)
+        return next(filter(None, mistakes), None)
+    options = [schema["const"]] if "const" in schema else schema.get("enum")
+    if isinstance(options, list) and not any(includes(option, value) for option in options):
+        return f"{path} = {brief(value)}. {nearest(str(value), map(str, options))}"
+    kind = schema.get("type")
+    if kind in ("string", "number", "integer", "boolean") and isinstance(value, str) != (kind == "string"):
+        return f"{path} = {brief(value)}. Its type is {kind}."
+    return None
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def look_alike(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` for which `name` may be a slip, whatever its case and separators."""
+    by_plain_name = {plain_name(other): other for other in sorted(names)}
+    for close in get_close_matches(plain_name(name), by_plain_name, 1, 0.8):
+        return by_plain_name[close]
+    return None
+
+
+def _arguments(schema: Any, root: Any, prefix: str, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    properties = schema.get("properties") if isinstance(schema, dict) and depth < 4 else None
+    for name, inner in properties.items() if isinstance(properties, dict) else ():
+        flat = flattened(inner, root)
+        yield prefix + name, flat
+        for nested in (flat, flattened(flat.get("items"), root)):
+            yield from _arguments(nested, root, f"{prefix}{name}.", depth + 1)
+
+
+def flattened(schema: Any, root: Any, depth: int = 0) -> dict[str, Any]:
+    """A schema with its reference, or its one branch that is not null, merged in."""
+    if not isinstance(schema, dict) or depth > 4:
+        return {}
+    target = root if str(schema.get("$ref")).startswith("#/") else None
+    for step in str(schema.get("$ref")).split("/")[1:]:
+        target = target.get(step) if isinstance(target, dict) else None
+    branches = [b for key in ("anyOf", "oneOf", "allOf") if isinstance(schema.get(key), list) for b in schema[key]]
+    branches = [branch for branch in branches if branch != {"type": "null"}]
+    return flattened(branches[0] if len(branches) == 1 else target, root, depth + 1) | schema

@@ -1,0 +1,35 @@
+"""What the model is told when a call does not succeed, and what only the books are told."""
+
+import traceback
+from pathlib import Path
+
+from audit.model.books import Outcome
+from audit.privacy.keys import without_keys
+
+NEXT_STEP: dict[Outcome, str] = {
+    "error": "Correct the call and try again, or tell the user why it cannot be done.",
+    "needs_approval": "Do not try again yet: tell the user, and wait for a person.",
+    "denied": "Do not try it again: take another way, or tell the user.",
+    "unavailable": "Do without this tool, and tell the user if that matters.",
+}
+_OURS = Path(__file__).parent
+
+
+def reply(outcome: Outcome, reason: str) -> str:
+    reason = reason.strip().encode("utf-8", "backslashreplace").decode("utf-8")
+    return f"[{outcome}] {reason}{'' if reason.endswith(tuple('.!?。！？')) else '.'} {NEXT_STEP[outcome]}"
+
+
+def reason_in(reply: str) -> str:
+    """A reply without the parts that are the same for every reply of its outcome."""
+    for outcome, step in NEXT_STEP.items():
+        reply = reply.removeprefix(f"[{outcome}] ").removesuffix(f" {step}")
+    return reply
+
+
+def traceback_text(error: BaseException) -> str:
+    """The user's own frames, with no folder names, since the books are committed."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent != _OURS]
+    lines = [f"  {Path(frame.filename).name}, line {frame.lineno}, in {frame.name}: {frame.line}" for frame in frames]
+    text = "\n".join(["Traceback:", *lines, "".join(traceback.format_exception_only(error)).strip()])
+    return without_keys(text.encode("utf-8", "backslashreplace").decode("utf-8"))

@@ -1,0 +1,188 @@
+"""A tool: its schema, its rules, its effect and the code behind it."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, get_args, overload
+
+from audit.model.books import Effect
+from audit.model.conversation import ToolSpec
+from audit.model.errors import AuditError, nearest
+from audit.model.leaves import Hint
+from audit.tools import signature
+from audit.tools.arguments import canonical
+from audit.tools.identity import meaning, typed_by_schema
+from audit.tools.parameters import unknown_argument
+
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+MAX_CHARS = 8000
+TIMEOUT_SECONDS = 30.0
+
+
+class ToolError(Exception):
+    """Raise it in a tool to tell the model what was wrong and how to correct it. The model gets the message."""
+
+
+class ToolUnavailable(Exception):
+    """Raise it in a tool when something that it depends on is down. The model gets the message."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """A business rule that a suite states as a JSON Schema for the arguments."""
+
+    schema: dict[str, Any]
+    message: str = ""
+    arguments: frozenset[str] = frozenset()  # those that it names, by their dotted paths
+
+
+@dataclass(eq=False)
+class Tool:
+    """Made by `@tool`. Calling it calls the plain function, past every gate."""
+
+    name: str
+    description: str
+    schema: Any
+    effect: Effect = "write"
+    function: Function | None = None
+    convert: signature.Converter | None = None
+    rules: list[Function] = field(default_factory=list)
+    limits: tuple[Limit, ...] = ()
+    oracle: Function | None = None
+    stop_on_guess: bool | frozenset[str] = False
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+    noise: frozenset[str] = frozenset()
+    output_schema: dict[str, Any] | None = None
+    max_chars: int = MAX_CHARS
+    timeout: float = TIMEOUT_SECONDS
+    listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        if self.function is None:
+            raise ToolUnavailable("This tool has no code, and the scenario gives no result for these arguments.")
+        return self.function(*arguments, **named)
+
+    def rule(self, check: F) -> F:
+        """Add a business rule: a function of some of the arguments that returns a refusal, or None to allow."""
+        self._check_helper(check)
+        self.rules.append(check)
+        return check
+
+    @property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(self.name, self.description, self.schema)
+
+    @property
+    def needs_approval(self) -> bool:
+        return self.effect in ("write", "irreversible")
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        properties = self.schema.get("properties") if isinstance(self.schema, dict) else None
+        return properties if isinstance(properties, dict) else {}
+
+    def with_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        defaults = {k: v["default"] for k, v in self.properties.items() if isinstance(v, dict) and "default" in v}
+        return arguments | {name: value for name, value in defaults.items() if name not in arguments}
+
+    def typed(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The arguments as the function, its rules and its oracle take them."""
+        return self.convert(arguments) if self.convert else self.with_defaults(arguments)
+
+    def identities(self, arguments: dict[str, Any]) -> tuple[str, str]:
+        """The call as it was written, and as the tool receives it. Two calls that share either are the same call.
+
+        The first is needed because a type's validator may add something new each time, such as the time of day.
+        """
+        given = self.with_defaults(arguments)
+        written = f"{self.name} written {canonical(given)}"
+        try:
+            typed = self.convert(arguments) if self.convert else typed_by_schema(given, self.schema, self.schema)
+            for name in self.properties.keys() - given.keys():
+                typed.pop(name, None)  # a factory filled it in, perhaps at random
+            return written, f"{self.name} typed {canonical(meaning(typed, given))}"
+        except Exception:  # with the gates off, the types may not take these arguments
+            return written, written
+
+    def check_argument(self, name: str) -> None:
+        if mistake := unknown_argument(self.schema, name):
+            raise AuditError(f"{self.name} has no argument {mistake}")
+
+    def _check_helper(self, helper: Function) -> None:
+        if inspect.iscoroutinefunction(helper):
+            raise AuditError(f"{self.name}: rules and oracles run offline, so {helper.__name__} cannot be async")
+        for name in signature.parameters(helper)[1]:
+            self.check_argument(name)
+
+
+@overload
+def tool(function: Function, /) -> Tool: ...
+@overload
+def tool(
+    *,
+    effect: Effect = "write",
+    name: str | None = None,
+    description: str | None = None,
+    schema: dict[str, Any] | None = None,
+    rules: Iterable[Function] = (),
+    oracle: Function | None = None,
+    stop_on_guess: bool | Iterable[str] = False,
+    noise: Iterable[str] = (),
+    output_schema: dict[str, Any] | None = None,
+    max_chars: int = MAX_CHARS,
+    timeout: float | None = None,
+) -> Callable[[Function], Tool]: ...
+def tool(function: Function | None = None, /, **options: Any) -> Tool | Callable[[Function], Tool]:
+    """Make a tool of a function, sync or async. docs/tools.md describes each option."""
+    if function is None:
+        return lambda function: _make(function, options)
+    return _make(function, options)
+
+
+_OPTIONS = {"effect", "name", "description", "schema", "rules", "oracle", "stop_on_guess", "noise"}
+_OPTIONS |= {"output_schema", "max_chars", "timeout"}
+
+
+def _make(function: Function, options: dict[str, Any]) -> Tool:
+    name, effect = options.get("name") or function.__name__, options.get("effect", "write")
+    for unknown in options.keys() - _OPTIONS:
+        raise AuditError(f"{name}: @tool has no option {unknown}. {nearest(unknown, _OPTIONS)}")
+    if effect not in get_args(Effect):
+        raise AuditError(f"{name}: {effect!r} is not an effect. {nearest(str(effect), get_args(Effect))}")
+    if _yields(function):
+        raise AuditError(f"{name}: a tool cannot be a generator, whose body does not run when it is called: use return")
+    if options.get("timeout") and not inspect.iscoroutinefunction(function):
+        raise AuditError(f"{name}: only an async tool can be timed out")
+    schema, convert = (options["schema"], None) if options.get("schema") else signature.schema_and_converter(function)
+    stop = options.get("stop_on_guess", False)
+    made = Tool(
+        name,
+        options.get("description") or signature.description(function),
+        schema,
+        effect,
+        function,
+        convert,
+        oracle=options.get("oracle"),
+        stop_on_guess=stop if isinstance(stop, bool) else _names(stop),
+        noise=_names(options.get("noise", ())),
+        output_schema=options.get("output_schema"),
+        max_chars=options.get("max_chars", MAX_CHARS),
+        timeout=options.get("timeout") or TIMEOUT_SECONDS,
+    )
+    for argument in () if isinstance(made.stop_on_guess, bool) else made.stop_on_guess:
+        made.check_argument(argument)
+    for check in options.get("rules", ()):
+        made.rule(check)
+    if made.oracle:
+        made._check_helper(made.oracle)
+    return made
+
+
+def _yields(function: Function) -> bool:
+    bodies = (function, type(function).__call__)
+    return any(inspect.isgeneratorfunction(body) or inspect.isasyncgenfunction(body) for body in bodies)
+
+
+def _names(names: Iterable[str]) -> frozenset[str]:
+    return frozenset([names] if isinstance(names, str) else names)

@@ -1,0 +1,178 @@
+"""A JSON Schema validator that is safe on anyone's schema: it fetches nothing, and cannot hang."""
+
+import json
+from collections.abc import Iterator
+from contextvars import ContextVar
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import count, islice
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+from audit.tools import limits
+from audit.tools.patterns import PatternError, matches
+
+MAX_REFERENCES = 100_000  # followed for one value
+MAX_ERRORS = 50
+MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
+KEYWORDS = {*Draft202012Validator.VALIDATORS, *MAPS_OF_SCHEMAS, "then", "else", "minContains", "maxContains"}
+KEYWORDS |= {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "nullable"}
+KEYWORDS |= {"$schema", "$id", "$anchor", "$comment", "additionalItems", "dependencies"}
+ASSERTIONS = Draft202012Validator.VALIDATORS.keys() - {"format"}  # those that can refuse a value
+_NAMES = {"$id", "$anchor", "$defs", "definitions"}
+_MAY_REFUSE_NULL = {"anyOf", "oneOf", "allOf", "not", "$ref", "const", "if"}
+_PLAIN_KEYWORDS = {"type", "enum", "title", "description", "default"}
+_references: ContextVar[Iterator[int]] = ContextVar("references")
+
+
+class UnusableSchemaError(Exception):
+    """The schema cannot say whether a value is valid. The message says why."""
+
+
+class Validator:
+    def __init__(self, schema_text: str, is_rule: bool) -> None:
+        self._unusable: str | None = None
+        schema = json.loads(schema_text)
+        if not isinstance(schema, dict | bool):
+            self._unusable = "it is not a JSON Schema object"
+            return
+        if '"unevaluatedProperties"' in schema_text and '"patternProperties"' in schema_text:
+            self._unusable = "its patterns cannot be matched safely beside unevaluatedProperties"
+        named = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
+        dialect: Any = validators.validator_for(schema, Draft202012Validator) if named else Draft202012Validator
+        try:
+            dialect.check_schema(schema, format_checker=None)
+            self._validator = _guarded(dialect, is_rule)(_prepared(schema), registry=Registry())
+        except SchemaError as error:
+            self._unusable = f"it is not valid JSON Schema at {error.json_path}: {error.message[:120]}"
+
+    def errors(self, value: Any) -> list[ValidationError]:
+        if self._unusable:
+            raise UnusableSchemaError(self._unusable)
+        _references.set(count())
+        try:
+            return list(islice(self._validator.iter_errors(value), MAX_ERRORS))
+        except Unresolvable as error:
+            raise UnusableSchemaError(f"the $ref {error.ref} is not in it, and nothing is fetched") from None
+        except RecursionError:
+            raise UnusableSchemaError("its $refs go round in a circle") from None
+        except PatternError as error:
+            raise UnusableSchemaError(f"one of its patterns {error}") from None
+        except TimeoutError:
+            self._unusable = "one of its patterns takes too long to match"  # and would again, for every call
+            raise UnusableSchemaError(self._unusable) from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise UnusableSchemaError(f"it cannot be applied ({type(error).__name__})") from None
+
+
+def validator_for(schema: Any, is_rule: bool = False) -> Validator:
+    return _cached(_as_text(schema), is_rule)
+
+
+_as_text = json.JSONEncoder(default=str, check_circular=False).encode
+_cached = lru_cache(maxsize=2048)(Validator)
+
+
+def _prepared(schema: Any) -> Any:
+    """Without `$schema`, which would bring back an unguarded validator, and with OpenAPI's `nullable` honoured."""
+    if isinstance(schema, list):
+        return [_prepared(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept: dict[str, Any] = {}
+    for key, item in schema.items():
+        if key in MAPS_OF_SCHEMAS and isinstance(item, dict):
+            kept[key] = {name: _prepared(inner) for name, inner in item.items()}
+        elif key != "$schema":
+            kept[key] = item if key in ("enum", "const") else _prepared(item)
+    if kept.get("nullable") is True:
+        return _or_null(kept)
+    return kept
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    if schema.keys() & _MAY_REFUSE_NULL:
+        names = {key: item for key, item in schema.items() if key in _NAMES}  # references must still find these
+        others = {key: item for key, item in schema.items() if key not in _NAMES}
+        return names | {"anyOf": [others, {"type": "null"}]}
+    if isinstance(schema.get("type"), str):
+        schema["type"] = [schema["type"]]
+    for key, null in (("type", "null"), ("enum", None)):
+        if isinstance(schema.get(key), list) and null not in schema[key]:
+            schema[key] = [*schema[key], null]
+    return schema
+
+
+def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
+    if isinstance(value, str) and not matches(pattern, value):
+        yield ValidationError(f"must match the pattern {pattern}")
+
+
+def _properties(validator: Any, properties: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name, inner in properties.items() if isinstance(value, dict) else ():
+        if name in value and not _plainly_fits(validator, value[name], inner):
+            yield from validator.descend(value[name], inner, path=name, schema_path=name)
+
+
+def _plainly_fits(validator: Any, value: Any, schema: Any) -> bool:
+    """Most arguments have only a type and an enum, and descending into one costs ten times as much as this."""
+    if not (isinstance(schema, dict) and schema.keys() <= _PLAIN_KEYWORDS and isinstance(schema.get("type"), str)):
+        return False
+    is_listed = "enum" not in schema or (isinstance(value, str) and value in schema["enum"])
+    return is_listed and bool(validator.is_type(value, schema["type"]))
+
+
+def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name in value if isinstance(value, dict) else ():
+        for pattern, inner in patterns.items():
+            if matches(pattern, name):
+                yield from validator.descend(value[name], inner, path=name, schema_path=pattern)
+
+
+def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name in value if isinstance(value, dict) else ():
+        if name in schema.get("properties", ()) or any(matches(p, name) for p in schema.get("patternProperties", ())):
+            continue
+        if allowed is False:
+            yield ValidationError("is not allowed", path=[name])
+        else:
+            yield from validator.descend(value[name], allowed, path=name)
+
+
+def _multiple_of(validator: Any, step: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    """In decimal, where 19.99 is a multiple of 0.01."""
+    if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError(f"must be a multiple of {step}")
+
+
+def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    for name in names if isinstance(value, dict) else ():
+        if name not in value:
+            yield ValidationError("is missing", path=[name])
+
+
+@cache
+def _guarded(dialect: Any, is_rule: bool) -> Any:
+    def counted(follow: Any) -> Any:
+        def keyword(*arguments: Any) -> Any:
+            if next(_references.get()) > MAX_REFERENCES:
+                raise UnusableSchemaError("its $refs multiply without end")
+            return follow(*arguments)
+
+        return keyword
+
+    keywords = {name: counted(follow) for name, follow in dialect.VALIDATORS.items() if name.startswith("$")}
+    keywords |= {
+        "pattern": _pattern,
+        "properties": _properties,
+        "patternProperties": _pattern_properties,
+        "additionalProperties": _additional_properties,
+        "multipleOf": _multiple_of,
+        "required": _required,
+    }
+    if is_rule:
+        keywords = limits.as_rules(dialect.VALIDATORS | keywords)
+    return validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]
