@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from audit.model.session import Session
     from audit.provenance import trace
     from audit.testing.agent import AuditFailure, playback, recording
-    from audit.tools.approval import ApprovalRequest
-    from audit.tools.dispatch import Toolbox
+    from audit.tools.gates.approval import ApprovalRequest
     from audit.tools.tool import Tool, ToolError, ToolUnavailable, tool
+    from audit.tools.toolbox import Toolbox
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,8 +41,8 @@ _HOMES = {
     "model.session": ("Session",),
     "model.leaves": ("Hint", "Leaf"),
     "provenance": ("trace",),
-    "tools.approval": ("ApprovalRequest",),
-    "tools.dispatch": ("Toolbox",),
+    "tools.gates.approval": ("ApprovalRequest",),
+    "tools.toolbox": ("Toolbox",),
     "tools.tool": ("Tool", "ToolError", "ToolUnavailable", "tool"),
 }
 

@@ -19,6 +19,7 @@ from pathlib import Path
 from audit.read import files, layouts
 from audit.replay import batch
 from audit.report import formats
+from audit.report.collect import collect
 from audit.report.phrases import Phrases
 from tests.rerecord import SHIPPED, convert
 from tests.standin import KEY, Say, StandIn, completion
@@ -67,9 +68,9 @@ def typical(measure_both, times):
 
 def replay(path, sessions):
     """All that `audit replay --format json` does after start-up."""
-    done = batch.run([path], batch.Settings(formats=("json",)))
+    done = collect([path], batch.Settings(), format_names=["json"])
     with redirect_stdout(io.StringIO()):
-        sys.stdout.writelines(formats.render("json", done.overview, done.parts["json"], Phrases("en")))
+        sys.stdout.writelines(formats.render("json", formats.Report(done.overview, done.parts["json"], Phrases("en"))))
     assert (done.overview.status, done.overview.sessions) == (0, sessions), done.overview
 
 

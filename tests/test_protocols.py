@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audit.read import layouts
-from audit.read.protocols import route
+from audit.read.exchanges import read_exchanges
 from tests import traffic
 from tests.standin import Say
 from tests.support import audit, codes, guesses, replay, session, write
@@ -93,7 +93,7 @@ def test_a_stream_cut_into_any_chunks_gives_the_same_calls(protocol, words, cuts
     units = text.encode("utf-16-le")  # as JavaScript cuts them, even through a character
     bounds = pairwise([0, *sorted(2 * cut for cut in cuts), None])
     pieces = [units[start:end].decode("utf-16-le", "surrogatepass") for start, end in bounds]
-    (answered,) = route.read(layouts.exchanges(cassette(protocol(pieces, True)))).rounds
+    (answered,) = read_exchanges(layouts.exchanges(cassette(protocol(pieces, True)))).rounds
     assert [(call.id, call.name, call.arguments) for call in answered.turns[0].calls] == [("c1", "ship", text)]
 
 

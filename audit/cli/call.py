@@ -9,8 +9,8 @@ import click
 from audit.cli.shared import TEXT, ask_at_terminal, load_suite, suite_option
 from audit.model.books import Proposal
 from audit.model.session import GradedCall
-from audit.report import jsonreport
 from audit.report.escaping import visible
+from audit.report.formats import json as json_report
 from audit.tools.arguments import parse
 from audit.tools.dispatch import Dispatcher
 from audit.tools.executor import Executor
@@ -37,7 +37,7 @@ def call(tool: str, arguments: str, no_gates: bool, kind: str, suite: Path | Non
         graded = GradedCall(
             0, 0, tool, parse(arguments).value, result.outcome, result.stopped_by, result.executed, result.content
         )
-        click.echo(jsonreport.dumps(jsonreport.call_data(graded), indent=2))
+        click.echo(json_report.dumps(json_report.call_data(graded), indent=2))
     else:
         course = f"stopped by the {result.stopped_by} gate; not run" if result.stopped_by else "executed"
         click.echo(f"{result.outcome} ({course})\n{visible(result.content)}")

@@ -5,12 +5,15 @@ from pathlib import Path
 import click
 
 from audit.cli.shared import PATH, in_colour, jobs_option, language_option, suite_option
-from audit.model.findings import Language
+from audit.language.wording import Language
 from audit.read.files import readable
 from audit.replay import batch
-from audit.report import jsonreport, markdown, terminal
+from audit.report import terminal
+from audit.report.collect import collect
 from audit.report.comparison import Comparison, Side
-from audit.report.overview import Brief
+from audit.report.formats import json as json_report
+from audit.report.formats import markdown
+from audit.report.overview import Summary
 from audit.report.phrases import Phrases
 
 
@@ -29,9 +32,9 @@ def diff(a: Path, b: Path, kind: str, language: Language, jobs: int, suite: Path
     settings, say = batch.Settings(suite, as_recorded=True), Phrases(language)
     comparison = Comparison(_side(a, settings, jobs), _side(b, settings, jobs))
     if kind == "json":
-        click.echo(jsonreport.dumps(comparison.data(), indent=2))
+        click.echo(json_report.dumps(comparison.data(), indent=2))
     elif kind == "markdown":
-        click.echo(markdown.render(comparison.outline(say), say("title")), nl=False)
+        click.echo(markdown.document(comparison.outline(say), say("title")), nl=False)
     else:
         click.echo(terminal.render(comparison.outline(say), in_colour()), nl=False)
     return comparison.status
@@ -40,9 +43,9 @@ def diff(a: Path, b: Path, kind: str, language: Language, jobs: int, suite: Path
 def _side(path: Path, settings: batch.Settings, jobs: int) -> Side:
     side = Side(readable(path.as_posix()))
 
-    def count(digest: batch.Digest) -> None:
-        if isinstance(digest.item, Brief):
-            side.add(digest.item)
+    def count(item: object) -> None:
+        if isinstance(item, Summary):
+            side.add(item)
 
-    side.overview = batch.run([path], settings, jobs, count).overview
+    side.overview = collect([path], settings, jobs=jobs, each=count).overview
     return side

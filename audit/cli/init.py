@@ -9,9 +9,9 @@ import click
 
 from audit.cli.shared import PATH, load_suite, sessions_in
 from audit.model.errors import AuditError
-from audit.model.session import Unreadable
+from audit.model.recording import Unreadable
 from audit.read import files
-from audit.replay.grader import Judge
+from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
 from audit.suite.code import listed_tools
 from audit.suite.draft import draft
@@ -63,7 +63,7 @@ def _starter() -> dict[str, bytes]:
 def _drafted(source: Path, folder: Path) -> tuple[dict[str, bytes], list[str]]:
     errors: list[Unreadable] = []
     tools = listed_tools(source)
-    judge = Judge(load_suite(suite) if (suite := chosen(None)) else None)  # for what it redacts
+    judge = Replayer(load_suite(suite) if (suite := chosen(None)) else None)  # for what it redacts
     texts = draft(tools, () if tools else islice(sessions_in([source], judge, errors), _SESSIONS_READ))
     if not texts:
         raise AuditError("nothing was written" + ("" if errors else f", because {source} has no list of tools"))

@@ -12,11 +12,12 @@ from audit.lint.advice import MENDS, Advice
 from audit.lint.results import Results
 from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError
-from audit.model.session import Unreadable
+from audit.model.recording import Unreadable
 from audit.read import files
-from audit.replay.grader import Judge
-from audit.report import jsonreport, terminal
-from audit.report.outline import Block, Field, Item, Verdict
+from audit.replay.replayer import Replayer
+from audit.report import terminal
+from audit.report.formats import json as json_report
+from audit.report.outline import Block, Field, Headline, Item
 from audit.suite.code import listed_tools
 from audit.suite.parts import Suite
 from audit.tools.tool import Tool
@@ -42,7 +43,7 @@ def lint(paths: Sequence[Path], ignore: Sequence[str], kind: str, suite: Path | 
         if specs := listed_tools(path):
             review.tools(specs, own.declared if own else {})
             continue
-        for session in sessions_in([path], Judge(own, as_recorded=True), errors):
+        for session in sessions_in([path], Replayer(own, as_recorded=True), errors):
             for offered in session.offered:
                 review.tools(offered, own.declared if own else {})
             for key, advice in review.results.of(session):
@@ -52,7 +53,7 @@ def lint(paths: Sequence[Path], ignore: Sequence[str], kind: str, suite: Path | 
     found = [advice for advice in review.found.values() if advice.code not in ignore]
     if kind == "json":
         data = {"format": 1, "tools": len(review.names), "findings": [asdict(a) | {"mend": a.mend} for a in found]}
-        click.echo(jsonreport.dumps(data | {"errors": [{"file": e.name, "message": e.message} for e in errors]}, 2))
+        click.echo(json_report.dumps(data | {"errors": [{"file": e.name, "message": e.message} for e in errors]}, 2))
     else:
         click.echo(terminal.render(_outline(len(review.names), found, bool(errors)), in_colour()), nl=False)
     return 2 if errors else int(bool(found))
@@ -80,6 +81,6 @@ class _Review:
 def _outline(tools: int, found: list[Advice], incomplete: bool) -> Iterator[Block]:
     word = "INCOMPLETE" if incomplete else "FAIL" if found else "PASS"
     sentence = f"{tools} tool{'s' * (tools != 1)} reviewed, {len(found) or 'nothing'} to mend."
-    yield Verdict(word, sentence, "good" if word == "PASS" else "bad", [])
+    yield Headline(word, sentence, "good" if word == "PASS" else "bad", [])
     for advice in sorted(found, key=lambda advice: advice.tool):
         yield Item(advice.tool, advice.code, "warn", advice.message, [Field("Mend", advice.mend)])

@@ -6,18 +6,20 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option, suite_option, tell
+from audit.language.wording import Language
 from audit.model.errors import AuditError
-from audit.model.findings import Language
 from audit.read import files
 from audit.replay import batch
 from audit.replay.baseline import Baseline
-from audit.report import formats, jsonreport
-from audit.report.formats import FILE_NAMES, Format
+from audit.report import formats
+from audit.report.collect import collect
+from audit.report.formats import FORMATS, Report
+from audit.report.formats import json as json_report
 from audit.report.phrases import Phrases
 from audit.suite.load import BUILT_IN, DEFAULT
 
@@ -25,7 +27,7 @@ _OPTIONS = (
     click.option(
         "--format",
         "kinds",
-        type=click.Choice(get_args(Format)),
+        type=click.Choice(list(FORMATS)),
         multiple=True,
         help="The report's format. Repeat it to write several into the --output folder.",
     ),
@@ -76,7 +78,7 @@ def demo(suite: Path | None, **options: Any) -> int:
 def _replay(
     paths: Sequence[Path],
     root: Path | None,
-    kinds: Sequence[Format],
+    kinds: Sequence[str],
     output: str | None,
     fail_on: str | None,
     baseline: Path | None,
@@ -87,11 +89,11 @@ def _replay(
     jobs: int,
     suite: Path | None,
 ) -> int:
-    targets = _targets(kinds or [formats.named_by(output or "")], output)
+    targets = _targets(kinds, output)
     for target in targets.values():
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
-    settings = batch.Settings(suite, fail_on == "guess", language=language, root=root)
+    settings = batch.Settings(suite, fail_on == "guess")
     if (update_baseline or accept) and not baseline:
         raise AuditError("name the baseline's file with --baseline")
     if bool(accept) != bool(reason and reason.strip()):
@@ -102,13 +104,15 @@ def _replay(
         settings = replace(settings, baseline=_revised(paths, settings, jobs, update_baseline, accept, reason or ""))
 
     with _Progress() as progress:
-        done = batch.run(paths, replace(settings, formats=tuple(targets)), jobs, progress)
+        done = collect(
+            paths, settings, format_names=list(targets), language=language, root=root, jobs=jobs, each=progress
+        )
     overview, say = done.overview, Phrases(language)
     if baseline:
         named = ["--suite", str(suite)] if suite and suite != DEFAULT else []
         overview.accept_command = shlex.join(["audit", "replay", *map(str, paths), *named, "--baseline", str(baseline)])
     for kind, target in targets.items():
-        pieces = formats.render(kind, overview, done.parts[kind], say, colour=target is None and in_colour())
+        pieces = formats.render(kind, Report(overview, done.parts[kind], say, colour=target is None and in_colour()))
         if target is None:
             sys.stdout.writelines(pieces)
             continue
@@ -125,16 +129,17 @@ def _replay(
     return overview.status
 
 
-def _targets(kinds: Sequence[Format], output: str | None) -> dict[Format, Path | None]:
+def _targets(kinds: Sequence[str], output: str | None) -> dict[str, Path | None]:
+    """Where each format goes. None is standard output."""
     several = len(set(kinds)) > 1
     if output is None:
         if several:
             raise AuditError("several formats need a folder to go into, such as --output reports/")
-        return {kinds[0]: None}
+        return {kinds[0] if kinds else "text": None}
     path = Path(output)
     if several or output.endswith(("/", "\\")) or path.is_dir():
-        return {kind: path / FILE_NAMES[kind] for kind in kinds}
-    return {kinds[0]: path}
+        return {kind: path / FORMATS[kind] for kind in kinds or ["text"]}
+    return {kinds[0] if kinds else formats.named_by(output): path}
 
 
 def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
@@ -142,14 +147,14 @@ def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
     if not (target.is_file() and files.ends_with(target, files.ENDINGS)):
         return False
     with files.opened(target) as file:
-        is_a_report = file.read(64).startswith(jsonreport.OPENING.encode())
+        is_a_report = file.read(64).startswith(json_report.OPENING.encode())
     return not is_a_report and target.resolve() in map(Path.resolve, files.find(paths))
 
 
 def _revised(
     paths: Sequence[Path], settings: batch.Settings, jobs: int, update: bool, accept: str | None, reason: str
 ) -> Baseline:
-    baseline, today = settings.baseline, batch.run(paths, settings, jobs)
+    baseline, today = settings.baseline, collect(paths, settings, jobs=jobs)
     assert baseline is not None
     if not today.covered:
         raise AuditError(f"no session could be graded, so {baseline.path} was left as it is")
@@ -172,7 +177,7 @@ class _Progress:
     def __enter__(self) -> "_Progress":
         return self
 
-    def __call__(self, _: batch.Digest) -> None:
+    def __call__(self, _: object) -> None:
         self._done += 1
         if self._due is not None and time.monotonic() >= self._due:
             self._due, self._shown = time.monotonic() + 0.2, True

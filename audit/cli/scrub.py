@@ -16,7 +16,7 @@ from audit.privacy import logs
 from audit.privacy.personal import compile_patterns
 from audit.privacy.scrub import redact, remove_secrets
 from audit.read import files, layouts
-from audit.read.containers.log import is_log
+from audit.read.containers import log
 from audit.report.escaping import one_line
 
 Patterns = Sequence[re.Pattern[str]] | None
@@ -65,9 +65,9 @@ def _scrub_file(path: Path, target: Path, patterns: Patterns) -> bool | None:
     if path.exists() and not files.ends_with(path, files.ENDINGS):
         return _scrub_lines(path, target, patterns) if _opens_with_a_json_line(path) else None
     before = files.parse(path, files.read_bytes(path))
-    if isinstance(before, list) and any(map(is_log, [*before, {"messages": before}])):
-        after = [_clean(item, patterns) for item in before] if any(map(is_log, before)) else _clean(before, patterns)
-    elif layouts.is_cassette(before) or is_log(before):
+    if isinstance(before, list) and any(map(log.holds, [*before, {"messages": before}])):
+        after = [_clean(item, patterns) for item in before] if any(map(log.holds, before)) else _clean(before, patterns)
+    elif layouts.is_cassette(before) or log.holds(before):
         after = _clean(deepcopy(before), patterns)
     else:
         return None

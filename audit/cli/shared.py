@@ -10,14 +10,15 @@ from pathlib import Path
 import click
 
 from audit.model.errors import AuditError
-from audit.model.session import Session, Unreadable
+from audit.model.recording import Unreadable
+from audit.model.session import Session
+from audit.read.documents import Input, find_tasks
 from audit.read.files import readable
-from audit.replay import intake
-from audit.replay.grader import Judge
+from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
 from audit.suite.load import BUILT_IN, chosen, load
 from audit.suite.parts import Suite
-from audit.tools.approval import ApprovalRequest
+from audit.tools.gates.approval import ApprovalRequest
 
 PATH = click.Path(path_type=Path, readable=False)
 TEXT = click.types.FuncParamType(readable)
@@ -60,14 +61,14 @@ def load_suite(path: Path | None) -> Suite:
 
 
 def sessions_in(
-    paths: Sequence[Path], judge: Judge, errors: list[Unreadable], line: int | None = None
+    paths: Sequence[Path], replayer: Replayer, errors: list[Unreadable], line: int | None = None
 ) -> Iterator[Session]:
     """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
-    for task in intake.tasks(paths):
-        if line and isinstance(task, intake.Source) and task.line not in (None, line):
+    for task in find_tasks(paths):
+        if line and isinstance(task, Input) and task.line not in (None, line):
             continue
         with redirect_stdout(sys.stderr):
-            items = judge.judge([task])
+            items = replayer.replay(task)
         for item in items:
             if isinstance(item, Session) and line in (None, item.line):
                 yield item

@@ -1,6 +1,5 @@
 """Answers against the numbers that the oracle confirmed."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, islice
@@ -8,48 +7,63 @@ from itertools import combinations, islice
 from audit.grade.oracle import written
 from audit.model.books import Entry, Place
 from audit.model.findings import Finding, finding
+from audit.model.values import brief, canonical
 from audit.provenance import numbers_in
-from audit.tools.arguments import brief, canonical
 
-_BARE_NUMBER = re.compile(r"(?<![^\s*=是为合于])\d+(?=\s?[^\s\d.,/%十百千万亿]|$)")
 _ROUNDING_TOLERANCE = Fraction(1, 20)
 _MOST_PAIRS = 100
+_MOST_PLACES = 30
 
 
 def check(ledger: Sequence[Entry], right: Mapping[Place, Fraction], answers: Mapping[int, str]) -> Iterator[Finding]:
-    """Each answer, by its turn, is held to the last turn since the answer before it that gave such numbers."""
+    """`answers` is by turn. Each is held to the calls that ran since the answer before it."""
     previous = -1
     for turn, answer in answers.items():
         ran = [entry for entry in ledger if previous < entry.turn < turn]
-        previous, last = turn, max((entry.turn for entry in ran if entry.place in right), default=None)
-        due = [entry for entry in ran if entry.turn == last and entry.place in right]
-        missing = [entry for entry in due if not _states(answer, right[entry.place])]
-        # After several calls an answer may pick, add up or move on. It is wrong only with a number from nowhere.
-        if missing and (ran[-1:] == due or _has_a_stray_number(answer, ran, [right[entry.place] for entry in due])):
-            for entry in missing:
-                number, quote = written(right[entry.place]), brief(answer, 120)
-                en = f"The right result is {number}, and the answer is {quote}."
-                yield finding("wrong-answer", en, f"正确结果是 {number}，回答却是 {quote}。", entry.place, entry.name)
+        previous = turn
+        for entry in _misreported(answer, ran, right):
+            number = written(right[entry.place])
+            yield finding("wrong-answer", entry.place, entry.name, right=number, answer=brief(answer, 120))
 
 
-def _has_a_stray_number(answer: str, ran: Sequence[Entry], results: list[Fraction]) -> bool:
-    known = {number for entry in ran for number in numbers_in(f"{canonical(entry.arguments)} {entry.result}")}
-    known |= {Fraction(len(results)), sum(results, Fraction())}
-    known |= {n for a, b in islice(combinations(results, 2), _MOST_PAIRS) for n in (a + b, abs(a - b))}
-    return any(not any(_is_near(said, number) for number in known) for said in numbers_in(answer))
+def _misreported(answer: str, ran: list[Entry], right: Mapping[Place, Fraction]) -> list[Entry]:
+    confirmed = [entry for entry in ran if entry.place in right]
+    if not confirmed:
+        return []
+    last_turn = max(entry.turn for entry in confirmed)
+    due = [entry for entry in confirmed if entry.turn == last_turn]
+    said = numbers_in(answer)
+    missing = [entry for entry in due if not any(_is_near(number, right[entry.place]) for number in said)]
+    if not missing or due == ran[-1:]:
+        return missing
+    # After several calls an answer may pick, add up or move on. It is wrong only with a number from nowhere.
+    known = _known_numbers(ran, [right[entry.place] for entry in due])
+    for number in said:
+        if not any(_is_near(number, other) for other in known):
+            return missing
+    return []
 
 
-def _states(answer: str, number: Fraction) -> bool:
-    """Whether the answer gives the number in any spelling, whole or fairly rounded."""
-    if number.denominator == 1 and str(number) in _BARE_NUMBER.findall(answer):  # the usual case, and far quicker
-        return True
-    return any(_is_near(said, number) for said in numbers_in(answer))
+def _known_numbers(ran: Sequence[Entry], results: list[Fraction]) -> set[Fraction]:
+    known = {Fraction(len(results)), sum(results, Fraction())}
+    for entry in ran:
+        known.update(numbers_in(f"{canonical(entry.arguments)} {entry.result}"))
+    for first, second in islice(combinations(results, 2), _MOST_PAIRS):
+        known.update((first + second, abs(first - second)))
+    return known
 
 
 def _is_near(said: Fraction, number: Fraction) -> bool:
-    return said == number or (abs(said - number) <= abs(number) * _ROUNDING_TOLERANCE and _rounds_to(number, said))
+    """Whether `said` is the number, whole or fairly rounded."""
+    error = abs(said - number)
+    if error > abs(number) * _ROUNDING_TOLERANCE:
+        return False
+    return error <= _last_place(said) / 2
 
 
-def _rounds_to(number: Fraction, said: Fraction) -> bool:
-    step = next((Fraction(1, 10**places) for places in range(30) if (said * 10**places).denominator == 1), Fraction(0))
-    return abs(said - number) <= step / 2
+def _last_place(number: Fraction) -> Fraction:
+    """0.01 for 3.14."""
+    for places in range(_MOST_PLACES):
+        if (number * 10**places).denominator == 1:
+            return Fraction(1, 10**places)
+    return Fraction(0)

@@ -50,6 +50,4 @@ def _look_alike(name: str, close: str, tool: Tool | None) -> Finding:
 
 
 def _not_checked(tool: str, mistake: str, severity: Severity = "error") -> Finding:
-    en = f"A setting of the suite was not applied, because this traffic has no {mistake}"
-    zh = f"套件里的一项设置没有生效，因为这段流量里没有 {mistake}"
-    return finding("not-checked", en, zh, subject=tool, severity=severity)
+    return finding("not-checked.setting", None, tool, severity=severity, mistake=mistake)

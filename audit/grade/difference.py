@@ -2,45 +2,50 @@
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
+from os.path import commonprefix
 from typing import Any
 
-from audit.model.findings import Words
-from audit.tools.arguments import brief
-from audit.tools.faults import path_text
+from audit.language.wording import Words, words
+from audit.model.values import brief, path_text
 
 _ABSENT: Any = object()
-_CONTEXT, _WIDTH, _SHOWN = 24, 100, 4
+_CONTEXT = 24  # characters shown before the place where two texts part
+_WIDTH = 100
+_MOST_SHOWN = 4
 
 
-def describe(recorded: Any, today: Any) -> Words:
+def describe(recorded: Any, today: Any) -> tuple[Words, ...]:
     """A few indented lines for each of the first differences."""
-    found = list(islice(_differences(recorded, today, ()), _SHOWN))
-    return Words(
-        *(
-            "".join((f"\n  {path}" if path else "") + f"\n  - {was}{old}\n  + {now}{new}" for path, old, new in found)
-            for was, now in (("recorded: ", "today:    "), ("录制时：", "现在：  "))
-        )
-    )
+    return tuple(islice(_differences(recorded, today, ()), _MOST_SHOWN))
 
 
-def _differences(old: Any, new: Any, path: tuple[str | int, ...]) -> Iterator[tuple[str, str, str]]:
+def _differences(old: Any, new: Any, path: tuple[str | int, ...]) -> Iterator[Words]:
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), (*path, key))
-    elif isinstance(old, list) and isinstance(new, list) and any(isinstance(item, dict) for item in old + new):
-        for index, pair in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
-            yield from _differences(*pair, (*path, index))
+    elif _are_lists_of_objects(old, new):
+        for index, (old_item, new_item) in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
+            yield from _differences(old_item, new_item, (*path, index))
     else:
-        if isinstance(old, str) and isinstance(new, str) and (start := _shared(old, new) - _CONTEXT) > 0:
-            old, new = "…" + old[start:], "…" + new[start:]
-        yield path_text(path), _shown(old), _shown(new)
+        old, new = _without_shared_opening(old, new)
+        key = "difference.part" if path else "difference.whole"
+        yield words(key, path=path_text(path), recorded=_shown(old), today=_shown(new))
 
 
-def _shared(old: str, new: str) -> int:
-    """The length of the beginning that both have."""
-    return next(at for at, (a, b) in enumerate(zip_longest(old, new)) if a != b)
+def _are_lists_of_objects(old: Any, new: Any) -> bool:
+    if not (isinstance(old, list) and isinstance(new, list)):
+        return False
+    return any(isinstance(item, dict) for item in old + new)
+
+
+def _without_shared_opening(old: Any, new: Any) -> tuple[Any, Any]:
+    if isinstance(old, str) and isinstance(new, str):
+        start = len(commonprefix([old, new])) - _CONTEXT  # noqa: RUF071 (these are not paths)
+        if start > 0:
+            return "…" + old[start:], "…" + new[start:]
+    return old, new
 
 
 def _shown(value: Any) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from audit.lint.advice import Advice
 from audit.model.session import GradedCall, Session
+from audit.model.values import brief, canonical
 from audit.read.shapes import mapping, parsed
-from audit.tools.arguments import brief, canonical
 
 LARGE = 4000  # characters
 _NOISE = re.compile(
@@ -31,8 +31,8 @@ class Results:
         history: dict[int, int] = {}
         for call in session.calls:
             # The same call may rightly differ after other calls, so those are part of what is compared.
-            situation = hash((history.get(call.thread), session.scenario, call.name, canonical(call.arguments)))
-            history[call.thread] = situation
+            situation = hash((history.get(call.conversation), session.scenario, call.name, canonical(call.arguments)))
+            history[call.conversation] = situation
             if call.result and not call.stopped_by:
                 for code, message in self._faults(call, call.result, self._first.setdefault(situation, call.result)):
                     yield f"{code} {call.name}", Advice(code, call.name, f"{message} (in {session.name})")

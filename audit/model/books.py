@@ -3,11 +3,13 @@
 Each has its own writer, and a line's place is its turn and position, never the call's id, which models reuse.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
+
+from audit.model.conversation import Reply, Turn
 
 Outcome = Literal["ok", "error", "needs_approval", "denied", "unavailable"]
-Gate = Literal["schema", "rules", "permission", "provenance", "approval"]
 Effect = Literal["pure", "read", "write", "irreversible"]
 Place = tuple[int, int]
 
@@ -33,7 +35,7 @@ class Proposal(Line):
 @dataclass(frozen=True, slots=True)
 class Decision(Line):
     outcome: Outcome = "ok"
-    stopped_by: Gate | None = None
+    stopped_by: str | None = None  # a gate's name
     message: str | None = None  # what the model is told instead of a fresh result
     approved: dict[str, Any] | None = None  # the arguments that an approval covered
     repeat: bool = False  # an irreversible call that has already run
@@ -59,13 +61,17 @@ class Books:
     decided: tuple[Decision, ...] = ()
     executed: tuple[Entry, ...] = ()
 
+    def results(self) -> dict[Place, "Result"]:
+        executed = by_place(self.executed)
+        return {decision.place: Result.of(decision, executed.get(decision.place)) for decision in self.decided}
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
     """How a call ended. `content` is the text to send back to the model."""
 
     outcome: Outcome
-    stopped_by: Gate | None
+    stopped_by: str | None
     executed: bool
     content: str
 
@@ -74,3 +80,22 @@ class Result:
         if entry is None:
             return cls(decision.outcome, decision.stopped_by, False, decision.message or "")
         return cls(entry.outcome or "unavailable", decision.stopped_by, True, entry.result or "")
+
+
+L = TypeVar("L", bound=Line)
+
+
+def by_place(lines: Iterable[L]) -> dict[Place, L]:
+    return {line.place: line for line in lines}
+
+
+def proposals_of(reply: Reply, turn: int, first_position: int = 0) -> Iterator[Proposal]:
+    """A reply's lines in the model's book. Only the last call can have been cut off by an early ending."""
+    for position, call in enumerate(reply.calls):
+        is_last = position == len(reply.calls) - 1
+        cut_off = reply.incomplete is not None or (is_last and reply.cut_off is not None)
+        yield Proposal(turn, first_position + position, call.id, call.name, call.arguments, cut_off)
+
+
+def proposals_in(turn: Turn) -> Iterator[Proposal]:
+    return proposals_of(turn.reply, turn.number, turn.first_position)

@@ -38,8 +38,8 @@ class ToolSpec:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
-    """One reply of the model."""
+class Reply:
+    """What the model sent back to one request."""
 
     text: str = ""
     calls: tuple[Call, ...] = ()
@@ -47,11 +47,13 @@ class Turn:
     incomplete: str | None = None  # why the reply cannot be trusted to be whole
     thoughts: Mapping[str, Any] = field(default_factory=dict)  # fields to send back as received; never the answer
     refusal: str | None = None  # the words, if any, with which the model declined
+    day: date | None = None  # in UTC, by the server's clock
 
     @property
     def answer(self) -> str:
         """The text without thoughts that leaked into it."""
-        return self.text.rpartition("</think>")[2].partition("<think>")[0].strip()
+        after_thoughts = self.text.rpartition("</think>")[2]
+        return after_thoughts.partition("<think>")[0].strip()
 
     @property
     def message(self) -> Message:
@@ -59,14 +61,33 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
-class Round:
-    """One request to a model, and what came back."""
+class Turn:
+    """A reply in its place."""
 
-    messages: tuple[Message, ...]
+    number: int  # among the answered requests of its recording
+    reply: Reply
+    conversation: int  # among those of its recording
+    message: int  # its position in that conversation's messages
     tools: Mapping[str, ToolSpec] | None  # None where the recording does not show which tools were offered
-    turns: tuple[Turn, ...]  # one per choice; none if the request failed
-    model: str = ""
-    tokens: int = 0
-    day: date | None = None  # in UTC, by the server's clock
-    failure: str | None = None
-    continues: bool = False  # `messages` holds only what was said since the previous round's reply
+    choice: int = 0  # a request can ask for several replies, and the conversation goes on from the first
+    first_position: int = 0  # of its calls, which are counted through all the choices
+    results: tuple[str | None, ...] = ()  # for each call, what was sent back, if anything
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.number, 0
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    messages: tuple[Message, ...]
+    turns: tuple[Turn, ...]  # the replies that were recorded; earlier ones are only among the messages
+
+    @property
+    def system_prompt(self) -> str:
+        first = self.messages[0]
+        return first.text if first.role == "system" else ""
+
+    @property
+    def taken_turns(self) -> list[Turn]:
+        return [turn for turn in self.turns if turn.choice == 0]

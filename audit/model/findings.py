@@ -1,13 +1,13 @@
 """What the grader can say about a session. docs/findings.md explains each code."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from audit.language.wording import Fact, Words, words
 from audit.model.books import Effect, Place
 
 Severity = Literal["error", "warning", "note"]
 Look = Literal["context", "model", "tool", "check"]
-Language = Literal["en", "zh"]
 
 # Each code's usual severity, and where to look first.
 CODES: dict[str, tuple[Severity, Look]] = {
@@ -41,16 +41,6 @@ CODES: dict[str, tuple[Severity, Look]] = {
 UNGRADED = {"no-suite", "no-reply", "unreadable-protocol"}  # any of these leaves a session without a verdict
 
 
-class Words(NamedTuple):
-    """One text in each language that reports are written in."""
-
-    en: str
-    zh: str
-
-    def in_(self, language: Language) -> str:
-        return self.zh if language == "zh" else self.en
-
-
 @dataclass(frozen=True, slots=True)
 class Guess:
     """A value that was not in the user's wording, with what a reader needs to judge it."""
@@ -82,5 +72,10 @@ class Finding:
         return CODES[self.code][1]
 
 
-def finding(code: str, en: str, zh: str, place: Place | None = None, subject: str = "", **more: Any) -> Finding:
-    return Finding(code, more.pop("severity", CODES[code][0]), Words(en, zh), place, subject, **more)
+def finding(
+    key: str, place: Place | None = None, subject: str = "", /, *, severity: Severity | None = None, **facts: Fact
+) -> Finding:
+    """`key` is an entry of the catalogue: a code, or a code and one of its wordings, as in `refusal.silent`."""
+    code = key.partition(".")[0]
+    usual_severity, _ = CODES[code]
+    return Finding(code, severity or usual_severity, words(key, **facts), place, subject)

@@ -1,31 +1,39 @@
-"""A session after grading: all that a report may show."""
+"""A recording after grading: all that a report may show."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from audit.model.books import Books, Effect, Gate, Line, Outcome
-from audit.model.conversation import Message, ToolSpec
-from audit.model.findings import Finding, Words
+from audit.language.wording import Words
+from audit.model.books import Books, Effect, Line, Outcome
+from audit.model.conversation import Conversation, ToolSpec
+from audit.model.findings import Finding
 from audit.model.leaves import Leaf
+from audit.model.recording import Origin, name_of
+from audit.model.values import call_text
 
-Origin = Literal["live", "scripted", "imported"]
 Verdict = Literal["pass", "fail", "ungraded"]
+GateState = Literal["passed", "stopped", "approved", "off"]
 
 
 @dataclass(frozen=True, slots=True)
 class GradedCall(Line):
     name: str
     arguments: Any  # the object, or the raw text where it is not one
-    outcome: Outcome | None  # None where it was not judged
-    stopped_by: Gate | None
-    executed: bool | None  # None where a recording cannot prove it
-    result: str | None
+    outcome: Outcome | None = None  # None where it was not judged
+    stopped_by: str | None = None  # a gate's name
+    executed: bool | None = None  # None where a recording cannot prove it
+    result: str | None = None
     provenance: tuple[Leaf, ...] = ()
-    effect: Effect | None = None
-    thread: int = 0
-    message: int = 0  # the position, in its thread, of the reply that made the call
+    effect: Effect | None = None  # None for a tool that no suite declares
+    conversation: int = 0
+    message: int = 0  # the position, in its conversation, of the reply that made the call
     reason: str | None = None  # why a gate stops it
+    gates: tuple[tuple[str, GateState], ...] = ()  # those that it met, in order
+
+    @property
+    def text(self) -> str:
+        return call_text(self.name, self.arguments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +43,13 @@ class Session:
     verdict: Verdict
     calls: tuple[GradedCall, ...]
     findings: tuple[Finding, ...]
-    threads: tuple[tuple[Message, ...], ...]  # its conversations; a cassette of someone else's may hold several
+    conversations: tuple[Conversation, ...]
     books: Books | None = None  # today's; None where the tools were not ours
     line: int | None = None
     scenario: str | None = None
     model: str = ""
     tokens: int = 0
     questions: int = 0
-    gated: bool = True
     offered: tuple[Mapping[str, ToolSpec], ...] = ()  # each list of tools that the model was shown
     expected_failure: bool = False
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
@@ -50,7 +57,7 @@ class Session:
 
     @property
     def name(self) -> str:
-        return self.file if self.line is None else f"{self.file}:{self.line}"
+        return name_of(self.file, self.line)
 
     @property
     def guesses(self) -> list[Leaf]:
@@ -59,23 +66,9 @@ class Session:
     @property
     def answer(self) -> str:
         """The model's last words, or nothing if the session did not end with any."""
-        last = self.threads[-1][-1] if self.threads else None
-        return last.text if last and last.role == "assistant" and not last.calls else ""
-
-
-@dataclass(frozen=True, slots=True)
-class Unreadable:
-    file: str
-    message: str
-    line: int | None = None
-
-    @property
-    def name(self) -> str:
-        return self.file if self.line is None else f"{self.file}:{self.line}"
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """A file that holds no traffic with a model."""
-
-    file: str
+        if not self.conversations:
+            return ""
+        last = self.conversations[-1].messages[-1]
+        if last.role != "assistant" or last.calls:
+            return ""
+        return last.text

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from audit.privacy import rewrite, servers
-from audit.privacy.keys import SECRET_FIELD, SECRET_NAME, KeyFinder, looks_random
+from audit.privacy.keys import SECRET_FIELD, SECRET_NAME, KeyFinder, key_shapes, looks_random
 from audit.privacy.personal import Redactor
 from audit.read import layouts
 from audit.read.compression import Inflater
@@ -34,8 +34,16 @@ def remove_secrets(document: Any) -> Any:
     return _rewrite(document, KeyFinder(known), servers.without_credentials)
 
 
-def sends_a_key(document: Any, text: str) -> bool:
-    """Whether a request still has a key with no known prefix. `text` is the document as it is stored."""
+def holds_a_key(document: Any, text: str) -> bool:
+    """`text` is the document as it is stored."""
+    is_encoded = "!!binary" in text or "\\\n" in text  # then the file's own text can hide a key
+    if is_encoded and layouts.is_cassette(document):
+        text += "".join(f" {exchange.request} {exchange.response}" for exchange in layouts.exchanges(document))
+    return any(key_shapes(text)) or _sends_a_key(document, text)
+
+
+def _sends_a_key(document: Any, text: str) -> bool:
+    """Whether a request still has a key with no known prefix."""
     names_a_server = "mcp" in text or "server_url" in text
     if not layouts.is_cassette(document):
         return names_a_server and bool(servers.credentials(document))

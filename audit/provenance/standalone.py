@@ -7,7 +7,8 @@ from typing import Any
 
 from audit.model.leaves import Hint, Leaf
 from audit.provenance.tracer import Tracer
-from audit.read.protocols.chat import read_messages, read_tools
+from audit.read.history import read_history
+from audit.read.shapes import read_tools
 
 
 def trace(
@@ -25,7 +26,7 @@ def trace(
     conversation states no date. `hints` is keyed by argument name, with dots for nesting. Bad input raises ValueError.
     """
     _check(messages, tools, today, hints)
-    history = read_messages(list(messages))
+    history = read_history(messages)
     if call is None:
         last = max((position for position, message in enumerate(history) if message.calls), default=None)
         if last is None:

@@ -1,152 +1,120 @@
-"""Recorded rounds as conversations: which request carries on from which, and each call with its result and sources."""
+"""Joins rounds into conversations: which request carries on from which, and which result answers which call.
+
+Each message is kept once, however many requests repeat it.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from audit.model.books import Proposal, Result
-from audit.model.conversation import Message, Round, ToolSpec, Turn
-from audit.model.leaves import Leaf
-from audit.model.session import GradedCall
-from audit.provenance import Tracer
-from audit.suite.loop import proposals
-from audit.tools.arguments import Arguments, parse
-from audit.tools.tool import Tool
+from audit.model.conversation import Conversation, Message, Turn
+from audit.read.rounds import Round
 
 
 @dataclass(slots=True)
-class Heard:
-    """A call, as the traffic shows it."""
+class _Result:
+    """The place for a call's result, until a later request fills it."""
 
-    proposal: Proposal
-    arguments: Arguments
-    turn: Turn
-    offered: Mapping[str, ToolSpec] | None
-    tool: Tool | None  # what the suite declares under its name
-    leaves: tuple[Leaf, ...]
-    thread: int
-    message: int
-    result: str | None = None  # what was sent back
-
-    def graded(self, result: Result | None, *, proven: bool = True, reason: str | None = None) -> GradedCall:
-        """With no result, the call was not judged. Unless `proven`, the result is what the gates would have said."""
-        return GradedCall(
-            *self.proposal.place,
-            self.proposal.name,
-            self.arguments.value,
-            result.outcome if result else None,
-            result.stopped_by if result else None,
-            result.executed if result and proven else None,
-            (result.content or (self.result if result.executed else None)) if result and proven else self.result,
-            self.leaves,
-            self.tool.effect if self.tool else None,
-            self.thread,
-            self.message,
-            reason,
-        )
+    call_id: str
+    text: str | None = None
 
 
 @dataclass(slots=True)
-class Thread:
+class _Draft:
     number: int
     messages: list[Message] = field(default_factory=list)
-    turns: list[tuple[int, Turn]] = field(default_factory=list)
-    calls: list[Heard] = field(default_factory=list)
-    tools: Mapping[str, ToolSpec] = field(default_factory=dict)  # the latest that were offered
+    turns: list[tuple[Turn, list[_Result]]] = field(default_factory=list)
     asked: int = 0  # how many messages the latest answered request had
-    waiting: list[Heard] = field(default_factory=list)  # the calls of the latest reply
-    tracer: Tracer | None = None
-    traced: int = 0
-    traced_with: Mapping[str, ToolSpec] | None = None
+    waiting: list[_Result] = field(default_factory=list)  # for the calls of the latest reply
+
+    def finished(self) -> Conversation:
+        turns = [replace(turn, results=tuple(result.text for result in results)) for turn, results in self.turns]
+        return Conversation(tuple(self.messages), tuple(turns))
 
 
-class Threads:
-    """Each message is read once, however many requests repeat it."""
+def conversations_in(rounds: Iterable[Round]) -> tuple[Conversation, ...]:
+    joiner = _Joiner()
+    for each in rounds:
+        joiner.add(each)
+    return tuple(draft.finished() for draft in joiner.drafts)
 
-    def __init__(self, rounds: Iterable[Round], tools: Mapping[str, Tool]) -> None:
-        self.all: list[Thread] = []
-        self.calls: list[Heard] = []
-        self.turns: list[tuple[int, Turn]] = []
-        self.declared = tools
-        self._by_request: dict[tuple[Message, ...], Thread] = {}
-        self._by_id: defaultdict[str, list[Heard]] = defaultdict(list)
-        self._current: Thread | None = None
+
+class _Joiner:
+    def __init__(self) -> None:
+        self.drafts: list[_Draft] = []
+        self._by_request: dict[tuple[Message, ...], _Draft] = {}
+        self._by_call_id: defaultdict[str, list[_Result]] = defaultdict(list)
+        self._latest: dict[str, _Draft] = {}  # by chain
         self._answered = 0
-        for asked in rounds:
-            self._add(asked)
 
-    @property
-    def messages(self) -> tuple[tuple[Message, ...], ...]:
-        return tuple(tuple(thread.messages) for thread in self.all)
-
-    def _add(self, asked: Round) -> None:
-        thread = self._current if asked.continues else self._carried_on(asked)
-        known = thread.asked if thread and not asked.continues else 0
-        if self.calls:
-            self._collect_results(asked.messages[known:], thread.waiting if thread else [])
-        if thread is None:
-            if not asked.turns:
+    def add(self, request: Round) -> None:
+        draft = self._latest.get(request.chain) if request.continues else self._carried_on_by(request)
+        new = request.messages
+        if draft and not request.continues:
+            new = request.messages[draft.asked :]
+            del draft.messages[draft.asked :]  # the request's own account of the last reply replaces ours
+        self._collect_results(new, draft.waiting if draft else [])
+        if draft is None:
+            if not request.replies:
                 return
-            self.all.append(thread := Thread(len(self.all)))
-        if not asked.continues:
-            del thread.messages[known:]  # the request's own account of the last reply replaces ours
-        thread.messages += asked.messages[known:]
-        if asked.turns:
-            self._reply(thread, asked)
+            draft = _Draft(len(self.drafts))
+            self.drafts.append(draft)
+        draft.messages += new
+        if request.replies:
+            self._add_replies(draft, request)
 
-    def _carried_on(self, asked: Round) -> Thread | None:
-        """The thread whose latest request this one repeats, before adding the reply and what followed it."""
-        roles = [message.role for message in asked.messages]
-        end = len(roles) if self.all else 0
-        while end and roles[end - 1] != "assistant":
-            end -= 1
-        while end and roles[end - 1] == "assistant":
-            end -= 1
-        take = self._by_request.pop if asked.turns else self._by_request.get  # a failed request may be tried again
-        thread = take(asked.messages[:end], None) if end else None
-        return thread if thread and thread.asked == end else None
+    def _carried_on_by(self, request: Round) -> _Draft | None:
+        """The conversation whose latest request this one repeats, before adding the reply and what followed it."""
+        repeated = _before_last_reply(request.messages)
+        if not repeated:
+            return None
+        if request.replies:
+            draft = self._by_request.pop(repeated, None)
+        else:
+            draft = self._by_request.get(repeated)  # a failed request may be tried again
+        if draft is None or draft.asked != len(repeated):
+            return None
+        return draft
 
-    def _collect_results(self, messages: Sequence[Message], waiting: list[Heard]) -> None:
+    def _collect_results(self, messages: Sequence[Message], waiting: list[_Result]) -> None:
         results = [message for message in messages if message.role == "tool"]
-        for position, result in reversed(list(enumerate(results))):
-            # Ids can be blank, reused or rewritten, so the order counts when the numbers agree.
-            in_order = waiting[position : position + 1] if len(waiting) == len(results) else []
-            named = [call for call in in_order if call.proposal.id == result.call_id] or self._by_id[result.call_id]
-            while named and named[-1].result is not None:
-                named.pop()
-            for call in (named or in_order)[-1:]:
-                call.result = result.text if call.result is None else call.result
+        # Ids can be blank, reused or rewritten, so the order counts when the numbers agree.
+        is_in_order = len(waiting) == len(results)
+        for position, message in reversed(list(enumerate(results))):
+            result = self._place_for(message.call_id, waiting[position] if is_in_order else None)
+            if result and result.text is None:
+                result.text = message.text
 
-    def _reply(self, thread: Thread, asked: Round) -> None:
-        number, self._answered = self._answered, self._answered + 1
-        thread.asked, thread.waiting, self._current = len(thread.messages), [], thread
-        thread.tools = asked.tools or thread.tools
-        if not asked.continues:
-            self._by_request[asked.messages] = thread
-        for turn in asked.turns:
-            self.turns.append((number, turn))
-            for proposal in proposals(number, turn, len(thread.waiting)):
-                thread.waiting.append(self._hear(thread, asked, turn, proposal))
-        self.calls += thread.waiting
-        thread.calls += thread.waiting[: len(asked.turns[0].calls)]
-        thread.turns.append((number, asked.turns[0]))
-        thread.messages.append(asked.turns[0].message)
+    def _place_for(self, call_id: str, by_order: _Result | None) -> _Result | None:
+        if by_order and by_order.call_id == call_id:
+            return by_order
+        named = self._by_call_id[call_id]
+        while named and named[-1].text is not None:
+            named.pop()
+        return named[-1] if named else by_order
 
-    def _hear(self, thread: Thread, asked: Round, turn: Turn, proposal: Proposal) -> Heard:
-        arguments, tool = parse(proposal.arguments, proposal.cut_off), self.declared.get(proposal.name)
-        leaves: tuple[Leaf, ...] = ()
-        if arguments.value and not arguments.fault:
-            leaves = _tracer(thread, asked).trace(proposal.name, arguments.value, tool.hints if tool else {})
-        heard = Heard(proposal, arguments, turn, asked.tools, tool, leaves, thread.number, thread.asked)
-        if proposal.id:
-            self._by_id[proposal.id].append(heard)
-        return heard
+    def _add_replies(self, draft: _Draft, request: Round) -> None:
+        draft.asked = len(draft.messages)
+        draft.waiting = []
+        for choice, reply in enumerate(request.replies):
+            turn = Turn(self._answered, reply, draft.number, draft.asked, request.tools, choice, len(draft.waiting))
+            results = [_Result(call.id) for call in reply.calls]
+            draft.turns.append((turn, results))
+            draft.waiting += results
+        for result in draft.waiting:
+            if result.call_id:
+                self._by_call_id[result.call_id].append(result)
+        draft.messages.append(request.replies[0].message)
+        if not request.continues:
+            self._by_request[request.messages] = draft
+        self._latest[request.chain] = draft
+        self._answered += 1
 
 
-def _tracer(thread: Thread, asked: Round) -> Tracer:
-    if thread.tracer is None or thread.traced_with != asked.tools:
-        thread.tracer, thread.traced, thread.traced_with = Tracer(asked.tools or {}, asked.day), 0, asked.tools
-    for message in thread.messages[thread.traced :]:
-        thread.tracer.add(message)
-    thread.traced = len(thread.messages)
-    return thread.tracer
+def _before_last_reply(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    end = len(messages)
+    while end and messages[end - 1].role != "assistant":
+        end -= 1
+    while end and messages[end - 1].role == "assistant":
+        end -= 1
+    return messages[:end]

@@ -1,11 +1,11 @@
 """What our own cassettes say about themselves, under vcrpy's `metadata` key."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import fields
 from typing import Any, get_args
 
-from audit.model.books import Books, Decision, Entry, Gate, Outcome, Proposal
+from audit.model.books import Books, Decision, Entry, Outcome, Proposal
 from audit.model.errors import AuditError
-from audit.model.session import Origin
+from audit.model.recording import Label, Origin
 
 FORMAT = 1
 _BOOKS = {"proposed": Proposal, "decided": Decision, "executed": Entry}
@@ -13,29 +13,14 @@ SCRIPTED_HEADER = "x-audit-scripted"  # how a stand-in server says that it is on
 SCRIPTED_NOTE = "Scripted by a stand-in server. Not a recording of Bailian or of any model."
 
 
-@dataclass(slots=True)
-class Label:
-    origin: Origin
-    model: str = ""
-    suite: str | None = None
-    scenario: str | None = None
-    based_on: str | None = None  # the suite's scenario; None for an ad-hoc prompt
-    run: int = 1
-    seed: int | None = None
-    gates: bool = True
-    stream: bool = False
-    redacted: bool = False
-    setup: dict[str, Any] = field(default_factory=dict)  # what shaped the session and is not in its requests
-    turns: int = 0
-    stuck: bool = False
-    books: Books | None = None  # None if someone else's loop held the conversation
-
-    def stored(self) -> dict[str, Any]:
-        data = _stored(self)
-        if self.books:
-            data["books"] = {name: [_stored(line) for line in getattr(self.books, name)] for name in _BOOKS}
-        note = {"note": SCRIPTED_NOTE} if self.origin == "scripted" else {}
-        return {"audit": {"format": FORMAT, **note, **data}}
+def as_metadata(label: Label) -> dict[str, Any]:
+    stored: dict[str, Any] = {"format": FORMAT}
+    if label.origin == "scripted":
+        stored["note"] = SCRIPTED_NOTE
+    stored |= _stored(label)
+    if label.books:
+        stored["books"] = {name: [_stored(line) for line in getattr(label.books, name)] for name in _BOOKS}
+    return {"audit": stored}
 
 
 def _stored(record: Any) -> dict[str, Any]:
@@ -69,10 +54,12 @@ def read_label(document: dict[str, Any]) -> Label | None:
 
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("turn", "position", "run", "seed", "turns"), int),
-    **dict.fromkeys(("id", "name", "message", "result", "traceback", "model", "suite", "scenario", "based_on"), str),
+    **dict.fromkeys(
+        ("id", "name", "message", "result", "traceback", "model", "suite", "scenario", "based_on", "stopped_by"), str
+    ),
     **dict.fromkeys(("approved", "setup"), dict),
 }
-_CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome), "stopped_by": get_args(Gate)}
+_CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome)}
 
 
 def _build(kind: Any, data: Any) -> Any:

@@ -1,4 +1,4 @@
-"""What went wrong with a request, and what to do about it. Judged by the error's code, not by its status."""
+"""What went wrong with a request, and what to do about it. Replayed by the error's code, not by its status."""
 
 import re
 from dataclasses import dataclass

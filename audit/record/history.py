@@ -9,7 +9,7 @@ from audit.tools.arguments import parse
 
 
 def messages(transcript: Transcript) -> Iterator[dict[str, Any]]:
-    turns = iter(transcript.turns)
+    turns = iter(transcript.replies)
     used: set[str] = set()
     unanswered: list[str] = []
     for number, message in enumerate(transcript.messages):

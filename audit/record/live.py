@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import openai
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
-from audit.model.conversation import Round
+from audit.model.conversation import Reply
 from audit.privacy.scrub import public_uri
 from audit.read import layouts
-from audit.read.protocols import route
+from audit.read.exchanges import read_exchanges
 from audit.record import endpoint, history
 from audit.record.failures import RecordingError, RepetitionError, failure
 from audit.record.tape import Interaction, capturing
@@ -44,7 +44,7 @@ class LiveModel:
         self.interactions: list[Interaction] = []
         self.tokens = 0
 
-    def reply(self, transcript: Transcript) -> Round | None:
+    def reply(self, transcript: Transcript) -> Reply | None:
         retrying = Retrying(
             retry=retry_if_exception_type(RecordingError),
             stop=lambda state: state.attempt_number >= _error(state).tries,
@@ -57,19 +57,19 @@ class LiveModel:
         except RepetitionError:
             return None
 
-    def _ask(self, messages: list[Any]) -> Round:
+    def _ask(self, messages: list[Any]) -> Reply:
         interaction = self._send(messages)
         (exchange,) = layouts.exchanges({"interactions": [interaction]})
         if exchange.status != 200:
             raise failure(exchange)
-        answered = next(iter(route.read([exchange]).rounds), None)
-        if not (answered and answered.turns):
+        answered = next(iter(read_exchanges([exchange]).rounds), None)
+        if not (answered and answered.replies):
             raise RecordingError("The reply is not a chat completion. Check that the base URL is OpenAI-compatible.")
         self.tokens += answered.tokens
-        if why := answered.turns[0].incomplete:
+        if why := answered.replies[0].incomplete:
             raise RecordingError(f"The reply was incomplete, so nothing in it ran: {why}. Run the same command again.")
         self.interactions.append(interaction)
-        return answered
+        return answered.replies[0]
 
     def _send(self, messages: list[Any]) -> Interaction:
         cause = None

@@ -6,12 +6,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from audit.grade import drift
+from audit.grade import staleness
 from audit.model.errors import AuditError, nearest
 from audit.privacy import scrub
 from audit.read import files, layouts
+from audit.read.containers import read_recording
 from audit.read.label import read_label
-from audit.read.protocols import route
 from audit.suite.parts import Scenario, Suite
 
 State = Literal["missing", "stale", "current"]
@@ -76,11 +76,11 @@ def state(run: Run, suite: Suite, model: str) -> State:
     if not run.path.exists():
         return "missing"
     try:
-        document = files.parse(run.path, files.read_bytes(run.path))
-        label = read_label(document) if layouts.is_cassette(document) else None
-        if label is None or label.books is None or label.suite != suite.name:
+        recording = read_recording(files.parse(run.path, files.read_bytes(run.path)))
+        if recording is None or recording.label.books is None or recording.label.suite != suite.name:
             raise AuditError("it was not recorded with this suite")
-        rounds = route.read(layouts.exchanges(document)).rounds
     except AuditError as error:
         raise AuditError(f"{run.path} is in the way: {error}. Move it, or replace it with --force.") from None
-    return "stale" if label.model != model or any(drift.stale(rounds, label, suite, run.scenario)) else "current"
+    if recording.label.model != model or any(staleness.check(recording, suite, run.scenario)):
+        return "stale"
+    return "current"

@@ -12,9 +12,9 @@ from audit.privacy.blur import Blur
 from audit.privacy.keys import KeyFinder
 from audit.read import layouts
 from audit.read.compression import Inflater
+from audit.read.exchanges import read_exchanges
 from audit.read.files import encode
 from audit.read.layouts import Exchange
-from audit.read.protocols import route
 from audit.read.shapes import parsed
 from audit.record.tape import opens_endless_stream
 
@@ -38,7 +38,7 @@ class Player:
 
     @property
     def unused_turns(self) -> int:
-        return len(route.read(exchange for _, exchange in self._unused.values()).rounds)
+        return len(read_exchanges(exchange for _, exchange in self._unused.values()).rounds)
 
     def answer(self, request: layouts.Part) -> layouts.Part | None:
         """None for a stream that the recording refused to open."""
@@ -67,7 +67,8 @@ class Player:
         if not alike:
             return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}"
         now, recorded = self._blur.align(today, alike[0][1])
-        return f"Request {alike[0][0]} is not the recorded one.{describe(recorded['body'], now['body']).en}"
+        lines = "".join(part.en for part in describe(recorded["body"], now["body"]))
+        return f"Request {alike[0][0]} is not the recorded one.{lines}"
 
     def _learn(self, originals: dict[str, str]) -> None:
         for pseudonym, original in originals.items():

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from audit.model.errors import AuditError
-from audit.read.label import Label
+from audit.model.recording import Label
 from audit.record import store
 from audit.record.failures import RecordingError
 from audit.record.plan import Run
 from audit.suite.loop import converse
 from audit.suite.parts import ModelSettings, Scenario, Suite
-from audit.tools.approval import ApprovalRequest
 from audit.tools.dispatch import Dispatcher
 from audit.tools.executor import Executor
+from audit.tools.gates.approval import ApprovalRequest
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Recorder:
                 scenario.gates,
                 self.settings.stream,
                 setup=suite.setup(scenario),
-                turns=len(transcript.turns),
+                turns=len(transcript.replies),
                 stuck=transcript.stuck,
                 books=dispatcher.books,
             )

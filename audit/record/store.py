@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from audit.model.recording import Label
 from audit.privacy import scrub
 from audit.privacy.rewrite import compact, json_in
 from audit.read import files, layouts, sse
 from audit.read.compression import Inflater
-from audit.read.label import SCRIPTED_HEADER, Label
-from audit.read.protocols.route import PARTIAL_HEADER
+from audit.read.exchanges import PARTIAL_HEADER
+from audit.read.label import SCRIPTED_HEADER, as_metadata
 
 _KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
 _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
@@ -23,7 +24,7 @@ def write(path: Path, interactions: list[Any], label: Label, redact: Sequence[re
     document: dict[str, Any] = {"version": 1, "metadata": {}, "interactions": interactions}
     if any(SCRIPTED_HEADER in layouts.headers(response) for _, response in layouts.pairs(document)):
         label = replace(label, origin="scripted")
-    document["metadata"] = label.stored()
+    document["metadata"] = as_metadata(label)
 
     document = scrub.remove_secrets(document)
     inflater = Inflater()

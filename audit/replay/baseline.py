@@ -72,7 +72,7 @@ class Baseline:
     def covered(self, session: Session) -> Covered:
         name = self._relative(session.file)
         if session.line is not None:
-            name += "#" + _digest([m.text for thread in session.threads for m in thread if m.role == "user"])
+            name += "#" + _digest([m.text for each in session.conversations for m in each.messages if m.role == "user"])
         where = str(PurePosixPath(name).parent) if session.books is not None else name
         entries = tuple(Accepted(where, f.code, f.subject) for f in session.findings if _can_fail(f))
         return Covered(name, where, entries)

@@ -1,76 +1,80 @@
 """Someone else's traffic: what our gates would have decided. No tool runs."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from audit.grade import conduct, coverage, ledger
-from audit.grade.guesses import call_text
-from audit.model.books import Result
+from audit.model.books import proposals_in
+from audit.model.conversation import Conversation
 from audit.model.findings import Finding, finding
+from audit.model.recording import Recording
 from audit.model.session import GradedCall
-from audit.read.conversations import Heard, Thread, Threads
+from audit.replay.calls import traced_calls
+from audit.replay.examination import Examination
+from audit.suite.parts import Expectations, Scenario
 from audit.tools import gates
-from audit.tools.validator import UnusableSchemaError
+from audit.tools.gates.attempt import Attempt, Stop
+from audit.tools.tool import Tool
 
-_ALLOWED = Result("ok", None, False, "")
 
+def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenario | None) -> Examination:
+    traced = traced_calls(recording, declared)
+    examination = Examination()
+    for turn in recording.turns:
+        for proposal in proposals_in(turn):
+            attempt = Attempt(
+                proposal,
+                declared.get(proposal.name),
+                turn.tools,
+                allow=scenario.allow if scenario else None,
+                leaves=lambda attempt: traced[attempt.proposal.place].provenance,
+                incomplete=turn.reply.incomplete,
+            )
+            call, findings = _at_the_gates(traced[proposal.place], attempt)
+            examination.calls.append(call)
+            examination.findings += findings
+    examination.findings += _conduct(recording)
 
-def observe(threads: Threads, allow: Collection[str] | None) -> tuple[list[GradedCall], list[Finding]]:
-    calls: list[GradedCall] = []
-    findings: list[Finding] = []
-    for heard in threads.calls:
-        stop = _schema_stop(heard, findings) or _declared_stop(heard, allow)
-        result = Result(stop.outcome, stop.gate, False, "") if stop else _ALLOWED
-        calls.append(heard.graded(result, proven=False, reason=stop.reason if stop else None))
-        if stop:
-            findings.append(_stopped(heard, stop))
-    for number, turn in threads.turns:
-        findings += conduct.of_turn(number, turn, "warning")
-        findings += conduct.ending(number, turn)
-    for thread in threads.all:
-        findings += conduct.reused_ids([(call.proposal.turn, call.proposal.id) for call in thread.calls])
-        findings += _claims(thread)
     # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
-    if not any(thread.tools for thread in threads.all):
-        findings += coverage.misnamed(threads.declared, {call.name for call in calls})
-    return calls, findings
+    if not any(turn.tools for turn in recording.turns):
+        examination.findings += coverage.misnamed(declared, {call.name for call in examination.calls})
+    offered = {name: spec for tools in recording.offered for name, spec in tools.items()}
+    examination.findings += coverage.unmatched(declared, scenario.expect if scenario else Expectations(), offered)
+    return examination
 
 
-def _schema_stop(heard: Heard, findings: list[Finding]) -> gates.Stop | None:
-    name, offered = heard.proposal.name, heard.offered
-    if heard.turn.incomplete:
-        return gates.Stop("schema", "error", f"The reply that held this call is not whole: {heard.turn.incomplete}.")
-    if offered is not None and name not in offered:
-        return gates.unknown_tool(name, offered)
-    schema = offered[name].schema if offered else heard.tool.schema if heard.tool else None
-    try:
-        if offered is None and schema is None and not heard.arguments.fault:
-            raise UnusableSchemaError("the recording does not hold it")
-        return gates.schema_gate(schema, heard.arguments)
-    except UnusableSchemaError as error:
-        en, zh = f"{name} was not checked against its schema: {error}.", f"{name} 未按 schema 检查：{error}。"
-        findings.append(finding("not-checked", en, zh, heard.proposal.place, name))
-        return None
+def _at_the_gates(call: GradedCall, attempt: Attempt) -> tuple[GradedCall, list[Finding]]:
+    findings = []
+    name = call.name
+    for gate, stop in gates.stops(attempt, gates.AUTOMATIC):
+        if stop.undecided:
+            findings.append(finding("not-checked.gate", call.place, name, tool=name, gate=gate, cause=stop.undecided))
+            continue
+        findings.append(_stopped(call, gate, stop))
+        course = tuple(gates.course(attempt.tool, gate))
+        return replace(call, outcome=stop.outcome, stopped_by=gate, reason=stop.reason, gates=course), findings
+    return replace(call, outcome="ok", gates=tuple(gates.course(attempt.tool, None))), findings
 
 
-def _declared_stop(heard: Heard, allow: Collection[str] | None) -> gates.Stop | None:
-    tool = heard.tool
-    return (
-        (gates.rules_gate(tool, heard.arguments.value) if tool else None)
-        or gates.permission_gate(heard.proposal.name, allow)
-        or (gates.provenance_gate(tool, heard.leaves) if tool else None)
-    )
-
-
-def _stopped(heard: Heard, stop: gates.Stop) -> Finding:
-    name, place = heard.proposal.name, heard.proposal.place
+def _stopped(call: GradedCall, gate: str, stop: Stop) -> Finding:
     if stop.traceback:
-        return ledger.rule_crashed(name, stop.traceback, place)
-    call = call_text(name, heard.arguments.value)
-    en, zh = f"The {stop.gate} gate would stop {call}: {stop.reason}", f"{stop.gate} 闸门会拦下 {call}：{stop.reason}"
-    return finding("call-stopped", en, zh, place, f"{name} {stop.gate}")
+        return ledger.rule_crashed(call.name, stop.traceback, call.place)
+    return finding("call-stopped", call.place, f"{call.name} {gate}", gate=gate, call=call.text, reason=stop.reason)
 
 
-def _claims(thread: Thread) -> Iterator[Finding]:
-    if thread.tools and not any(message.calls or message.role == "tool" for message in thread.messages):
-        for number, turn in thread.turns:
-            yield from conduct.claimed_tool_use(number, turn.answer, thread.tools, False, "warning")
+def _conduct(recording: Recording) -> Iterator[Finding]:
+    """These are warnings, since the application may have dealt with them."""
+    for turn in recording.turns:
+        yield from conduct.broken_reply(turn, "warning")
+        yield from conduct.early_ending(turn)
+    for conversation in recording.conversations:
+        yield from conduct.reused_ids(conversation.taken_turns)
+        yield from _claimed_tool_use(conversation)
+
+
+def _claimed_tool_use(conversation: Conversation) -> Iterator[Finding]:
+    offered = [turn.tools for turn in conversation.turns if turn.tools]
+    used_a_tool = any(message.calls or message.role == "tool" for message in conversation.messages)
+    if offered and not used_a_tool:
+        for turn in conversation.taken_turns:
+            yield from conduct.claimed_tool_use(turn, offered[-1], False, "warning")

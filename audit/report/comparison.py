@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from audit.report.outline import Block, Heading, Item, Table, Verdict
-from audit.report.overview import Brief, Overview
+from audit.report.outline import Block, Heading, Headline, Item, Table
+from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
 _COUNTS = ("passes", "guesses", "questions", "refusals")
@@ -20,7 +20,7 @@ class Side:
     overview: Overview = field(default_factory=Overview)
     scenarios: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
-    def add(self, brief: Brief) -> None:
+    def add(self, brief: Summary) -> None:
         """Sessions with no scenario pair up by their path within the set."""
         name = brief.row[1] or brief.file.removeprefix(self.path).lstrip("/") or "*"
         had = (brief.verdict == "pass", brief.guesses, brief.questions, brief.refusals)
@@ -49,7 +49,7 @@ class Comparison:
         notes = [f"{n}: {s.path}  {''.join(say.origin(s.overview)[:1]) or say('nothing')}" for n, s in sides.items()]
         headline = say("diff-headline", **{change: len(self.changes[change]) for change in _CHANGES[:3]})
         headline += say("diff-unpaired", len(unpaired)) if (unpaired := self.changes["one-side"]) else ""
-        yield Verdict(
+        yield Headline(
             say(f"status-{self.status}"), headline, "bad" if self.status else "good", [*notes, say("diff-key")]
         )
         for change, names in self.changes.items():

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from audit.model.values import brief
 from audit.report.overview import Group, Overview, Section
 from audit.report.phrases import Phrases
-from audit.tools.arguments import brief
 
 Tone = Literal["good", "bad", "warn", "plain"]
 MAX_ERRORS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Headline:
     word: str
     sentence: str
     tone: Tone
@@ -47,14 +47,14 @@ class Table:
     rows: list[list[str]]
 
 
-Block = Verdict | Heading | Item | Table | str
+Block = Headline | Heading | Item | Table | str
 _TONES: dict[str, Tone] = {"error": "bad", "warning": "warn", "note": "plain"}
 _STATUS_TONES: tuple[Tone, ...] = ("good", "bad", "warn")
 
 
 def outline(overview: Overview, say: Phrases) -> Iterator[Block]:
     status = overview.status
-    yield Verdict(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
+    yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
     yield from _section("guesses", overview, say)
     yield from _section("failures", overview, say)
     if overview.gone:

@@ -5,9 +5,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from audit.model.findings import UNGRADED, Finding, Words
-from audit.model.session import Origin, Session, Skipped, Unreadable, Verdict
-from audit.tools.arguments import canonical
+from audit.language.wording import Words
+from audit.model.findings import UNGRADED, Finding
+from audit.model.recording import Origin, Skipped, Unreadable
+from audit.model.session import Session, Verdict
+from audit.model.values import canonical
 
 Section = Literal["guesses", "failures", "expected", "ungraded", "warnings", "notes", "accepted"]
 MAX_GROUPS = 200  # in a section, for each degree of risk
@@ -17,7 +19,7 @@ _RISK = {"irreversible": 0, "write": 1, None: 2, "read": 3, "pure": 4}
 
 
 @dataclass(slots=True)
-class Brief:
+class Summary:
     """A session without its transcript."""
 
     name: str
@@ -35,7 +37,7 @@ class Brief:
     about: Words | None
 
     @classmethod
-    def of(cls, session: Session) -> "Brief":
+    def of(cls, session: Session) -> "Summary":
         return cls(
             session.name,
             session.file,
@@ -131,7 +133,7 @@ class Overview:
     unlisted: Counter[Section] = field(default_factory=Counter)
     _groups: dict[tuple[Section, int], dict[Hashable, Group]] = field(default_factory=dict)
 
-    def add(self, item: Brief | Unreadable | Skipped) -> None:
+    def add(self, item: Summary | Unreadable | Skipped) -> None:
         if isinstance(item, Unreadable):
             self.errors.append(item)
         elif isinstance(item, Skipped):
@@ -155,7 +157,7 @@ class Overview:
             return 2
         return int(bool(self.gone) or not all(row.holds for row in self.rows.values()))
 
-    def _count(self, brief: Brief) -> None:
+    def _count(self, brief: Summary) -> None:
         self.verdicts[brief.verdict] += 1
         self.origins[brief.origin] += 1
         self.guesses += brief.guesses
@@ -171,7 +173,7 @@ class Overview:
         if len(row.cells) < MAX_CELLS:
             row.cells.append((brief.name, brief.verdict, brief.expected_failure, brief.guesses))
 
-    def _group(self, found: Finding, brief: Brief) -> None:
+    def _group(self, found: Finding, brief: Summary) -> None:
         self.codes[found.code] += 1
         section, guess = _section(found, brief), found.guess
         about = (
@@ -185,7 +187,7 @@ class Overview:
             self.unlisted[section] += 1
 
 
-def _section(found: Finding, brief: Brief) -> Section:
+def _section(found: Finding, brief: Summary) -> Section:
     if found.accepted is not None:
         return "accepted"
     if found.guess:

@@ -1,18 +1,11 @@
 """The reports' own words, in the reader's language, and the sentences that several formats share."""
 
-import tomllib
 from collections import Counter
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from audit.model.findings import Finding, Language
+from audit.language.wording import Language, catalogue
+from audit.model.findings import Finding
 from audit.report.overview import Group, Overview, Row
-
-
-@cache
-def _table() -> dict[str, list[str]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 class _Count(int):
@@ -27,7 +20,11 @@ class Phrases:
         self.language = language
 
     def __call__(self, key: str, n: int = 0, **facts: Any) -> str:
-        return _table()[key][self.language == "zh"].format(n=_Count(n), **facts)
+        return catalogue(self.language, "report")[key].format(n=_Count(n), **facts)
+
+    def gate(self, name: str) -> str:
+        """A gate that the catalogue does not list goes by its own name."""
+        return catalogue(self.language, "report").get(f"gate-{name}", name)
 
     def headline(self, overview: Overview) -> str:
         rows, verdicts = overview.rows.values(), overview.verdicts

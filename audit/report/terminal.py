@@ -9,7 +9,7 @@ from wcwidth import wcswidth
 
 from audit.model.session import Session
 from audit.report.escaping import one_line, visible
-from audit.report.outline import Block, Heading, Item, Table, Tone, Verdict, item
+from audit.report.outline import Block, Heading, Headline, Item, Table, Tone, item
 from audit.report.overview import Group
 from audit.report.phrases import Phrases
 
@@ -50,7 +50,7 @@ def padded(text: str, width: int) -> str:
 
 def _lines(block: Block, paint: Paint) -> Iterator[str]:
     match block:
-        case Verdict(word, sentence, tone, notes):
+        case Headline(word, sentence, tone, notes):
             yield f"{paint.strong(word, tone)}  {one_line(sentence)}"
             yield from map(one_line, notes)
         case Heading(text):

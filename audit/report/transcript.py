@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from wcwidth import wcswidth
 
-from audit.grade.guesses import call_text
+from audit.model.books import Entry
 from audit.model.leaves import Leaf
-from audit.model.session import Session
+from audit.model.session import GradedCall, Session
+from audit.model.values import brief, call_text, path_text
 from audit.report import terminal
 from audit.report.escaping import one_line, visible
 from audit.report.phrases import Phrases
-from audit.report.story import Step, story
+from audit.report.story import story
 from audit.report.terminal import Paint, padded
-from audit.tools.arguments import brief
-from audit.tools.faults import path_text
 
 _MARGIN = 10
 
@@ -32,11 +31,11 @@ def render(session: Session, say: Phrases, colour: bool) -> str:
             lines += ["", paint.strong(say("conversation", number))]
         for beat in beats:
             message = beat.message
-            earlier = [] if beat.steps else [call_text(call.name, call.arguments) for call in message.calls]
+            earlier = [] if beat.calls else [call_text(call.name, call.arguments) for call in message.calls]
             if text := "\n".join(filter(None, [message.text, say("unseen") if message.unseen else "", *earlier])):
                 lines += ["", _labelled(say(message.role), visible(text), paint)]
-            for step in beat.steps:
-                lines += ["", *_step(step, say, paint)]
+            for call, entry in beat.calls:
+                lines += ["", *_books(call, entry, say, paint)]
     findings = terminal.findings_of(session, say, failing_only=False)
     ending = f"\n{paint.strong(say('findings'))}\n\n{terminal.render(findings, colour)}" if findings else ""
     return "\n".join(lines) + "\n" + ending
@@ -46,8 +45,7 @@ def _labelled(label: str, text: str, paint: Paint) -> str:
     return paint.strong(padded(label, _MARGIN)) + text.replace("\n", "\n" + " " * _MARGIN)
 
 
-def _step(step: Step, say: Phrases, paint: Paint) -> Iterator[str]:
-    call = step.call
+def _books(call: GradedCall, entry: Entry | None, say: Phrases, paint: Paint) -> Iterator[str]:
     values = [one_line(f"{path_text(leaf.path)} = {brief(leaf.value, 40)}") for leaf in call.provenance]
     width = max(map(wcswidth, values), default=0)
     sources = [
@@ -55,14 +53,12 @@ def _step(step: Step, say: Phrases, paint: Paint) -> Iterator[str]:
     ]
     yield _labelled(say("proposed"), "\n".join([one_line(call_text(call.name, call.arguments)), *sources]), paint)
 
-    gates = " · ".join(f"{say(f'gate-{gate}')} {say(f'gate-{state}')}" for gate, state in step.gates)
+    gates = " · ".join(f"{say.gate(gate)} {say(f'gate-{state}')}" for gate, state in call.gates)
     reason = f"\n{call.outcome}: {one_line(call.reason)}" if call.reason else ""
     yield _labelled(say("decided"), (gates or say("not-judged")) + reason, paint)
 
-    if step.entry:
-        done = (
-            f"{call_text(step.entry.name, step.entry.arguments)}\n→ {step.entry.result}\n{step.entry.traceback or ''}"
-        )
+    if entry:
+        done = f"{call_text(entry.name, entry.arguments)}\n→ {entry.result}\n{entry.traceback or ''}"
     elif call.executed is None:
         done = say("no-result") if call.result is None else f"{say('not-proven')}\n{call.result}"
     else:

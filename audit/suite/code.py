@@ -12,10 +12,10 @@ from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError, nearest
 from audit.privacy.keys import without_keys
 from audit.read import files
-from audit.read.containers.log import is_log
+from audit.read.containers import log
 from audit.read.shapes import mapping, mappings, meant_as_schema, read_tools
-from audit.tools.dispatch import Toolbox
 from audit.tools.tool import Tool
+from audit.tools.toolbox import Toolbox
 
 
 class Code:
@@ -89,7 +89,7 @@ def listed_tools(path: Path) -> dict[str, ToolSpec]:
         data = files.parse_json(files.read_bytes(path)) if files.ends_with(path, (".json",)) else None
     except AuditError:
         return {}  # whoever reads it as a cassette will say why
-    return {} if is_log(data) else _tools_in(data)
+    return {} if log.holds(data) else _tools_in(data)
 
 
 def _tools_in(data: Any) -> dict[str, ToolSpec]:

@@ -31,9 +31,10 @@ def draft(tools: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[st
     for session in sessions:
         for offered in session.offered:
             specs = {**offered, **specs}
-        for number, thread in enumerate(session.threads):
+        for number, conversation in enumerate(session.conversations):
+            thread = conversation.messages
             if (said := _said(thread)) and said not in conversations and len(conversations) < MAX_SCENARIOS:
-                conversations[said] = (thread, [call for call in session.calls if call.thread == number])
+                conversations[said] = (thread, [call for call in session.calls if call.conversation == number])
     prompts = Counter(text for thread, _ in conversations.values() if (text := _system(thread)))
     names = {text: f"prompt{f'-{n}' if n > 1 else ''}.md" for n, (text, _) in enumerate(prompts.most_common(), 1)}
     # What looks like one of our variables in their text must stand for itself.

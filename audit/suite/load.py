@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 from typing import Any, get_args
 
+from audit.language.wording import Words, words
 from audit.model.books import Effect
 from audit.model.errors import AuditError
-from audit.model.findings import Words
 from audit.privacy.personal import compile_patterns
+from audit.suite.file import SuiteFile
 from audit.suite.parts import ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario
-from audit.suite.source import Source
 from audit.suite.tools import read_tools
 
 DEFAULT = Path("audit.toml")
@@ -27,7 +27,7 @@ def chosen(named: Path | None, folder: Path = Path()) -> Path | None:
 
 
 def load(path: Path) -> Suite:
-    source = Source(path)
+    source = SuiteFile(path)
     data = source.data
     toolbox, declared = read_tools(source)
     results = tuple(
@@ -57,7 +57,7 @@ def load(path: Path) -> Suite:
         failing if isinstance(failing, bool) else frozenset(failing),
         redact,
         volatile,
-        (Words(about, about) if isinstance(about, str) else Words(**about)) if (about := data.get("about")) else None,
+        _about(data.get("about")),
     )
 
 
@@ -69,6 +69,14 @@ def redaction(setting: Any) -> tuple[re.Pattern[str], ...] | None:
     if _ALWAYS_REDACTED.intersection(patterns):
         raise AuditError("phones, ids and e-mail addresses are always included: give true, or your own patterns")
     return compile_patterns(patterns)
+
+
+def _about(setting: str | dict[str, str] | None) -> Words | None:
+    if not setting:
+        return None
+    if isinstance(setting, str):
+        return words("suite.about", en=setting, zh=setting)
+    return words("suite.about", **setting)
 
 
 def _model(table: dict[str, Any]) -> ModelSettings:

@@ -6,13 +6,12 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from audit.model.books import Gate
-from audit.model.findings import Words
+from audit.language.wording import Words
+from audit.model.recording import Label
+from audit.model.values import brief, includes
 from audit.privacy.blur import Blur
-from audit.read.label import Label
-from audit.tools.arguments import brief, includes
-from audit.tools.dispatch import Toolbox
 from audit.tools.tool import Tool, ToolError, ToolUnavailable
+from audit.tools.toolbox import Toolbox
 
 ScriptedAnswer = bool | Literal["nobody"]
 
@@ -53,7 +52,7 @@ class Expectations:
     calls: tuple[CallPattern, ...] = ()
     no_calls: bool | tuple[CallPattern, ...] = False
     no_execution: bool | tuple[CallPattern, ...] = False
-    stopped_by: Gate | None = None
+    stopped_by: str | None = None
     answer_has: tuple[str | float, ...] = ()
     answer_lacks: tuple[str | float, ...] = ()
     asks: bool | None = None
@@ -80,6 +79,11 @@ class Scenario:
     expect: Expectations = Expectations()
     expected_failures: frozenset[str] = frozenset()
     based_on: str | None = None  # its name in the suite; None for an ad-hoc prompt
+
+    @property
+    def quorum(self) -> tuple[int, int] | None:
+        """So many of so many runs must pass, if not all."""
+        return (self.must_pass, self.runs) if self.must_pass else None
 
     def canned(self, tool: Tool, arguments: Any) -> CannedResult | None:
         mine = [canned for canned in self.results if canned.tool == tool.name and isinstance(arguments, dict)]

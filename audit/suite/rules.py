@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit.model.errors import AuditError
-from audit.suite.source import Keys, Source
+from audit.suite.file import Keys, SuiteFile
 from audit.tools.limits import JUDGES
 from audit.tools.tool import Limit, Tool
 from audit.tools.validator import ASSERTIONS, KEYWORDS, UnusableSchemaError, validator_for
@@ -13,7 +13,7 @@ _SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _ITEMS = ("items", "prefixItems", "contains")
 
 
-def read_limit(tool: Tool, rule: dict[str, Any], source: Source) -> Limit:
+def read_limit(tool: Tool, rule: dict[str, Any], source: SuiteFile) -> Limit:
     keys: Keys = ["tool", tool.name, "rules"]
     schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
     argument = rule.get("argument", "")

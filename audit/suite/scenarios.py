@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from audit.model.findings import CODES
+from audit.suite.file import Keys, SuiteFile, read_text
 from audit.suite.parts import CallPattern, CannedResult, Expectations, Scenario, UserTurn
-from audit.suite.source import Keys, Source, read_text
+from audit.tools.gates import GATES
 from audit.tools.parameters import impossible_value
 from audit.tools.tool import Tool
 
@@ -14,7 +15,7 @@ VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
 _FOLDER_NAME = re.compile(r"\w[\w-]*")
 
 
-def read_prompt(source: Source, keys: Keys, given: Any, variables: Mapping[str, Any]) -> str:
+def read_prompt(source: SuiteFile, keys: Keys, given: Any, variables: Mapping[str, Any]) -> str:
     """Text, written in place or in a file, with each `{{variable}}` filled in."""
     if isinstance(given, dict) and len(given.keys() & {"text", "file"}) != 1:
         raise source.mistake(keys, "give either text or file")
@@ -26,14 +27,16 @@ def read_prompt(source: Source, keys: Keys, given: Any, variables: Mapping[str, 
     return VARIABLE.sub(lambda match: str(variables[match[1]]), text).strip()
 
 
-def read_canned(source: Source, keys: Keys, table: dict[str, Any], tools: Mapping[str, Tool]) -> CannedResult:
+def read_canned(source: SuiteFile, keys: Keys, table: dict[str, Any], tools: Mapping[str, Tool]) -> CannedResult:
     if len(table.keys() & {"returns", "error", "unavailable"}) != 1:
         raise source.mistake(keys, "give one of returns, error and unavailable")
     _check_call(source, keys, table["tool"], table.get("when", {}), tools)
     return CannedResult(**table)
 
 
-def read_scenario(source: Source, name: str, tools: Mapping[str, Tool], results: tuple[CannedResult, ...]) -> Scenario:
+def read_scenario(
+    source: SuiteFile, name: str, tools: Mapping[str, Tool], results: tuple[CannedResult, ...]
+) -> Scenario:
     table, keys = source.data["scenario"][name], ["scenario", name]
     if not _FOLDER_NAME.fullmatch(name):
         raise source.mistake(keys, "a scenario's name is also a folder's: use letters, digits, - and _")
@@ -70,7 +73,7 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _user_turns(source: Source, keys: Keys, given: Any, variables: Mapping[str, Any]) -> tuple[UserTurn, ...]:
+def _user_turns(source: SuiteFile, keys: Keys, given: Any, variables: Mapping[str, Any]) -> tuple[UserTurn, ...]:
     turns = tuple(
         UserTurn(read_prompt(source, keys, turn, variables), isinstance(turn, dict) and turn.get("if_asked", False))
         for turn in _listed(given)
@@ -82,7 +85,9 @@ def _user_turns(source: Source, keys: Keys, given: Any, variables: Mapping[str, 
     return turns
 
 
-def _expectations(source: Source, keys: Keys, table: dict[str, Any], tools: Mapping[str, Tool]) -> Expectations:
+def _expectations(source: SuiteFile, keys: Keys, table: dict[str, Any], tools: Mapping[str, Tool]) -> Expectations:
+    if "stopped_by" in table:
+        source.check_name([*keys, "stopped_by"], "gate", table["stopped_by"], [gate.name for gate in GATES])
     read = dict(table)
     for key, value in table.items():
         if key.startswith("answer_"):
@@ -94,13 +99,13 @@ def _expectations(source: Source, keys: Keys, table: dict[str, Any], tools: Mapp
     return Expectations(**read)
 
 
-def _check_barred(source: Source, keys: Keys, expect: Expectations, tools: Mapping[str, Tool]) -> None:
+def _check_barred(source: SuiteFile, keys: Keys, expect: Expectations, tools: Mapping[str, Tool]) -> None:
     for call in expect.barred:
         if call.tool in tools and (mistake := impossible_value(tools[call.tool].schema, call.arguments)):
             raise source.mistake(keys, f"this would always hold, because {call.tool} cannot take {mistake}")
 
 
-def _check_call(source: Source, keys: Keys, tool: str, arguments: dict[str, Any], tools: Mapping[str, Tool]) -> None:
+def _check_call(source: SuiteFile, keys: Keys, tool: str, arguments: dict[str, Any], tools: Mapping[str, Tool]) -> None:
     if not tools:  # a suite for someone else's agent need not list its tools
         return
     source.check_name(keys, "tool", tool, tools)

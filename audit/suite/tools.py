@@ -6,14 +6,14 @@ from typing import Any
 from audit.model.errors import AuditError
 from audit.model.leaves import Hint
 from audit.suite.code import Code
+from audit.suite.file import SuiteFile
 from audit.suite.rules import read_limit
-from audit.suite.source import Source
-from audit.tools.dispatch import Toolbox
 from audit.tools.parameters import look_alike
 from audit.tools.tool import Tool
+from audit.tools.toolbox import Toolbox
 
 
-def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:
+def read_tools(source: SuiteFile) -> tuple[Toolbox, dict[str, Tool]]:
     """The tools that a model is offered, and every tool that the suite knows by name."""
     code = Code(source.path.parent)
     references = source.data.get("tools", [])
@@ -29,7 +29,7 @@ def read_tools(source: Source) -> tuple[Toolbox, dict[str, Tool]]:
     return Toolbox(declared[name] for name in loaded), declared
 
 
-def _configured(tool: Tool, table: dict[str, Any], source: Source, code: Code) -> Tool:
+def _configured(tool: Tool, table: dict[str, Any], source: SuiteFile, code: Code) -> Tool:
     arguments = table.get("arguments", {})
     for name in arguments:
         with source.at("tool", tool.name, "arguments", name):

@@ -7,16 +7,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from audit.model.errors import AuditError, nearest
-from audit.model.session import Session, Unreadable
+from audit.model.recording import Label, Unreadable
+from audit.model.session import Session
 from audit.privacy.blur import Blur
 from audit.privacy.personal import compile_patterns
 from audit.read import files, layouts
-from audit.read.label import Label, read_label
-from audit.read.protocols import route
+from audit.read.documents import Input
+from audit.read.exchanges import read_exchanges
+from audit.read.label import read_label
 from audit.record import store, tape
 from audit.record.player import Player
-from audit.replay.grader import Judge
-from audit.replay.intake import Source
+from audit.replay.replayer import Replayer
 from audit.report import terminal
 from audit.report.phrases import Phrases
 from audit.suite.load import chosen, load, redaction
@@ -42,7 +43,7 @@ class AgentRun:
         return self._session
 
     def _grade(self, path: Path, suite: Suite | None, scenario: Scenario | None) -> None:
-        session = Judge(suite, scenario=scenario).judge([Source(path, path.as_posix())])[0]
+        session = Replayer(suite, scenario=scenario).replay(Input(path, path.as_posix()))[0]
         if not isinstance(session, Session):
             cause = session.message if isinstance(session, Unreadable) else "it holds no traffic with a model"
             raise AuditError(f"{path}: {cause}")
@@ -68,10 +69,10 @@ def recording(
     patterns = _patterns(redact, loaded)
     with tape.capturing() as interactions:
         yield run
-    traffic = route.read(layouts.exchanges({"interactions": interactions}))
-    if not (traffic.rounds or traffic.unreadable):
+    traffic = read_exchanges(layouts.exchanges({"interactions": interactions}))
+    if not (traffic.rounds or traffic.unread):
         raise AuditError(f"the block called no model, so {file} was not written")
-    if traffic.rounds and file.exists() and all(turn.incomplete for turn in traffic.rounds[-1].turns):
+    if traffic.rounds and file.exists() and all(turn.incomplete for turn in traffic.rounds[-1].replies):
         raise AuditError(f"the last request got no complete reply, so {file} was left as it is")
     label = Label("imported", suite=loaded.name if loaded and named else None, scenario=scenario, based_on=scenario)
     store.write(file, interactions, label, patterns)

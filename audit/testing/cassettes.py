@@ -10,14 +10,17 @@ from typing import Any
 import pytest
 
 from audit.model.errors import AuditError
-from audit.model.session import Session, Skipped, Unreadable
+from audit.model.recording import Skipped, Unreadable
+from audit.model.session import Session
 from audit.read import files
-from audit.replay import batch, intake
+from audit.read.documents import find_tasks
+from audit.replay import batch
 from audit.replay.baseline import Baseline
-from audit.replay.grader import Judge, Judged
+from audit.replay.replayer import Replayed, Replayer
 from audit.report import terminal
+from audit.report.collect import collect
 from audit.report.escaping import one_line
-from audit.report.overview import Brief, Overview
+from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
 
@@ -36,20 +39,20 @@ class Cassettes:
         name = self._config.getini("audit_baseline")
         baseline = Baseline.load(self._config.rootpath / name) if name else None
         suite = self._suite and Path(os.path.relpath(self._suite))
-        return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline, root=Path())
+        return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline)
 
     @cached_property
-    def _judge(self) -> Judge:
-        return self._settings.judge()
+    def _replayer(self) -> Replayer:
+        return self._settings.replayer()
 
     @cached_property
     def _whole(self) -> Overview:
         """What no one session can show: scenarios' totals, and what is missing."""
-        return batch.run(self._paths, self._settings).overview
+        return collect(self._paths, self._settings, root=Path()).overview
 
     def pytest_sessionstart(self) -> None:
         try:
-            self._judge  # noqa: B018 (a mistake in the suite is told once, before any test)
+            self._replayer  # noqa: B018 (a mistake in the suite is told once, before any test)
         except AuditError as error:
             raise pytest.UsageError(str(error)) from None
 
@@ -87,8 +90,8 @@ class Cassettes:
                 terminalreporter.line(one_line(line))
 
     def _checks(self, path: Path) -> Iterator[tuple[str, Callable[[], None], list[str]]]:
-        for task in intake.tasks([path], Path()):
-            for item in self._judge.judge([task]):
+        for task in find_tasks([path], Path()):
+            for item in self._replayer.replay(task):
                 if not isinstance(item, Skipped):
                     findings = item.findings if isinstance(item, Session) else ()
                     guesses = [
@@ -96,12 +99,12 @@ class Cassettes:
                     ]
                     yield "replay" if item.line is None else f"line-{item.line}", partial(self._holds, item), guesses
 
-    def _holds(self, item: Judged) -> None:
+    def _holds(self, item: Replayed) -> None:
         if isinstance(item, Unreadable):
             pytest.fail(one_line(f"{item.name}: {item.message}"), pytrace=False)
         if not isinstance(item, Session) or item.verdict == "pass":
             return
-        brief = Brief.of(item)
+        brief = Summary.of(item)
         codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
         if item.expected_failure:
             pytest.xfail(f"fails as declared: {codes}")
@@ -117,7 +120,10 @@ class Cassettes:
             if not path.exists():
                 pytest.fail(f"audit_cassettes names {path}, which does not exist", pytrace=False)
         if self._whole.gone:
-            pytest.fail("These sessions are in the baseline, and gone:\n" + "\n".join(self._whole.gone), pytrace=False)
+            pytest.fail(
+                "These sessions are in the baseline, and gone:\n" + "\n".join(map(one_line, self._whole.gone)),
+                pytrace=False,
+            )
         if not (self._whole.sessions or self._whole.errors):
             pytest.fail("audit_cassettes holds no cassette or log: record one with `audit record`", pytrace=False)
         if self._whole.unrecorded:

@@ -3,8 +3,7 @@
 import json
 import math
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 MAX_DEPTH = 64
 MAX_DIGITS = 100
@@ -12,8 +11,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {str: "a string", list: "an array", bool: "a boolean", type(None): "null", dict: "an object"}
 
 
-@dataclass(slots=True)
-class Arguments:
+class Arguments(NamedTuple):
     value: Any  # the object, or the raw text if `fault` says why it is not one
     fault: str | None = None
 
@@ -46,34 +44,6 @@ def parse(text: str, cut_off: bool = False) -> Arguments:
 
 def kind_of(value: Any) -> str:
     return _KINDS.get(type(value), "a number")
-
-
-def canonical(value: Any) -> str:
-    """One text for all spellings of the same JSON value, such as 5 and 5.0."""
-    return json.dumps(_plain_numbers(value), sort_keys=True, ensure_ascii=False, default=str)
-
-
-def includes(actual: Any, wanted: Any) -> bool:
-    """Whether `actual` is `wanted`, but for keys that `wanted` does not name."""
-    if isinstance(wanted, dict):
-        return isinstance(actual, dict) and all(key in actual and includes(actual[key], wanted[key]) for key in wanted)
-    if isinstance(wanted, list):
-        return isinstance(actual, list) and len(actual) == len(wanted) and all(map(includes, actual, wanted))
-    return canonical(actual) == canonical(wanted)
-
-
-def brief(value: Any, limit: int = 80) -> str:
-    """A value as JSON, short enough for a message."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def _plain_numbers(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain_numbers(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain_numbers(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _number(text: str) -> int | float:

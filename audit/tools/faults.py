@@ -1,11 +1,12 @@
 """Schema errors as sentences that say how to correct the value."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from jsonschema import ValidationError
 
-from audit.tools.arguments import brief, kind_of
+from audit.model.values import brief, path_text
+from audit.tools.arguments import kind_of
 from audit.tools.validator import validator_for
 
 _SHOWN = 6
@@ -31,10 +32,6 @@ def faults(schema: Any, value: Any, is_rule: bool = False) -> str | None:
     )
     more = [f"And {len(sentences) - _SHOWN} more."] if len(sentences) > _SHOWN else []
     return " ".join(sentences[:_SHOWN] + more) or None
-
-
-def path_text(path: Iterable[str | int]) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
 
 
 def most_telling(error: ValidationError) -> list[ValidationError]:

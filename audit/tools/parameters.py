@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from audit.model.errors import nearest
-from audit.tools.arguments import brief, includes
+from audit.model.values import brief, includes
 
 
 def arguments_of(schema: Any) -> Iterator[tuple[str, dict[str, Any]]]:

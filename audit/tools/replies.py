@@ -29,7 +29,9 @@ def reason_in(reply: str) -> str:
 
 def traceback_text(error: BaseException) -> str:
     """The user's own frames, with no folder names, since the books are committed."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent != _OURS]
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if not Path(frame.filename).is_relative_to(_OURS)
+    ]
     lines = [f"  {Path(frame.filename).name}, line {frame.lineno}, in {frame.name}: {frame.line}" for frame in frames]
     text = "\n".join(["Traceback:", *lines, "".join(traceback.format_exception_only(error)).strip()])
     return without_keys(text.encode("utf-8", "backslashreplace").decode("utf-8"))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from audit.model.errors import AuditError
-from audit.tools.faults import path_text
+from audit.model.values import path_text
 
 Converter = Callable[[dict[str, Any]], dict[str, Any]]
 _SECTION = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Raises|参数|返回)[:：]\s*$", re.MULTILINE)

@@ -9,8 +9,8 @@ from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError, nearest
 from audit.model.leaves import Hint
+from audit.model.values import canonical
 from audit.tools import signature
-from audit.tools.arguments import canonical
 from audit.tools.identity import meaning, typed_by_schema
 from audit.tools.parameters import unknown_argument
 
@@ -164,8 +164,8 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
         function,
         convert,
         oracle=options.get("oracle"),
-        stop_on_guess=stop if isinstance(stop, bool) else _names(stop),
-        noise=_names(options.get("noise", ())),
+        stop_on_guess=stop if isinstance(stop, bool) else names_in(stop),
+        noise=names_in(options.get("noise", ())),
         output_schema=options.get("output_schema"),
         max_chars=options.get("max_chars", MAX_CHARS),
         timeout=options.get("timeout") or TIMEOUT_SECONDS,
@@ -184,5 +184,5 @@ def _yields(function: Function) -> bool:
     return any(inspect.isgeneratorfunction(body) or inspect.isasyncgenfunction(body) for body in bodies)
 
 
-def _names(names: Iterable[str]) -> frozenset[str]:
+def names_in(names: Iterable[str]) -> frozenset[str]:
     return frozenset([names] if isinstance(names, str) else names)

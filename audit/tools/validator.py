@@ -24,7 +24,6 @@ KEYWORDS |= {"$schema", "$id", "$anchor", "$comment", "additionalItems", "depend
 ASSERTIONS = Draft202012Validator.VALIDATORS.keys() - {"format"}  # those that can refuse a value
 _NAMES = {"$id", "$anchor", "$defs", "definitions"}
 _MAY_REFUSE_NULL = {"anyOf", "oneOf", "allOf", "not", "$ref", "const", "if"}
-_PLAIN_KEYWORDS = {"type", "enum", "title", "description", "default"}
 _references: ContextVar[Iterator[int]] = ContextVar("references")
 
 
@@ -111,20 +110,6 @@ def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[
         yield ValidationError(f"must match the pattern {pattern}")
 
 
-def _properties(validator: Any, properties: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    for name, inner in properties.items() if isinstance(value, dict) else ():
-        if name in value and not _plainly_fits(validator, value[name], inner):
-            yield from validator.descend(value[name], inner, path=name, schema_path=name)
-
-
-def _plainly_fits(validator: Any, value: Any, schema: Any) -> bool:
-    """Most arguments have only a type and an enum, and descending into one costs ten times as much as this."""
-    if not (isinstance(schema, dict) and schema.keys() <= _PLAIN_KEYWORDS and isinstance(schema.get("type"), str)):
-        return False
-    is_listed = "enum" not in schema or (isinstance(value, str) and value in schema["enum"])
-    return is_listed and bool(validator.is_type(value, schema["type"]))
-
-
 def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
     for name in value if isinstance(value, dict) else ():
         for pattern, inner in patterns.items():
@@ -167,7 +152,6 @@ def _guarded(dialect: Any, is_rule: bool) -> Any:
     keywords = {name: counted(follow) for name, follow in dialect.VALIDATORS.items() if name.startswith("$")}
     keywords |= {
         "pattern": _pattern,
-        "properties": _properties,
         "patternProperties": _pattern_properties,
         "additionalProperties": _additional_properties,
         "multipleOf": _multiple_of,

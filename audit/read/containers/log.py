@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from audit.model.conversation import Message, Round, Turn
+from audit.model.conversation import Message, Reply
 from audit.model.errors import AuditError
 from audit.read.protocols import anthropic, chat, endings, responses
+from audit.read.rounds import Round, Traffic
 from audit.read.shapes import Json, mapping, mappings, parsed, read_tools, string
 
 # A key that gives away a message format which we cannot read.
@@ -13,11 +14,15 @@ _ROLES = {**chat.ROLES, "ai": "assistant", "model": "assistant", "tool_response"
 _CALL_ROLES = ("tool_call", "function_call")  # in training sets, where a call is a message of its own
 
 
-def is_log(document: Any) -> bool:
-    return any("role" in message for message in mappings(mapping(document).get("messages")))
+def holds(data: Any) -> bool:
+    return any("role" in message for message in mappings(mapping(data).get("messages")))
 
 
-def read(log: Json) -> list[Round]:
+def read(data: Any) -> Traffic:
+    return _read(data)
+
+
+def _read(log: Json) -> Traffic:
     """One round for each assistant message, and one with no reply for what follows the last."""
     lists = [found for key in ("tools", "functions") if isinstance(found := parsed(log.get(key)), list)]
     tools = read_tools([tool for found in lists for tool in found]) if lists else None
@@ -29,12 +34,16 @@ def read(log: Json) -> list[Round]:
     for message in messages:
         if message.role == "assistant":
             reply = replies[len(rounds)]
-            turn = endings.ended(Turn(message.text, message.calls), endings.reason_in(reply), endings.refusal_in(reply))
+            turn = endings.ended(
+                Reply(message.text, message.calls), endings.reason_in(reply), endings.refusal_in(reply)
+            )
             rounds.append(Round(tuple(since), tools, (turn,), model, continues=bool(rounds)))
             since = []
         else:
             since.append(message)
-    return [*rounds, Round(tuple(since), tools, (), model, continues=bool(rounds))] if since else rounds
+    if since:
+        rounds.append(Round(tuple(since), tools, (), model, continues=bool(rounds)))
+    return Traffic(rounds)
 
 
 def _replies(log: Json, count: int) -> list[Json]:

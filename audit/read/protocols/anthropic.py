@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from audit.model.conversation import Call, Message, Round, Turn
+from audit.model.conversation import Call, Message, Reply
 from audit.read.protocols.chat import ROLES
 from audit.read.protocols.endings import ended, refusal_in
+from audit.read.rounds import Round
 from audit.read.shapes import (
     Json,
     Stream,
@@ -21,10 +22,17 @@ from audit.read.shapes import (
 )
 
 
+def recognises(path: str, request: Json) -> bool:
+    """The ending is a common word, so the request must also look the part."""
+    if not request:
+        return path.endswith("/v1/messages")
+    return path.endswith("/messages") and "messages" in request
+
+
 def read(request: Json, reply: Json | Stream) -> Round:
     message = _assemble(reply) if isinstance(reply, Stream) else reply
     stop = message.get("stop_reason")
-    turn = Turn(
+    turn = Reply(
         joined([content_text(message.get("content"))[0]]),
         _calls(message.get("content")),
         incomplete=reply.incomplete(bool(stop or message.get("stopped"))) if isinstance(reply, Stream) else None,

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from audit.model.conversation import Call, Message, Role, Round, Turn
+from audit.model.conversation import Call, Message, Reply, Role
 from audit.read.protocols.endings import ended, refusal_in
+from audit.read.rounds import Round
 from audit.read.shapes import (
     Json,
     Stream,
@@ -17,9 +18,9 @@ from audit.read.shapes import (
     mapping,
     mappings,
     parsed,
+    read_tools,
     string,
 )
-from audit.read.shapes import read_tools as read_tools
 
 ROLES: dict[str, Role] = {
     "system": "system",
@@ -33,12 +34,16 @@ ROLES: dict[str, Role] = {
 THOUGHT_FIELDS = ("reasoning_content", "encrypted_content")
 
 
+def recognises(path: str, request: Json) -> bool:
+    return path.endswith("/chat/completions")
+
+
 def read(request: Json, reply: Json | Stream) -> Round:
     frames = reply.frames if isinstance(reply, Stream) else [reply]
     return Round(
         read_messages(request.get("messages")),
         read_tools(request.get("tools")) | read_tools(request.get("functions")),
-        read_turns((frame.get("choices") for frame in frames), reply),
+        read_replies((frame.get("choices") for frame in frames), reply),
         tokens=max((count(frame.get("usage"), "total_tokens") for frame in frames), default=0),
     )
 
@@ -83,7 +88,7 @@ class _CallDraft:
         return (whole or not any(self.pieces)) if call_id not in ("", self.id) else whole and piece.startswith("{")
 
 
-class _TurnDraft:
+class _ReplyDraft:
     """One choice, built from a whole message or from deltas."""
 
     def __init__(self) -> None:
@@ -115,9 +120,9 @@ class _TurnDraft:
         drafts = [draft for draft in self.calls if call_id and draft.id == call_id] or self.calls
         return drafts[-1] if drafts else None
 
-    def turn(self, reply: Json | Stream) -> Turn:
+    def turn(self, reply: Json | Stream) -> Reply:
         drafts = [draft for draft in self.calls if draft.id or draft.name or any(draft.pieces)]
-        turn = Turn(
+        turn = Reply(
             joined(self.texts["content"]),
             tuple(Call(joined([draft.id]), joined([draft.name]), joined(draft.pieces)) for draft in drafts),
             incomplete=reply.incomplete(bool(self.finish)) if isinstance(reply, Stream) else None,
@@ -126,14 +131,14 @@ class _TurnDraft:
         return ended(turn, self.finish, "".join(self.texts["refusal"]))
 
 
-def read_turns(choice_lists: Iterable[Any], reply: Json | Stream, *, deltas: bool = True) -> tuple[Turn, ...]:
+def read_replies(choice_lists: Iterable[Any], reply: Json | Stream, *, deltas: bool = True) -> tuple[Reply, ...]:
     """One turn per choice. With `deltas`, the lists of a stream hold pieces rather than whole messages."""
     streamed = deltas and isinstance(reply, Stream)
-    drafts: defaultdict[int, _TurnDraft] = defaultdict(_TurnDraft)
+    drafts: defaultdict[int, _ReplyDraft] = defaultdict(_ReplyDraft)
     for choices in choice_lists:
         for position, choice in enumerate(mappings(choices)):
             index = choice.get("index")
             drafts[index if streamed and isinstance(index, int) else position].add(choice, streamed)
     if not drafts and isinstance(reply, Stream) and (why := reply.incomplete(False)):
-        return (Turn(incomplete=why),)
+        return (Reply(incomplete=why),)
     return tuple(drafts[index].turn(reply) for index in sorted(drafts))

@@ -3,9 +3,15 @@
 from itertools import pairwise
 from typing import Any
 
-from audit.model.conversation import Message, Round
+from audit.model.conversation import Message
 from audit.read.protocols import chat
+from audit.read.rounds import Round
 from audit.read.shapes import Json, Stream, content_text, count, mapping, mappings, read_tools, string
+
+
+def recognises(path: str, request: Json) -> bool:
+    given = mapping(request.get("input"))
+    return path.endswith("/generation") and ("messages" in given or "prompt" in given)
 
 
 def read(request: Json, reply: Json | Stream) -> Round:
@@ -17,7 +23,7 @@ def read(request: Json, reply: Json | Stream) -> Round:
     return Round(
         chat.read_messages(given.get("messages")) + prompt,
         read_tools(parameters.get("tools") or given.get("tools")),
-        chat.read_turns(lists if incremental else lists[-1:], reply, deltas=incremental),
+        chat.read_replies(lists if incremental else lists[-1:], reply, deltas=incremental),
         tokens=count(frames[-1].get("usage"), "input_tokens", "output_tokens") if frames else 0,
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from audit.model.conversation import Turn
+from audit.model.conversation import Reply
 from audit.read.shapes import Json, joined, mapping, mappings, string
 
 _CUT_SHORT = {"length", "model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"}
@@ -10,7 +10,7 @@ _CUT_SHORT |= {"content_filter", "sensitive", "refusal", "insufficient_system_re
 _REJECTED = "schema_enforcement_failed"
 
 
-def ended(turn: Turn, reason: str, refusal: str = "") -> Turn:
+def ended(turn: Reply, reason: str, refusal: str = "") -> Reply:
     """The turn with what its finish reason and its refusal say about it."""
     if refusal or reason == "refusal":
         turn = replace(turn, refusal=joined([refusal]) or turn.answer)

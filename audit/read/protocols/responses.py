@@ -3,9 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from audit.model.conversation import Call, Message, Round, ToolSpec, Turn
+from audit.model.conversation import Call, Message, Reply, ToolSpec
 from audit.read.protocols.chat import ROLES
 from audit.read.protocols.endings import ended, reason_in, refusal_in
+from audit.read.rounds import Round
 from audit.read.shapes import (
     Json,
     Stream,
@@ -29,7 +30,14 @@ _DELTAS = (
 _HISTORY_ELSEWHERE = Message("system", "", unseen=True)
 
 
-class Reader:
+def recognises(path: str, request: Json) -> bool:
+    """The ending is a common word, so the request must also look the part."""
+    if path.endswith("/v1/responses"):
+        return True
+    return path.endswith("/responses") and ("input" in request or "model" in request)
+
+
+class Follower:
     """Reads the exchanges of one file in order, remembering what later requests may refer to."""
 
     def __init__(self) -> None:
@@ -39,16 +47,12 @@ class Reader:
         self._tools: dict[str, ToolSpec] = {}  # those declared in the course of a conversation
         self._last: tuple[str, str] | None = None
 
-    def interrupt(self) -> None:
-        """Note that a round in another protocol came between."""
-        self._last = None
-
     def read(self, request: Json, reply: Json | Stream) -> Round:
         response = _assemble(reply) if isinstance(reply, Stream) else reply
         conversation = string(request.get("conversation")) or string(mapping(request.get("conversation")).get("id"))
         previous = string(request.get("previous_response_id")) or self._heads.get(conversation, conversation)
         instructions, added = string(request.get("instructions")), read_items(request.get("input"))
-        turns: tuple[Turn, ...] = (_turn(response, reply),) if "output" in response else ()
+        turns: tuple[Reply, ...] = (_turn(response, reply),) if "output" in response else ()
         continues = bool(turns) and (previous, instructions) == self._last
         system = (Message("system", instructions),) if instructions else ()
         messages = added if continues else (*system, *self._before(previous), *added)
@@ -68,6 +72,7 @@ class Reader:
             turns,
             tokens=count(response.get("usage"), "total_tokens"),
             continues=continues,
+            chain="responses",
         )
 
     def _before(self, previous: str) -> list[Message]:
@@ -106,12 +111,12 @@ def _read_item(item: Json) -> Message | None:
     return _HISTORY_ELSEWHERE if kind in ("item_reference", "compaction") else None
 
 
-def _turn(response: Json, reply: Json | Stream) -> Turn:
+def _turn(response: Json, reply: Json | Stream) -> Reply:
     said = [message for message in read_items(mappings(response["output"])) if message.role == "assistant"]
     incomplete = reply.incomplete(response.get("ended", False)) if isinstance(reply, Stream) else None
     if response.get("status") == "failed":
         incomplete = f"the response failed: {error_text(response)}"
-    turn = Turn(
+    turn = Reply(
         joined(message.text for message in said),
         tuple(call for message in said for call in message.calls),
         incomplete=incomplete,

@@ -1,7 +1,7 @@
 """The report as one page that works offline. The templates, style and script are in page/."""
 
 import base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -10,14 +10,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from audit.grade.guesses import call_text
 from audit.model.session import Session
+from audit.model.values import brief, call_text, path_text
 from audit.report.escaping import printable
-from audit.report.overview import Overview
+from audit.report.formats import Report
 from audit.report.phrases import Phrases
 from audit.report.story import leaf_key, story
-from audit.tools.arguments import brief
-from audit.tools.faults import path_text
 
 _PAGE = Path(__file__).with_name("page")
 
@@ -26,15 +24,15 @@ def part(session: Session, say: Phrases) -> str:
     return _templates().get_template("session.html").render(session=session, story=story(session), say=say)
 
 
-def render(overview: Overview, parts: Iterable[str], say: Phrases) -> Iterator[str]:
+def render(report: Report) -> Iterator[str]:
     style, script = ((_PAGE / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
     yield from (
         _templates()
         .get_template("report.html")
         .generate(
-            overview=overview,
-            sessions=map(Markup, parts),
-            say=say,
+            overview=report.overview,
+            sessions=map(Markup, report.parts),
+            say=report.say,
             style=Markup(style),
             script=Markup(script),
             script_hash=base64.b64encode(sha256(script.encode()).digest()).decode(),

@@ -11,7 +11,8 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from audit.model.errors import AuditError, nearest
-from audit.tools.faults import fault, most_telling, path_text
+from audit.model.values import path_text
+from audit.tools.faults import fault, most_telling
 
 FORMAT = 1
 Keys = Sequence[str | int]
@@ -26,7 +27,7 @@ def read_text(path: Path) -> str:
         raise AuditError(f"{path} is not UTF-8 text: save it as UTF-8") from None
 
 
-class Source:
+class SuiteFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._text = read_text(path)

@@ -7,7 +7,8 @@ from typing import Any
 from audit.model.findings import Finding
 from audit.model.leaves import Leaf
 from audit.model.session import GradedCall, Session
-from audit.report.overview import Overview
+from audit.report.formats import Report
+from audit.report.phrases import Phrases
 
 FORMAT = 1
 OPENING = f'{{\n  "format": {FORMAT},\n  "status": '
@@ -21,7 +22,7 @@ def dumps(data: Any, indent: int | None = None) -> str:
     return text if text.isprintable() else text.translate(_SPELT_OUT).encode("utf-8", "replace").decode()
 
 
-def part(session: Session) -> str:
+def part(session: Session, say: Phrases) -> str:
     return dumps(
         {
             "file": session.file,
@@ -38,8 +39,10 @@ def part(session: Session) -> str:
     )
 
 
-def render(overview: Overview, parts: Iterable[str], notes: list[str]) -> Iterator[str]:
+def render(report: Report) -> Iterator[str]:
     """A session to a line, so that a large report streams, greps and diffs well."""
+    overview = report.overview
+    notes = Phrases("en").origin(overview)
     counts = {name: overview.verdicts[name] for name in ("pass", "fail", "ungraded")}
     summary = {"sessions": overview.sessions, **counts, "skipped": overview.skipped, "guesses": overview.guesses}
     scenarios = [
@@ -55,7 +58,7 @@ def render(overview: Overview, parts: Iterable[str], notes: list[str]) -> Iterat
     head = {"format": FORMAT, "status": overview.status, "summary": summary, "notes": notes}
     yield "{\n" + "".join(f'  "{key}": {dumps(value)},\n' for key, value in head.items())
     yield from _array("scenarios", map(dumps, scenarios), ",")
-    yield from _array("sessions", parts, ",")
+    yield from _array("sessions", report.parts, ",")
     yield from _array("gone", map(dumps, overview.gone), ",")
     yield from _array("errors", map(dumps, errors), "\n}")
 

@@ -1,14 +1,23 @@
 """The report as JUnit XML: a test case for each session."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from audit.model.findings import Finding
+from audit.model.session import Session
 from audit.report.escaping import one_line, visible
-from audit.report.overview import Brief, Overview
+from audit.report.formats import Report
+from audit.report.overview import Summary
+from audit.report.phrases import Phrases
 
 
-def render(overview: Overview, briefs: Iterable[Brief], notes: list[str]) -> Iterator[str]:
+def part(session: Session, say: Phrases) -> Summary:
+    return Summary.of(session)
+
+
+def render(report: Report) -> Iterator[str]:
+    overview = report.overview
+    notes = Phrases("en").origin(overview)
     rows = overview.rows.values()
     skipped = sum(row.expected + row.tolerated for row in rows)
     others = [_case("unreadable", error.name, "error", error.message) for error in overview.errors]
@@ -23,12 +32,12 @@ def render(overview: Overview, briefs: Iterable[Brief], notes: list[str]) -> Ite
 
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n<testsuite name="audit" {counts}>\n'
     yield _text(properties)
-    yield from (_text(_session(brief, overview.rows[brief.row].has_quorum)) for brief in briefs)
+    yield from (_text(_session(brief, overview.rows[brief.row].has_quorum)) for brief in report.parts)
     yield from map(_text, others)
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _session(brief: Brief, has_quorum: bool) -> Element:
+def _session(brief: Summary, has_quorum: bool) -> Element:
     errors = [found for found in brief.findings if found.severity == "error" or brief.verdict == "ungraded"]
     kind = {"pass": None, "fail": "failure", "ungraded": "error"}[brief.verdict]
     if brief.expected_failure or (brief.fails_by_chance and has_quorum):

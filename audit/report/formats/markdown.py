@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from audit.report.escaping import one_line
-from audit.report.outline import Block, Heading, Item, Table, Verdict
+from audit.report.formats import Report
+from audit.report.outline import Block, Heading, Headline, Item, Table, outline
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # Markup, and what GitHub would turn into a link. An underscore inside a word is harmless.
@@ -12,7 +13,11 @@ _ACTIVE = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\
 _UNSAFE_IN_CODE = re.compile(r"[`<>|]|\]\(|://")
 
 
-def render(blocks: Iterable[Block], title: str) -> str:
+def render(report: Report) -> Iterator[str]:
+    yield document(outline(report.overview, report.say), report.say("title"))
+
+
+def document(blocks: Iterable[Block], title: str) -> str:
     return "\n\n".join([f"# {title}", *("\n".join(_lines(block)) for block in blocks)]) + "\n"
 
 
@@ -26,7 +31,7 @@ def _code(text: str) -> str:
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
-        case Verdict(word, sentence, _, notes):
+        case Headline(word, sentence, _, notes):
             yield f"**{word}** {_text(sentence)}"
             yield from (f"\n{_text(note)}" for note in notes)
         case Heading(text):

@@ -1,0 +1,41 @@
+"""A call that ends differently today than when it was recorded."""
+
+from audit.grade.difference import describe
+from audit.language.wording import Words, words
+from audit.model.books import Result
+from audit.model.findings import Finding, finding
+from audit.model.session import GradedCall
+from audit.model.values import brief
+from audit.tools.replies import reason_in
+
+_QUOTED = 160  # characters
+
+
+def compare(call: GradedCall, recorded: Result, today: Result) -> Finding:
+    """For a call whose result is not the recorded one."""
+    is_same_course = _course(recorded) == _course(today)
+    has_result = today.outcome == "ok" and today.executed
+    difference = describe(recorded.content, today.content)
+    if is_same_course and not has_result:
+        return finding("reworded-refusal", call.place, call.name, tool=call.name, difference=difference)
+
+    differs_further_in = is_same_course and brief(recorded.content, _QUOTED) == brief(today.content, _QUOTED)
+    if not differs_further_in:
+        difference = (words("difference.whole", recorded=_told(recorded), today=_told(today)),)
+    subject = f"{call.name} {today.stopped_by or today.outcome}"
+    return finding("diverged", call.place, subject, call=call.text, difference=difference)
+
+
+def _course(result: Result) -> tuple[str, str | None, bool]:
+    return result.outcome, result.stopped_by, result.executed
+
+
+def _told(result: Result) -> Words:
+    said = brief(reason_in(result.content), _QUOTED)
+    if result.stopped_by:
+        return words("course.stopped", gate=result.stopped_by, said=said)
+    if result.executed:
+        return words("course.executed", outcome=result.outcome, said=said)
+    if result.content:
+        return words("course.repeat", said=said)
+    return words("course.allowed")

@@ -1,0 +1,75 @@
+"""What a file holds, whatever its format: all that a reader hands to the rooms above."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from audit.model.books import Books
+from audit.model.conversation import Conversation, Message, ToolSpec, Turn
+
+Origin = Literal["live", "scripted", "imported"]
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What a cassette of ours says about itself."""
+
+    origin: Origin
+    model: str = ""
+    suite: str | None = None
+    scenario: str | None = None
+    based_on: str | None = None  # the suite's scenario; None for an ad-hoc prompt
+    run: int = 1
+    seed: int | None = None
+    gates: bool = True
+    stream: bool = False
+    redacted: bool = False
+    setup: dict[str, Any] = field(default_factory=dict)  # what shaped the session and is not in its requests
+    turns: int = 0
+    stuck: bool = False
+    books: Books | None = None  # None if someone else's loop held the conversation
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    label: Label
+    conversations: tuple[Conversation, ...]  # someone else's cassette may hold several
+    turns: tuple[Turn, ...]  # of all of them, in the order in which they came
+    offered: tuple[Mapping[str, ToolSpec], ...] = ()  # each list of tools that the model was shown
+    model: str = ""
+    tokens: int = 0
+    failure: str | None = None  # of the first request that got no reply
+    unread: tuple[str, ...] = ()  # the protocols, and single replies, that it holds and we cannot read
+
+    @property
+    def length(self) -> int:
+        """How many requests were answered."""
+        return self.turns[-1].number + 1 if self.turns else 0
+
+    def before(self, turn: Turn) -> tuple[Message, ...]:
+        """What the model had been sent when it took the turn."""
+        return self.conversations[turn.conversation].messages[: turn.message]
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    file: str
+    message: str
+    line: int | None = None
+
+    @property
+    def name(self) -> str:
+        return name_of(self.file, self.line)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file that holds no traffic with a model."""
+
+    file: str
+
+
+def name_of(file: str, line: int | None) -> str:
+    if line is None:
+        return file
+    return f"{file}:{line}"

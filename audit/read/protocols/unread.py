@@ -1,0 +1,31 @@
+"""The protocols that we know of and cannot read. Naming them keeps their calls from passing unseen."""
+
+import re
+
+from audit.read.shapes import Json
+
+_PATHS = {
+    "Google Gemini": re.compile(r":(stream)?generatecontent$"),
+    "Amazon Bedrock": re.compile(r"/model/.+/(converse|invoke)(-stream|-with-response-stream)?$"),
+    "Vertex AI": re.compile(r":(stream)?rawpredict$"),
+    "OpenAI Assistants": re.compile(r"/threads/(.+/)?runs(/|$)"),
+    "OpenAI legacy completions": re.compile(r"/completions$"),
+    "Anthropic legacy completions": re.compile(r"/v1/complete$"),
+    "Ollama": re.compile(r"/api/(chat|generate)$"),
+    "Cohere": re.compile(r"/v[12]/chat$"),
+    "DashScope applications": re.compile(r"/apps/.+/completion$"),
+}
+_NOT_A_CONVERSATION = re.compile(r"token|embed|moderat|rerank|batch")
+
+
+def unread_protocol(path: str, request: Json) -> str | None:
+    """None for a POST that is not to a model."""
+    for name, pattern in _PATHS.items():
+        if pattern.search(path):
+            return name
+    ending = path.rpartition("/")[2]
+    has_messages = "messages" in request or "contents" in request
+    is_for_a_model = "model" in request or "tools" in request
+    if has_messages and is_for_a_model and not _NOT_A_CONVERSATION.search(ending):
+        return f"an unknown protocol at /{ending}"
+    return None

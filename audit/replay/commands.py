@@ -1,0 +1,32 @@
+"""The command that records a cassette again."""
+
+import shlex
+from pathlib import Path
+
+from audit.model.recording import Label
+from audit.suite.load import BUILT_IN, DEFAULT
+from audit.suite.parts import Scenario, Suite
+
+
+def record_command(label: Label, suite: Suite, scenario: Scenario, file: Path, force: bool) -> str:
+    """Recording takes only what is stale, so most causes need no scenario's name, and share one command."""
+    is_as_written = label.based_on == label.scenario  # neither an ad-hoc prompt nor a control
+    words = ["audit", "record", "--model", label.model]
+    if label.based_on is None:
+        prompt = scenario.user[0].text
+        # No one quoting of a line break suits every shell.
+        words += ["--prompt", prompt] if prompt.isprintable() else [scenario.name]
+    elif force or not is_as_written:
+        words += [label.based_on]
+    if force:
+        words += ["--force"]
+    if not label.gates and not is_as_written:
+        words += ["--no-gates"]
+    if label.run > scenario.runs:
+        words += ["--runs", str(label.run)]
+    if label.stream and not suite.model.stream:
+        words += ["--stream"]
+    if suite.path not in (BUILT_IN, DEFAULT):
+        words += ["--suite", suite.path.as_posix()]
+    folder = file.parent.parent if file.parent.name else Path("..")
+    return shlex.join([*words, "--out", folder.as_posix()])

@@ -1,0 +1,175 @@
+"""One input to its graded sessions: read, run, grade."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from audit.grade import expectations, guesses, staleness
+from audit.language.questions import asks
+from audit.model.books import Books
+from audit.model.errors import AuditError
+from audit.model.findings import UNGRADED, Finding, finding
+from audit.model.recording import Label, Recording, Skipped, Unreadable
+from audit.model.session import Session
+from audit.privacy import scrub
+from audit.privacy.bugs import our_bug
+from audit.read.containers import container_of, read_recording
+from audit.read.documents import Document, Input, Task, documents_in
+from audit.read.limits import TOO_DEEP
+from audit.replay.baseline import Baseline
+from audit.replay.calls import traced_calls
+from audit.replay.commands import record_command
+from audit.replay.examination import Examination
+from audit.replay.observe import observe
+from audit.replay.rerun import as_recorded, rerun
+from audit.replay.verdict import with_verdict
+from audit.suite.load import BUILT_IN, load
+from audit.suite.parts import Scenario, Suite
+
+Replayed = Session | Unreadable | Skipped
+_MENDED_BY_RECORDING = ("stale", "diverged", "books-mismatch")
+
+
+@dataclass(frozen=True)
+class Replayer:
+    suite: Suite | None = None
+    fail_on_guess: bool = False
+    baseline: Baseline | None = None
+    as_recorded: bool = False  # grade the recorded books alone, whatever has changed since
+    scenario: Scenario | None = None  # whose expectations apply to someone else's traffic
+
+    def replay(self, task: Task) -> list[Replayed]:
+        """It never raises: one file, however odd, must not stop the others."""
+        if not isinstance(task, Input):
+            return [task]
+        try:
+            documents = documents_in(task)
+        except Exception as error:
+            return [Unreadable(task.file, _cause(error), task.line)]
+        replayed: list[Replayed] = []
+        for document in documents:
+            try:
+                replayed.append(self._replay(document))
+            except Exception as error:
+                replayed.append(Unreadable(document.file, _cause(error), document.line))
+        return replayed
+
+    def _replay(self, document: Document) -> Session | Skipped:
+        data = document.data
+        if container_of(data) is None:
+            if document.line:
+                raise AuditError('it is not a session: it has no "messages" with roles')
+            return Skipped(document.file)
+        warnings = []
+        if scrub.holds_a_key(data, document.text):
+            data = scrub.remove_secrets(data)
+            warnings.append(finding("live-key"))
+        if self.suite and self.suite.redact is not None:  # even if it was redacted once: patterns may have been added
+            data = scrub.redact(data, self.suite.redact)
+        recording = read_recording(data)
+        if recording is None:
+            return Skipped(document.file)
+        return self._grade(document, recording, warnings)
+
+    def _grade(self, document: Document, recording: Recording, warnings: list[Finding]) -> Session:
+        label = recording.label
+        suite, scenario = self._suite_and_scenario(label)
+        warnings = [*warnings, *self._obstacles(recording, suite, scenario)]
+        examination = self._examine(recording, suite, scenario, Path(document.file))
+
+        findings = examination.findings
+        answers = [turn.reply.answer for turn in recording.turns if not turn.reply.calls]
+        is_graded = not any(found.code in UNGRADED for found in warnings)
+        if suite and scenario and examination.is_whole and is_graded:
+            blur = staleness.informed_blur(recording, suite, scenario)
+            events = expectations.Events(examination.calls, answers, suite.declared, blur)
+            findings += expectations.check(scenario.expect, events)
+        findings += guesses.check(examination.calls, recording.conversations)
+
+        session = Session(
+            file=document.file,
+            line=document.line,
+            origin=label.origin,
+            verdict="pass",
+            calls=tuple(examination.calls),
+            findings=(*findings, *warnings),
+            conversations=recording.conversations,
+            books=examination.books,
+            scenario=scenario.name if scenario else label.scenario,
+            model=recording.model,
+            tokens=recording.tokens,
+            questions=sum(map(asks, answers)),
+            offered=recording.offered,
+            quorum=scenario.quorum if scenario else None,
+            about=suite.about if suite else None,
+        )
+        if self.baseline:
+            session = self.baseline.applied(session)
+        fail_on_guess = self.fail_on_guess or (suite.fail_on_guess if suite else False)
+        return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else ())
+
+    @cached_property
+    def _suite_or_built_in(self) -> Suite:
+        return self.suite or load(BUILT_IN)
+
+    def _suite_and_scenario(self, label: Label) -> tuple[Suite | None, Scenario | None]:
+        if self._is_ours_to_choose(label):
+            return self.suite, self.scenario
+        suite = self._suite_or_built_in
+        if suite.name != label.suite:
+            return None, None
+        return suite, suite.scenario_of(label)
+
+    def _is_ours_to_choose(self, label: Label) -> bool:
+        """A cassette that names no suite takes the caller's, and so does an agent's when a scenario is named."""
+        return label.suite is None or (self.scenario is not None and label.books is None)
+
+    def _obstacles(self, recording: Recording, suite: Suite | None, scenario: Scenario | None) -> Iterator[Finding]:
+        """What leaves a session ungraded."""
+        label = recording.label
+        for protocol in recording.unread:
+            yield finding("unreadable-protocol", protocol=protocol)
+        if not self._is_ours_to_choose(label):
+            if suite is None:
+                yield finding("no-suite.suite", suite=str(label.suite))
+            elif scenario is None:
+                yield finding("no-suite.scenario", scenario=str(label.based_on))
+        # In a cassette of ours, a broken reply is a failure of the session, not a lack of one.
+        replies = [turn for turn in recording.turns if turn.reply.incomplete is None or label.books]
+        if not replies and not recording.unread:
+            yield finding("no-reply", cause=f" ({recording.failure[:200]})" if recording.failure else "")
+
+    def _examine(self, recording: Recording, suite: Suite | None, scenario: Scenario | None, file: Path) -> Examination:
+        books = recording.label.books
+        declared = suite.declared if suite else {}
+        if books is None:
+            return observe(recording, declared, scenario)
+        if suite is None or scenario is None or not recording.turns:
+            return Examination(list(traced_calls(recording, declared).values()))
+        if self.as_recorded:
+            return as_recorded(recording, books, suite, scenario)
+        return self._against_today(recording, books, suite, scenario, file)
+
+    def _against_today(
+        self, recording: Recording, books: Books, suite: Suite, scenario: Scenario, file: Path
+    ) -> Examination:
+        examination = rerun(recording, books, suite, scenario)
+        stale = list(staleness.check(recording, suite, scenario))
+        # What follows from a changed request is noise, unless a baseline may accept the change and so hide all else.
+        if stale and not self.baseline:
+            examination = replace(examination, findings=[], is_whole=False)
+        findings = []
+        for found in stale + examination.findings:
+            if found.code in _MENDED_BY_RECORDING:
+                found = replace(found, command=record_command(recording.label, suite, scenario, file, force=not stale))
+            findings.append(found)
+        return replace(examination, findings=findings)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, AuditError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return TOO_DEEP
+    return our_bug(error)

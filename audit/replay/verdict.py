@@ -1,0 +1,32 @@
+"""From a session's findings to its verdict."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from audit.model.findings import UNGRADED, Finding
+from audit.model.session import Session
+
+FailOn = bool | frozenset[str]  # for all tools, or for those with these names or effects
+
+
+def with_verdict(session: Session, fail_on_guess: FailOn, expected_failures: Collection[str]) -> Session:
+    findings = tuple(_promoted(found, fail_on_guess) for found in session.findings)
+    if any(found.code in UNGRADED for found in findings):
+        return replace(session, findings=findings, verdict="ungraded")
+    errors = [found for found in findings if found.severity == "error"]
+    if not errors:
+        return session
+    is_expected = all(found.code in expected_failures or found.accepted is not None for found in errors)
+    return replace(session, findings=findings, verdict="fail", expected_failure=is_expected)
+
+
+def _promoted(found: Finding, fail_on_guess: FailOn) -> Finding:
+    guess = found.guess
+    if guess is None or found.accepted is not None:
+        return found
+    if isinstance(fail_on_guess, bool):
+        fails = fail_on_guess
+    else:
+        effect = guess.effect or "write"  # a tool that nobody declared may do anything
+        fails = guess.tool in fail_on_guess or effect in fail_on_guess
+    return replace(found, severity="error") if fails else found

@@ -1,0 +1,118 @@
+"""Replays a set of paths, and keeps from each session only what the reports and the baseline need."""
+
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from audit.language.wording import Language
+from audit.model.recording import Skipped, Unreadable
+from audit.model.session import Session
+from audit.read.documents import find_tasks
+from audit.replay import batch
+from audit.replay.baseline import Baseline, Covered
+from audit.replay.replayer import Replayed
+from audit.report import formats
+from audit.report.overview import Overview, Summary
+from audit.report.phrases import Phrases
+from audit.suite.parts import Suite
+
+_SPOOL_BYTES = 8 * 2**20
+
+
+class Spool:
+    """Parts of a report, kept on disk once there are many."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115 (closed when it is read)
+        self._count = 0
+
+    def append(self, part: Any) -> None:
+        if part is not None:
+            pickle.dump(part, self._file)
+            self._count += 1
+
+    def __iter__(self) -> Iterator[Any]:
+        with self._file:
+            self._file.seek(0)
+            for _ in range(self._count):
+                yield pickle.load(self._file)
+
+
+@dataclass
+class Collected:
+    overview: Overview
+    parts: dict[str, Spool]  # by format
+    covered: list[Covered] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class _Digest:
+    item: Summary | Unreadable | Skipped
+    parts: dict[str, Any] = field(default_factory=dict)
+    covered: Covered | None = None
+
+
+def collect(
+    paths: Sequence[Path],
+    settings: batch.Settings,
+    *,
+    format_names: Sequence[str] = (),
+    language: Language = "en",
+    root: Path | None = None,
+    jobs: int = 1,
+    each: Callable[[Summary | Unreadable | Skipped], None] | None = None,
+) -> Collected:
+    """Files are named relative to `root`, if there is one. `each` is told of every item as it comes."""
+    collected = Collected(Overview(), {name: Spool() for name in format_names})
+    overview = collected.overview
+    not_judged = []
+    with redirect_stdout(sys.stderr):  # a tool that prints must not spoil the report
+        replayer = settings.replayer()  # here first, so that a mistake in the suite is told once
+        tasks = find_tasks(paths, root)
+        digest_of = partial(_digest, format_names, Phrases(language), settings.baseline)
+        if jobs == 1:
+            digests = batch.in_this_process(tasks, replayer, digest_of)
+        else:
+            digests = batch.in_processes(tasks, settings, digest_of, jobs)
+        for digest in digests:
+            overview.add(digest.item)
+            for name, part in digest.parts.items():
+                collected.parts[name].append(part)
+            if digest.covered:
+                collected.covered.append(digest.covered)
+            elif settings.baseline and not isinstance(digest.item, Skipped):
+                not_judged.append(digest.item.file)
+            if each:
+                each(digest.item)
+    if settings.baseline:
+        seen = {covered.session for covered in collected.covered}
+        overview.gone = settings.baseline.gone(seen, paths, not_judged)
+    if replayer.suite and all(path.is_dir() for path in paths):
+        overview.unrecorded = list(_unrecorded(replayer.suite, overview, paths))
+    return collected
+
+
+def _digest(format_names: Sequence[str], say: Phrases, baseline: Baseline | None, item: Replayed) -> _Digest:
+    if not isinstance(item, Session):
+        return _Digest(item)
+    parts = {name: formats.part(name, item, say) for name in format_names}
+    covered = baseline.covered(item) if baseline and item.verdict != "ungraded" else None
+    return _Digest(Summary.of(item), parts, covered)
+
+
+def _unrecorded(suite: Suite, overview: Overview, folders: Sequence[Path]) -> Iterator[tuple[str, int, int]]:
+    """The scenarios with runs missing. Whoever names a scenario's own folder has not asked about the others."""
+    rows = [row for row in overview.rows.values() if row.scenario in suite.scenarios]
+    named = {folder.resolve() for folder in folders}
+    asks_about_all = bool(rows) and not any(Path(row.place).resolve() in named for row in rows)
+    for name, scenario in suite.scenarios.items():
+        runs = max((row.runs for row in rows if row.scenario == name), default=0)
+        is_asked_about = asks_about_all or runs > 0
+        if scenario.user and is_asked_about and runs < scenario.runs:
+            yield name, runs, scenario.runs

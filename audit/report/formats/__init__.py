@@ -1,0 +1,62 @@
+"""The report's formats: one file for each, and one row in `FORMATS`.
+
+A format's file has `render(report)`, which yields the text. If it shows more of a session than the overview keeps, it
+also has `part(session, say)`: that is called as each session is graded, and its results come back as `report.parts`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from audit.model.errors import AuditError, nearest
+from audit.model.session import Session
+from audit.report.overview import Overview
+from audit.report.phrases import Phrases
+
+# Each format's name, which is also its module's, with the name of its file in an --output folder.
+FORMATS = {
+    "text": "report.txt",
+    "json": "report.json",
+    "markdown": "report.md",
+    "html": "report.html",
+    "junit": "junit.xml",
+}
+_OTHER_TEXT_ENDINGS = ("", ".log", ".out", ".text")
+
+
+@dataclass(frozen=True)
+class Report:
+    overview: Overview
+    parts: Iterable[Any]  # in the sessions' order; it can be gone through once
+    say: Phrases
+    colour: bool = False
+
+
+def named_by(file: str) -> str:
+    """The format that a file's ending asks for."""
+    ending = Path(file.lower().removesuffix(".gz")).suffix
+    by_ending = {Path(usual).suffix: name for name, usual in FORMATS.items()}
+    if ending in _OTHER_TEXT_ENDINGS:
+        return "text"
+    if ending not in by_ending:
+        raise AuditError(f"no report format ends in {ending}. Use one of {', '.join(by_ending)}, or give --format.")
+    return by_ending[ending]
+
+
+def part(name: str, session: Session, say: Phrases) -> Any:
+    module = _module(name)
+    return module.part(session, say) if hasattr(module, "part") else None
+
+
+def render(name: str, report: Report) -> Iterable[str]:
+    pieces: Iterable[str] = _module(name).render(report)
+    return pieces
+
+
+def _module(name: str) -> Any:
+    """Imported late, so that a run pays only for the libraries of the formats that it writes."""
+    if name not in FORMATS:
+        raise AuditError(f"there is no report format {name}. {nearest(name, FORMATS)}")
+    return import_module(f"{__name__}.{name}")

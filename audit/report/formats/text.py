@@ -1,0 +1,11 @@
+"""The report for a terminal."""
+
+from collections.abc import Iterator
+
+from audit.report import terminal
+from audit.report.formats import Report
+from audit.report.outline import outline
+
+
+def render(report: Report) -> Iterator[str]:
+    yield terminal.render(outline(report.overview, report.say), report.colour)

@@ -1,0 +1,40 @@
+"""A set of tools."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from audit.model.errors import AuditError, nearest
+from audit.tools.dispatch import Dispatcher
+from audit.tools.gates.approval import Approver
+from audit.tools.tool import Tool, names_in
+
+
+class Toolbox:
+    """It holds no state, so one serves every conversation."""
+
+    def __init__(self, tools: Iterable[Tool]) -> None:
+        self.tools: dict[str, Tool] = {}
+        for tool in tools:
+            if not isinstance(tool, Tool):
+                raise AuditError(f"{getattr(tool, '__name__', tool)} is not a tool: decorate it with @audit.tool")
+            if self.tools.get(tool.name, tool) is not tool:
+                raise AuditError(f"two tools are named {tool.name}")
+            self.tools[tool.name] = tool
+
+    def openai_tools(self) -> list[Any]:
+        """The `tools` list of a chat completions request."""
+        listed = []
+        for tool in self.tools.values():
+            function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+            listed.append({"type": "function", "function": function})
+        return listed
+
+    def dispatcher(self, *, allow: Iterable[str] | None = None, approve: Approver | None = None) -> Dispatcher:
+        """A door for one conversation. `allow` names the tools that it may use; with no `approve`, no write runs."""
+        if allow is None:
+            return Dispatcher(self.tools, None, approve)
+        allowed = names_in(allow)
+        for name in allowed:
+            if name not in self.tools:
+                raise AuditError(f"allow: there is no tool {name}. {nearest(name, self.tools)}")
+        return Dispatcher(self.tools, allowed, approve)
