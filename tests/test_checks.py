@@ -5,7 +5,7 @@ import pytest
 from tests import traffic
 from tests.desk import CASSETTE, errors, messages, recorded
 from tests.standin import Say, call
-from tests.support import audit, edit, session, write
+from tests.support import audit, codes, edit, record, session, write
 
 
 def working_out(*pairs):
@@ -51,6 +51,7 @@ def test_an_answer_is_held_to_the_last_result_only():
         (0.300000001, 0.3, False),
         ("from 9 to 1,200", 1200, True),
         ("from 1200 to 9", 1200, False),
+        (2400, 1200, False),
         ("no figure", 0, False),
         ("open", "open", True),
         ("open", "shut", False),
@@ -147,10 +148,26 @@ def test_a_guess_is_shown_with_its_call_the_users_words_and_the_answer(answer, s
 def test_a_stale_definition_is_shown_where_it_differs():
     recorded("Done.")
     edit("tools.py", "the oracle gives the right one.", "the oracle gives the true one.")
-    _, path, before, now = messages(session(CASSETTE), "stale")[0].split("\n")
+    _, path, before, now = messages(session(CASSETTE), "stale")[0].split("\n")[:4]
     assert path.strip() == "description"
     assert before.endswith('"…t; the oracle gives the right one."')
     assert now.endswith('true one."')
+
+
+def test_long_results_are_shown_where_they_diverge():
+    recorded(working_out(("x" * 300 + " early", None)), "Done.")
+    edit("tools.py", "return result", "return result.replace('early', 'late')")
+    (message,) = messages(session(CASSETTE), "diverged")
+    assert "ends differently now" in message
+    assert message.endswith('x late"')
+
+
+def test_a_tools_own_refusal_in_other_words_is_no_divergence():
+    recorded(working_out((1, None)), "Done.")
+    edit("tools.py", "return result", "raise audit.ToolError('Too big.')")
+    record([working_out((1, None)), Say("Sorry.")], "s", "--force")
+    edit("tools.py", "Too big.", "Too large.")
+    assert codes(session(CASSETTE)).count("reworded-refusal") == 1
 
 
 def test_a_stuck_model_is_shown_at_its_last_turn():
