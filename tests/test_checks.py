@@ -159,7 +159,7 @@ def test_long_results_are_shown_where_they_diverge():
     edit("tools.py", "return result", "return result.replace('early', 'late')")
     (message,) = messages(session(CASSETTE), "diverged")
     assert "ends differently now" in message
-    assert message.endswith('x late"')
+    assert 'x late"\n' in message
 
 
 def test_a_tools_own_refusal_in_other_words_is_no_divergence():
