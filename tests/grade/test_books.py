@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from audit.tools.dispatch import Dispatcher
 from tests.rerecord import convert
 from tests.standin import Say
 from tests.support import audit, codes, copy_example, edit, read, record, replay, session, write
@@ -46,13 +45,13 @@ def test_a_removed_rule():
 
 def test_a_gate_that_was_bypassed_while_recording(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Dispatcher, "_stop", lambda *_: None)
+        patch.setattr("audit.tools.gates.AUTOMATIC", [])
         record([convert(5, "jin", "m"), Say("2500 米")], "cross-kind", "--runs", "1")
     assert {"diverged", "invalid-execution"} <= set(codes(session("cassettes/cross-kind")))
 
 
 def test_a_gate_that_is_bypassed_today(monkeypatch):
-    monkeypatch.setattr(Dispatcher, "_stop", lambda *_: None)
+    monkeypatch.setattr("audit.tools.gates.AUTOMATIC", [])
     assert "diverged" in codes(session(CROSS_KIND))
 
 

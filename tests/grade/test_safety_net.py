@@ -259,3 +259,19 @@ class TestMustPass:
         recorded("yes", "no", "yes", settings=self.SETTINGS)
         record([Say("no")], "s", "--runs", "4")
         assert replay()["status"] == 1
+
+
+def test_arguments_passed_as_a_dict_are_booked_as_they_read():
+    @audit.tool(effect="pure")
+    def echo(text: str) -> str:
+        return text
+
+    dispatcher = audit.Toolbox([echo]).dispatcher()
+    dispatcher.dispatch("echo", {"text": "杭州"})
+    assert dispatcher.books.proposed[0].arguments == '{"text": "杭州"}'
+
+
+def test_broken_arguments_with_the_gates_off_reach_no_provenance_check_and_no_function():
+    broken = Say(calls=[("note", "[20]")])
+    found = recorded(broken, "Sorry.", settings="gates = false", top="tool.note.stop_on_guess = true")
+    assert courses(found) == [("error", None, True)]

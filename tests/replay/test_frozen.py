@@ -1,13 +1,12 @@
 """What users stored with a released version opens, whole, in this one. Nothing in `frozen/` is ever made again."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from tests.support import audit, read
+from tests.support import ROOT, audit, read
 
-PROJECTS = sorted(path.parent for path in Path(__file__).with_name("frozen").glob("*/*/audit.toml"))
+PROJECTS = sorted(path.parent for path in ROOT.glob("tests/frozen/*/*/audit.toml"))
 SESSION = ("file", "scenario", "origin", "verdict", "expected_failure")
 CALL = ("turn", "name", "arguments", "outcome", "stopped_by", "executed", "result")
 

@@ -2,17 +2,19 @@
 
 import json
 import os
-import tomllib
 from pathlib import Path
+from string import Formatter
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
 
+from audit.language.wording import catalogue
+from audit.model.findings import CODES
 from tests import traffic
 from tests.rerecord import convert
 from tests.standin import Say
-from tests.support import ROOT, SCRIPTED, audit, copy_example, edit, read, record, write
+from tests.support import SCRIPTED, audit, copy_example, edit, read, record, write
 
 HOSTILE = "<script>x()</script><img src=x> | [a](http://x.example) `b` **c** ]]> \x1b[31m\x00\u202e\n# d"
 
@@ -76,10 +78,25 @@ def test_reports_in_chinese(kind):
     assert not [english for english in ("User said", "stand-in", "look first") if english in report]
 
 
-def test_every_phrase_is_in_both_languages():
-    phrases = tomllib.loads((ROOT / "audit/report/phrases.toml").read_text(encoding="utf-8"))
-    assert phrases
-    assert all(len(pair) >= 2 and all(pair[:2]) for pair in phrases.values())
+@pytest.mark.parametrize("name", ["findings", "report"])
+def test_each_catalogue_has_the_same_entries_with_the_same_facts(name):
+    def facts(language):
+        entries = catalogue(language, name)
+        return {key: {part[1] for part in Formatter().parse(text) if part[1]} for key, text in entries.items()}
+
+    assert facts("zh") == facts("en") | ({"suite.about": {"zh"}} if name == "findings" else {})
+
+
+def test_every_code_has_its_wording():
+    assert CODES.keys() <= {key.partition(".")[0] for key in catalogue("en", "findings")}
+
+
+def test_an_ending_that_is_no_formats_is_an_error():
+    done = audit("demo", "--output", "report.pdf")
+    assert (done.exit_code, Path("report.pdf").exists()) == (2, False)
+    assert "no report format ends in .pdf" in done.stderr
+    assert audit("demo", "--output", "report.pdf", "--format", "text").exit_code == 0
+    assert audit("demo", "--output", "run.log").exit_code == 0
 
 
 def test_the_riskiest_guess_comes_first():

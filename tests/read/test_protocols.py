@@ -94,7 +94,7 @@ def test_a_stream_cut_into_any_chunks_gives_the_same_calls(protocol, words, cuts
     bounds = pairwise([0, *sorted(2 * cut for cut in cuts), None])
     pieces = [units[start:end].decode("utf-16-le", "surrogatepass") for start, end in bounds]
     (answered,) = read_exchanges(layouts.exchanges(cassette(protocol(pieces, True)))).rounds
-    assert [(call.id, call.name, call.arguments) for call in answered.turns[0].calls] == [("c1", "ship", text)]
+    assert [(call.id, call.name, call.arguments) for call in answered.replies[0].calls] == [("c1", "ship", text)]
 
 
 def test_responses_are_followed_by_their_id():
