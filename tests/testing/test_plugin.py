@@ -55,7 +55,8 @@ def test_it_does_nothing_until_it_is_turned_on(run):
         """
         import sys
         def test_little_was_imported():
-            assert {name for name in sys.modules if name.startswith("audit")} == {"audit", "audit.testing", "audit.testing.plugin"}
+            ours = {name for name in sys.modules if name.startswith("audit")}
+            assert ours == {"audit", "audit.testing", "audit.testing.plugin"}
         """,
     )
     run().assert_outcomes(passed=1)
