@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
+from audit.language.languages import alternatives, pattern
 from audit.lint.advice import Advice
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
@@ -16,38 +17,13 @@ from audit.tools.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError
 
 MAX_TOOLS = 20
 _RESERVED_NAMES = {"search"}
-_READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
-_WRITES = r"set|write|create|add|update|edit|modify|change|delete|remove|insert|save|send|cancel|refund|pay|replace"
-_ZH_READS, _ZH_WRITES = "查询|查看|读取|获取|搜索|列出", "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送|保存"
-_READ = re.compile(rf"\b(?:{_READS})\b|{_ZH_READS}")
-_WRITE = re.compile(rf"\b(?:{_WRITES})\b|{_ZH_WRITES}")
-_BOTH = re.compile(
-    rf"\b(?:{_READS})s?\b[^.;]{{0,30}}(?:\bor|\band|,|/) ?(?:then |optionally )?(?:{_WRITES})s?\b"
-    r"(?! (?:of|time|date|status))"
-    rf"|(?:{_ZH_READS})[^。；]{{0,8}}(?:或者?|并且?|、|/)(?:{_ZH_WRITES})(?!记录|时间|状态|进度)|增删改查"
-)
-_SELECTOR = re.compile(r"(?:.* )?(?:action|operation|op|subcommand)(?: type| name)?|操作(?:类型)?|动作")
-_MAYBE_SELECTOR = re.compile(r"command|cmd|method|mode|type|task")
-_CLOSED_SET = re.compile(
-    r"(?:.* )?(?:units?|currency|status|priority|severity|gender|sort order|direction)|单位|币种|状态"
-)
-_OPTIONS = re.compile(
-    r"\b(?:one of|either|(?:valid|allowed|possible|supported) (?:values|options)|options (?:are|include))\b"
-    r"|可选值|取值|枚举|之一"
-    r"""|(['"`])[\w -]{1,20}\1,? or \1[\w -]{1,20}\1|\b[a-z]{2,12}(?: ?[|/] ?[a-z]{2,12}){2,}\b(?![/.])"""
-    r"|[:：(（] ?\w{1,12}(?:(?:, ?|[、/])\w{1,12})*,? ?(?:\bor\b|或者?|[、/]) ?\w{1,12}[.。)）]?$",
+_RAW = {"a raw command": "raw_command", "raw SQL": "raw_sql", "an unconfined path": "raw_path"}
+_CLOSING_LIST = re.compile(
+    r"[:：(（] ?\w{1,12}(?:(?:, ?|[、/])\w{1,12})*,? ?"
+    rf"(?:{alternatives('last_value')}|[、/])"
+    r" ?\w{1,12}[.。)）]?$",
     re.IGNORECASE,
 )
-_EXAMPLE = re.compile(r"e\.g\.|for example|such as|例如|比如|如[：:]|yyyy|format|格式", re.IGNORECASE)
-_RAW = {
-    "a raw command": re.compile(
-        r"(?:.* )?(?:command|cmd|shell|script|bash)(?: line)?\n|shell command|python code|命令"
-    ),
-    "raw SQL": re.compile(r"\bsql\b|sql ?语句"),
-    "an unconfined path": re.compile(
-        r"(?:.* )?(?:path|filepath|filename|file name|file|dir|directory|folder)\n|文件路径"
-    ),
-}
 _SUBSCHEMAS = {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
 _TOLERATED = {"example", "strict", "discriminator", "contentMediaType", "contentEncoding", "propertyOrdering"}
 
@@ -95,28 +71,36 @@ def _jobs(spec: ToolSpec, arguments: list[tuple[str, dict[str, Any]]], effect: E
     offered = ""
     for name, schema in arguments:
         jobs = [str(job) for job in schema["enum"]] if isinstance(schema.get("enum"), list) else []
-        verbs = sum(bool(_READ.match(_words(job)) or _WRITE.match(_words(job))) for job in jobs)
-        selects = _SELECTOR.fullmatch(_words(name)) and (len(jobs) > 1 or _is_free_text(schema))
-        if selects or (_MAYBE_SELECTOR.fullmatch(_words(name)) and verbs > 1):
+        verbs = sum(bool(pattern("reads").match(_words(job)) or pattern("writes").match(_words(job))) for job in jobs)
+        selects = pattern("job_selector").fullmatch(_words(name)) and (len(jobs) > 1 or _is_free_text(schema))
+        if selects or (pattern("possible_job_selector").fullmatch(_words(name)) and verbs > 1):
             offered += " " + (" ".join(map(_words, jobs)) or str(schema.get("description", "")).lower())
             listed = f": {', '.join(jobs)}" if jobs else ""
             yield Advice("many-jobs", spec.name, f"The argument {name} chooses between several jobs{listed}.")
     name = _words(spec.name)
-    if (_READ.search(offered) and _WRITE.search(offered)) or _BOTH.search(f"{name}. {spec.description[:200].lower()}"):
+    if (pattern("reads").search(offered) and pattern("writes").search(offered)) or pattern("reads_and_writes").search(
+        f"{name}. {spec.description[:200].lower()}"
+    ):
         yield Advice("reads-and-writes", spec.name, "It both reads and writes.")
-    elif effect in ("read", "pure") and _WRITE.match(name) and not name.startswith("add"):
+    elif effect in ("read", "pure") and pattern("writes").match(name) and not name.startswith("add"):
         yield Advice("reads-and-writes", spec.name, f"Its effect is {effect}, and its name says that it writes.")
 
 
 def _free_text(spec: ToolSpec, path: str, schema: dict[str, Any]) -> Iterator[Advice]:
     name, description = _words(path.rpartition(".")[2]), str(schema.get("description", ""))[:500]
     about_tool = spec.description[:200] if name in ("query", "statement", "code", "input") else ""
-    for what, pattern in _RAW.items():
-        if pattern.search(f"{name}\n{description} {about_tool}".lower()):
+    for what, wording in _RAW.items():
+        if pattern(wording).search(f"{name}\n{description} {about_tool}".lower()):
             yield Advice("raw-input", spec.name, f"The argument {path} takes {what}.")
             return
-    if _CLOSED_SET.fullmatch(name) or (_OPTIONS.search(description) and not _EXAMPLE.search(description)):
+    if pattern("closed_set").fullmatch(name) or _lists_its_values(description):
         yield Advice("free-text-enum", spec.name, f"The argument {path} is free text, and has only a few valid values.")
+
+
+def _lists_its_values(description: str) -> bool:
+    if pattern("example", re.IGNORECASE).search(description):
+        return False
+    return bool(pattern("listed_values", re.IGNORECASE).search(description) or _CLOSING_LIST.search(description))
 
 
 def _undefined(spec: ToolSpec, objects: list[tuple[str, Any]]) -> Iterator[Advice]:

@@ -1,14 +1,14 @@
 """Where each value in a tool call came from: the user, the context, the schema's default, or nowhere.
 
-Deterministic and offline. `reading/` reads one text, `conversation` sorts texts into sources of evidence,
-`rules/` judges one value against them, and `tracer` puts these together. The word tables are in `data/`.
+Deterministic and offline. `audit.language` reads one text, `evidence` indexes the texts that count,
+`rules/` judges one value against them, and `tracer` puts these together.
 """
 
 from fractions import Fraction
 
+from audit.language.quantities import quantities_in
+from audit.language.text import fold
 from audit.provenance.disclosure import admitted
-from audit.provenance.reading.quantities import quantities_in
-from audit.provenance.reading.text import fold
 from audit.provenance.standalone import trace
 from audit.provenance.tracer import Tracer
 

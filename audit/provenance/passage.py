@@ -1,20 +1,20 @@
 """One text that can serve as evidence. Each kind of reading is made on first use and indexed for look-up."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, SupportsFloat, TypeVar
 
-from audit.provenance.lazy import once
-from audit.provenance.reading.dates import dates_in
-from audit.provenance.reading.digits import digit_strings
-from audit.provenance.reading.measure import Quantity
-from audit.provenance.reading.mentions import Mention, is_correction, mentions_in
-from audit.provenance.reading.quantities import quantities_in
-from audit.provenance.reading.times import times_in
-from audit.provenance.reading.words import Words
-from audit.provenance.tables import lexicon
+from audit.language.dates import dates_in
+from audit.language.digits import digit_strings
+from audit.language.measure import Quantity
+from audit.language.mentions import Mention, is_correction, mentions_in
+from audit.language.quantities import quantities_in
+from audit.language.text import Span
+from audit.language.times import times_in
+from audit.language.vocabulary import lexicon
+from audit.language.words import Words
 
-Span = tuple[int, int]
 T = TypeVar("T")
 Index = dict[Hashable, list[T]]
 
@@ -46,19 +46,19 @@ class Passage:
     def quote(self, start: int, end: int) -> str:
         return self.original[slice(*self.original_span(start, end))]
 
-    @once
+    @cached_property
     def words(self) -> Words:
         return Words(self.text)
 
-    @once
+    @cached_property
     def quantities(self) -> list[Quantity]:
         return quantities_in(self.text)
 
-    @once
+    @cached_property
     def by_value(self) -> Index[Quantity]:
         return _indexed((number_key(quantity.value), quantity) for quantity in self.quantities)
 
-    @once
+    @cached_property
     def by_kind(self) -> Index[Quantity]:
         """By the kind of their unit; "bare" for those with none."""
         return _indexed(
@@ -67,15 +67,15 @@ class Passage:
             for kind in {unit.kind for unit in quantity.units} or {"bare"}
         )
 
-    @once
+    @cached_property
     def mentions(self) -> list[Mention]:
         return mentions_in(self.text, self.quantities)
 
-    @once
+    @cached_property
     def by_unit(self) -> Index[Mention]:
         return _indexed((unit, mention) for mention in self.mentions for unit in mention.word.units)
 
-    @once
+    @cached_property
     def retractions(self) -> Index[Mention]:
         """The mentions that deny a unit or correct one, by kind of unit, last first."""
         may_correct = lexicon("measures", "corrections").occurs_in(self.text)
@@ -86,26 +86,26 @@ class Passage:
             for kind in {unit.kind for unit in mention.word.units}
         )
 
-    @once
+    @cached_property
     def by_digits(self) -> Index[Span]:
         return _indexed((digits, (start, end)) for digits, start, end in digit_strings(self.text))
 
-    @once
+    @cached_property
     def by_outline(self) -> Index[str]:
         """Latin words by first letter and length, where a misspelling of one is looked for."""
         return _indexed(((word[0], len(word)), word) for word in self.words.places if len(word) > 1)
 
-    @once
+    @cached_property
     def by_date(self) -> Index[Span]:
         found = list(dates_in(self.text, self.quantities))
         return _indexed((key, (start, end)) for said, start, end in found for key in (said, said.form))
 
-    @once
+    @cached_property
     def by_time(self) -> Index[Span]:
         found = list(times_in(self.text, self.quantities))
         return _indexed((key, (start, end)) for minute, start, end in found for key in (minute, "any"))
 
-    @once
+    @cached_property
     def within_times(self) -> set[int]:
         """The positions strictly inside a time of day: after the 7 of `7 pm`, but not that of `for 7`."""
         return {place for start, end in self.by_time.get("any", ()) for place in range(start + 1, end)}

@@ -1,13 +1,15 @@
 """What a tool's schema says about each leaf of a call. A schema is untrusted: nothing in it is fetched or run."""
 
+import re
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
+from audit.language.phrases import Lexicon
+from audit.language.text import fold, split_name
+from audit.language.vocabulary import phrases, table
 from audit.model.leaves import LeafPath
-from audit.provenance.lazy import regex
-from audit.provenance.reading.text import fold, has_chinese, split_name
-from audit.provenance.tables import Lexicon, phrases, table
+from audit.read.schemas import referenced
 
 Node = Mapping[str, Any]
 
@@ -15,12 +17,11 @@ _MOST_NODES = 256  # branches and references followed for one step of a path
 _MOST_MEMBERS = 64  # of an enum, which are weighed against the one that was chosen
 _LONGEST_DESCRIPTION = 2000
 _BRANCHES = ("allOf", "anyOf", "oneOf")
-_LINKS = frozenset(("$ref", *_BRANCHES))
-_WORD = regex("[a-z]+")
+_WORD = re.compile("[a-z]+")
 
 
 class Slot:
-    """The place of one leaf in a tool's parameters. Equal slots are one object, so what follows from one is cached."""
+    """The place of one leaf in a tool's parameters."""
 
     def __init__(self, name: str, description: str, members: tuple[str, ...], defaults: tuple[str, ...]) -> None:
         self.name = name
@@ -37,9 +38,6 @@ class Slot:
         return self._traits[trait]
 
 
-_slot = lru_cache(maxsize=4096)(Slot)
-
-
 def as_text(value: object) -> str:
     """A value as a schema or a suite would write it, so that 3, 3.0 and "3" are one."""
     if isinstance(value, str):
@@ -48,33 +46,39 @@ def as_text(value: object) -> str:
         value = int(value)
     if isinstance(value, int) and value.bit_length() > 256:
         return hex(value)  # too long for `str`
-    return str(value).lower() if isinstance(value, int | float | None) else ""
+    if isinstance(value, int | float | None):
+        return str(value).lower()
+    return ""
 
 
-@lru_cache(maxsize=2048)
 def name_words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(split_name(name)))
 
 
-@lru_cache(maxsize=2048)
 def trait_names(name: str) -> frozenset[str]:
     """The traits that an argument's name gives it."""
     by_word = _traits_by_word()
-    words = [word for word in by_word if not word.isascii() and word in name] if has_chinese(name) else []
-    return frozenset(trait for word in (*name_words(name), *words) for trait in by_word.get(word, ()))
+    words = list(name_words(name))
+    if not name.isascii():  # no spaces need part its words
+        words += [word for word in by_word if not word.isascii() and word in name]
+    return frozenset(trait for word in words for trait in by_word.get(word, ()))
 
 
-@lru_cache(maxsize=2048)
 def last_word_traits(name: str) -> frozenset[str]:
     """`max_price` is a price, and `price_level` is not."""
-    return trait_names(words[-1] if (words := name_words(name)) else name)
+    words = name_words(name)
+    if not words:
+        return trait_names(name)
+    return trait_names(words[-1])
 
 
 @cache
 def _traits_by_word() -> dict[str, list[str]]:
     traits: dict[str, list[str]] = {}
     for trait, entry in table("arguments").items():
-        for word in phrases(entry["names"]) if isinstance(entry, dict) else ():
+        if not isinstance(entry, dict):
+            continue
+        for word in phrases(entry["names"]):
             traits.setdefault(word, []).append(trait)
     return traits
 
@@ -102,11 +106,8 @@ def leaves_of(arguments: Any, schema: Any = None) -> Iterator[tuple[LeafPath, An
 
 
 def slot_of(path: LeafPath, nodes: list[Node]) -> Slot:
-    name = (
-        path[-1]
-        if path and isinstance(path[-1], str)
-        else next((step for step in path[::-1] if isinstance(step, str)), "")
-    )
+    names = [step for step in path if isinstance(step, str)]
+    name = names[-1] if names else ""
     description = ""
     members: list[Any] = []
     defaults: list[Any] = []
@@ -117,12 +118,14 @@ def slot_of(path: LeafPath, nodes: list[Node]) -> Slot:
             text = f"{as_text(node['const'])}={as_text(node.get('title', ''))} / {as_text(text or '')};"
         if isinstance(text, str):
             description += text + " "
-        if isinstance(enum := node.get("enum"), list):
-            members += enum
-        if "default" in node:
-            defaults += node["default"] if isinstance(node["default"], list) else [node["default"]]
+        if isinstance(node.get("enum"), list):
+            members += node["enum"]
+        if isinstance(node.get("default"), list):
+            defaults += node["default"]
+        elif "default" in node:
+            defaults.append(node["default"])
     listed = tuple(map(as_text, members[:_MOST_MEMBERS]))
-    return _slot(name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)))
+    return Slot(name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)))
 
 
 def _as_object(schema: Any) -> Node:
@@ -135,7 +138,10 @@ def _property(nodes: list[Node], key: Any, root: Node) -> list[Node]:
     found = []
     for node in nodes:
         listed, default = node.get("properties"), node.get("default")
-        found.append(listed[key] if isinstance(listed, dict) and key in listed else node.get("additionalProperties"))
+        if isinstance(listed, dict) and key in listed:
+            found.append(listed[key])
+        else:
+            found.append(node.get("additionalProperties"))
         if isinstance(default, dict) and key in default:
             found.append({"default": default[key]})
     return _expanded(found, root)
@@ -145,7 +151,10 @@ def _item(nodes: list[Node], position: int, root: Node) -> list[Node]:
     found: list[Any] = []
     for node in nodes:
         items = node.get("prefixItems", node.get("items"))
-        found += items[position : position + 1] if isinstance(items, list) else [items]
+        if isinstance(items, list):
+            found += items[position : position + 1]
+        else:
+            found.append(items)
         # What is said of a list holds for its items.
         found.append({key: node[key] for key in ("description", "default", "enum") if key in node})
     return _expanded(found, root)
@@ -153,27 +162,16 @@ def _item(nodes: list[Node], position: int, root: Node) -> list[Node]:
 
 def _expanded(candidates: list[Any], root: Node) -> list[Node]:
     """The nodes themselves, and all that they reach through references and branches."""
-    if len(candidates) == 1 and isinstance(candidates[0], dict) and _LINKS.isdisjoint(candidates[0]):
-        return candidates
     nodes: dict[int, Node] = {}
     for node in candidates:  # the list grows as it is read
-        if node and isinstance(node, dict) and id(node) not in nodes and len(nodes) < _MOST_NODES:
-            nodes[id(node)] = node
-            if isinstance(reference := node.get("$ref"), str):
-                candidates.append(_resolved(reference, root))
-            for keyword in _BRANCHES:
-                if isinstance(branches := node.get(keyword), list):
-                    candidates += branches
+        if len(nodes) == _MOST_NODES:
+            break
+        if not node or not isinstance(node, dict) or id(node) in nodes:
+            continue
+        nodes[id(node)] = node
+        candidates.append(referenced(node, root))
+        for keyword in _BRANCHES:
+            branches = node.get(keyword)
+            if isinstance(branches, list):
+                candidates += branches
     return list(nodes.values())
-
-
-def _resolved(reference: str, root: Node) -> Any:
-    if not reference.startswith("#"):
-        return None
-    target: Any = root
-    for step in reference.split("/")[1:]:
-        key = step.replace("~1", "/").replace("~0", "~")
-        if isinstance(target, list):
-            target = {str(position): item for position, item in enumerate(target)}
-        target = target.get(key) if isinstance(target, Mapping) else None
-    return target

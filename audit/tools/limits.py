@@ -23,12 +23,12 @@ def as_rules(keywords: dict[str, Keyword]) -> dict[str, Keyword]:
 def _not_past_quotes(properties: Keyword) -> Keyword:
     """An object that was sent as text would hide its fields from the rule."""
 
-    def judge(validator: Any, fields: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    def check(validator: Any, fields: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
         if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
             yield _wrong_type("object", value)
         yield from properties(validator, fields, value, schema)
 
-    return judge
+    return check
 
 
 def _wrong_type(kind: str, value: Any) -> ValidationError:
@@ -38,10 +38,10 @@ def _wrong_type(kind: str, value: Any) -> ValidationError:
 def _for_any_type(keyword: Keyword, kind: str) -> Keyword:
     """Judges a number in quotes as that number, and a list item by item. What it cannot judge, it refuses."""
 
-    def judge(validator: Any, limit: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
+    def check(validator: Any, limit: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
         if isinstance(value, list) and kind != "array":
             for index, item in enumerate(value):
-                for error in judge(validator, limit, item, schema):
+                for error in check(validator, limit, item, schema):
                     error.path.appendleft(index)
                     yield error
             return
@@ -53,7 +53,7 @@ def _for_any_type(keyword: Keyword, kind: str) -> Keyword:
         elif value is not None and "type" not in schema:  # a rule that lists its types has allowed for the others
             yield _wrong_type(kind, value)
 
-    return judge
+    return check
 
 
 def _read_as(kind: str, value: Any) -> Any:

@@ -6,7 +6,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from audit.model.errors import nearest
+from audit.read.schemas import referenced
 from audit.tools.arguments import brief, includes
+
+_DEEPEST = 4  # levels of nesting, or references in a row: a schema may refer to itself
 
 
 def arguments_of(schema: Any) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -16,10 +19,13 @@ def arguments_of(schema: Any) -> Iterator[tuple[str, dict[str, Any]]]:
 def unknown_argument(schema: Any, name: str) -> str | None:
     """The name and its nearest valid one, if the schema lists what may stand in its place and this is not there."""
     paths = [path for path, _ in arguments_of(schema)]
+    if name in paths:
+        return None
     steps = name.split(".")
     for depth in range(len(steps)):
         siblings = [path for path in paths if path.split(".")[:-1] == steps[:depth]]
-        if siblings and name not in paths and (path := ".".join(steps[: depth + 1])) not in siblings:
+        path = ".".join(steps[: depth + 1])
+        if siblings and path not in siblings:
             return f"{path}. {nearest(path, siblings)}"
     return None
 
@@ -62,8 +68,12 @@ def look_alike(name: str, names: Iterable[str]) -> str | None:
 
 
 def _arguments(schema: Any, root: Any, prefix: str, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
-    properties = schema.get("properties") if isinstance(schema, dict) and depth < 4 else None
-    for name, inner in properties.items() if isinstance(properties, dict) else ():
+    if not isinstance(schema, dict) or depth >= _DEEPEST:
+        return
+    properties = schema.get("properties")
+    if not isinstance(properties, dict):
+        return
+    for name, inner in properties.items():
         flat = flattened(inner, root)
         yield prefix + name, flat
         for nested in (flat, flattened(flat.get("items"), root)):
@@ -72,11 +82,16 @@ def _arguments(schema: Any, root: Any, prefix: str, depth: int) -> Iterator[tupl
 
 def flattened(schema: Any, root: Any, depth: int = 0) -> dict[str, Any]:
     """A schema with its reference, or its one branch that is not null, merged in."""
-    if not isinstance(schema, dict) or depth > 4:
+    if not isinstance(schema, dict) or depth > _DEEPEST:
         return {}
-    target = root if str(schema.get("$ref")).startswith("#/") else None
-    for step in str(schema.get("$ref")).split("/")[1:]:
-        target = target.get(step) if isinstance(target, dict) else None
-    branches = [b for key in ("anyOf", "oneOf", "allOf") if isinstance(schema.get(key), list) for b in schema[key]]
-    branches = [branch for branch in branches if branch != {"type": "null"}]
-    return flattened(branches[0] if len(branches) == 1 else target, root, depth + 1) | schema
+    branches = _branches(schema)
+    inner = branches[0] if len(branches) == 1 else referenced(schema, root)
+    return flattened(inner, root, depth + 1) | schema
+
+
+def _branches(schema: dict[str, Any]) -> list[Any]:
+    branches = []
+    for keyword in ("anyOf", "oneOf", "allOf"):
+        if isinstance(schema.get(keyword), list):
+            branches += schema[keyword]
+    return [branch for branch in branches if branch != {"type": "null"}]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from audit.model.conversation import Message
 from audit.provenance import admitted, numbers_in
-from audit.provenance.reading.text import fold
-from audit.provenance.reading.units import unit_table
+from audit.language.text import fold
+from audit.language.units import unit_table
 from tests.provenance.talk import leaves, statuses
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)

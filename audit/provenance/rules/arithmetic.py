@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from itertools import chain, combinations, product
 from operator import attrgetter
 
+from audit.language.measure import Quantity
+from audit.language.text import skip_spaces, skip_spaces_back
+from audit.language.units import Unit
+from audit.language.vocabulary import lexicon
 from audit.provenance.passage import BY_KIND, BY_VALUE, Passage, number_key
-from audit.provenance.reading.measure import Quantity
-from audit.provenance.reading.text import skip_spaces, skip_spaces_back
-from audit.provenance.reading.units import Unit
 from audit.provenance.rules.case import Case
 from audit.provenance.schema import name_words, trait_names
-from audit.provenance.sources import Source, Support
-from audit.provenance.tables import lexicon
+from audit.provenance.sources import EvidenceText, Support
 
 _RECENT = 3  # messages of each role that may hold an operand
 _MOST_QUANTITIES = 200  # in one message; among more, some pair would always fit
 _MOST_TERMS = 6
 _PHRASE_GAP = 12  # characters between a count and the size of each
 
-Operand = tuple[Source, Quantity]
+Operand = tuple[EvidenceText, Quantity]
 
 
 def show(number: float) -> str:
@@ -52,7 +52,7 @@ def minor_units(case: Case, value: float, unit: Unit) -> Support | None:
     return None
 
 
-def is_only_a_limit(case: Case, source: Source, quantity: Quantity) -> bool:
+def is_only_a_limit(case: Case, source: EvidenceText, quantity: Quantity) -> bool:
     """A system prompt's "refunds may not exceed $500" gives no refund of 500, unless the user asks for the most."""
     if source.role != "system" or not case.slot.has("money") or case.slot.has("ceiling"):
         return False
@@ -60,7 +60,7 @@ def is_only_a_limit(case: Case, source: Source, quantity: Quantity) -> bool:
     opening = lexicon("dialogue", "limits").before(text, skip_spaces_back(text, start))
     if not (opening or lexicon("dialogue", "limits_after").at(text, skip_spaces(text, end))):
         return False
-    turns = case.conversation.user_wording.latest(_RECENT)
+    turns = case.evidence.user_wording.latest(_RECENT)
     return not any(lexicon("dialogue", "the_most").occurs_in(turn.passage.text[:500]) for turn in turns)
 
 
@@ -90,7 +90,7 @@ def calculation(case: Case, value: float, units: tuple[Unit, ...]) -> Support | 
     return None
 
 
-def _operands(source: Source) -> Iterator[Quantity]:
+def _operands(source: EvidenceText) -> Iterator[Quantity]:
     echoed = source.echo.by_value if source.echo else {}
     for quantity in source.passage.quantities:
         if quantity.form == "plain" and quantity.value > 0 and number_key(quantity.value) not in echoed:
@@ -121,7 +121,7 @@ def _is_count(passage: Passage, quantity: Quantity) -> bool:
     return is_counted or stands_alone or bool(lexicon("numerals", "counters").at(text, after))
 
 
-def _sums(source: Source, terms: list[Quantity]) -> Iterator[tuple[float, str, Operand]]:
+def _sums(source: EvidenceText, terms: list[Quantity]) -> Iterator[tuple[float, str, Operand]]:
     """Any two of a few terms, or all of them."""
     groups = [*combinations(terms, 2)] if len(terms) <= _MOST_TERMS else []
     for group in [*groups, *[terms] * (len(terms) > 2)]:
@@ -129,7 +129,7 @@ def _sums(source: Source, terms: list[Quantity]) -> Iterator[tuple[float, str, O
         yield sum(values), " + ".join(map(show, values)), (source, group[0])
 
 
-def _money(sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
+def _money(sources: list[EvidenceText]) -> Iterator[tuple[float, str, Operand]]:
     prices = {source: [each for each in _operands(source) if _is_price(source.passage, each)] for source in sources}
     counts = {source: [each for each in _operands(source) if _is_count(source.passage, each)] for source in sources}
     spoken = [source for source in sources if source.role in ("user", "assistant")]
@@ -160,7 +160,7 @@ def _money(sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
             yield more - less, f"{show(more)} - {show(less)}", one
 
 
-def _bill(source: Source, prices: list[Quantity], counts: list[Quantity]) -> Iterator[tuple[float, str, Operand]]:
+def _bill(source: EvidenceText, prices: list[Quantity], counts: list[Quantity]) -> Iterator[tuple[float, str, Operand]]:
     """Each line of an order as its price times the count nearest to it, and the lines together."""
     lines = []
     for count in counts[: 2 * _MOST_TERMS] if prices else ():
@@ -184,7 +184,7 @@ def _distance(text: str, one: Quantity, other: Quantity) -> tuple[int, int]:
     return sum(text.count(mark, start, min(end, start + 400)) for mark in ("}", "，", "、", ";", " and ")), end - start
 
 
-def _totals(case: Case, sources: list[Source], units: tuple[Unit, ...]) -> Iterator[tuple[float, str, Operand]]:
+def _totals(case: Case, sources: list[EvidenceText], units: tuple[Unit, ...]) -> Iterator[tuple[float, str, Operand]]:
     """Two parcels' weights, three boxes of 2 kg each, or adults and children together."""
     for source in sources:
         if source.role == "system":
@@ -216,7 +216,7 @@ def _are_one_phrase(measured: list[Quantity], counts: list[Quantity]) -> bool:
     return start - end <= _PHRASE_GAP
 
 
-def _lists(source: Source, counts: list[Quantity]) -> Iterator[list[Quantity]]:
+def _lists(source: EvidenceText, counts: list[Quantity]) -> Iterator[list[Quantity]]:
     """两个大人一个小孩 and `2 adults and a child` are each one list; numbers from different clauses are not."""
     text = source.passage.text
     joined = [
@@ -232,7 +232,7 @@ def _lists(source: Source, counts: list[Quantity]) -> Iterator[list[Quantity]]:
     yield listed
 
 
-def _changes(case: Case, sources: list[Source]) -> Iterator[tuple[float, str, Operand]]:
+def _changes(case: Case, sources: list[EvidenceText]) -> Iterator[tuple[float, str, Operand]]:
     """`two more`, 调低两度: what a tool reported under the argument's own name, moved by what the user just said."""
     request = next((source for source in sources if source.role == "user"), None)
     words = set(name_words(case.slot.name))

@@ -1,17 +1,17 @@
 """What a rule is given to judge, and what it answers."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from audit.provenance.conversation import Conversation
-from audit.provenance.lazy import regex
-from audit.provenance.reading.units import Unit
+from audit.language.units import Unit
+from audit.provenance.evidence import EvidenceIndex
 from audit.provenance.schema import Slot
-from audit.provenance.sources import Sources, Support
+from audit.provenance.sources import EvidenceSearch, Support
 
-Finding = Support | Literal["guessed", "unchecked"]
+Verdict = Support | Literal["guessed", "unchecked"]
 
-_NUMBER = regex(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
 _LARGEST = 1e100
 
 
@@ -21,16 +21,16 @@ class Case:
 
     value: Any
     slot: Slot
-    conversation: Conversation
-    sources: Sources  # those that may support it
+    evidence: EvidenceIndex
+    sources: EvidenceSearch  # those that may support it
     group: "Group"
     units: tuple[Unit, ...] | None = None  # what it names if it is a unit, though perhaps none that we know
     number: int | float | None = None  # its value, if that is a number or the text of one
 
 
-def doubt(finding: Finding) -> tuple[bool, bool]:
-    """Orders findings from supported to guessed."""
-    return finding == "guessed", finding == "unchecked"
+def doubt(verdict: Verdict) -> tuple[bool, bool]:
+    """Orders verdicts from supported to guessed."""
+    return verdict == "guessed", verdict == "unchecked"
 
 
 def number_in(value: Any) -> int | float | None:

@@ -5,16 +5,16 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import chain, islice, permutations, product
 
+from audit.language.calendar import SpokenDate
+from audit.language.clock import DAY
+from audit.language.vocabulary import lexicon
 from audit.provenance.passage import BY_TIME
-from audit.provenance.reading.dates import Said
-from audit.provenance.reading.times import DAY
 from audit.provenance.rules.case import Case
 from audit.provenance.rules.dates import YEARS, is_real
 from audit.provenance.rules.moment import judge_moment, whole_dates
 from audit.provenance.rules.pairing import declared_units
 from audit.provenance.schema import name_words
 from audit.provenance.sources import Support
-from audit.provenance.tables import lexicon
 
 _RECENT = 8  # messages
 _LONGEST_STAY = 366  # days
@@ -39,7 +39,7 @@ def _on_a_stopwatch(case: Case, value: float) -> Support | None:
 def _field(case: Case, value: float) -> Support | None:
     """`month=3` for March, `year=2027` for 明年, `hour=23` for 11 pm."""
     fields = {word.removesuffix("s") for word in name_words(case.slot.name)}
-    for source in case.conversation.from_user.latest(_RECENT):
+    for source in case.evidence.from_user.latest(_RECENT):
         passage = source.passage
         for key, spans in chain(islice(passage.by_date.items(), _MOST_DATES), passage.by_time.items()):
             if any(value == part and field in fields for field, part in _parts(case, key)):
@@ -51,7 +51,7 @@ def _parts(case: Case, said: Hashable) -> Iterator[tuple[str, object]]:
     """The fields of a date as said, or of a minute of the day."""
     if isinstance(said, int):
         yield from (("hour", said // 60), ("time", said // 60), ("minute", said % 60))
-    if not isinstance(said, Said):
+    if not isinstance(said, SpokenDate):
         return
     if isinstance(said.what, tuple):
         yield from zip(("month", "day"), said.what, strict=True)
@@ -60,7 +60,7 @@ def _parts(case: Case, said: Hashable) -> Iterator[tuple[str, object]]:
             yield from ((field, said.what), (field, said.what + 1), (field, (said.what + 1) % 7))
     else:
         yield said.form, said.what
-    for today in case.conversation.todays():
+    for today in case.evidence.todays():
         if said.form == "days" and isinstance(said.what, int) and today.year in YEARS:
             day = today + timedelta(said.what)
             yield from (("year", day.year), ("month", day.month), ("day", day.day))
@@ -78,7 +78,7 @@ def _days_between(case: Case, value: float) -> Support | None:
     dates = list(islice(_dates_beside(case), 4))
     if len(dates) == 1 and value in range(1, _LONGEST_STAY) and dates[0][1].year in YEARS:
         end = dates[0][1] + timedelta(value)
-        dates.append((replace(dates[0][0], value=end.isoformat(), sources=case.conversation.from_user), end))
+        dates.append((replace(dates[0][0], value=end.isoformat(), sources=case.evidence.from_user), end))
     for (first, start), (last, end) in permutations(dates, 2):
         if (end - start).days in (value, value - 1):
             opening, closing = judge_moment(first), judge_moment(last)
@@ -90,7 +90,7 @@ def _days_between(case: Case, value: float) -> Support | None:
 def _time_between(case: Case, value: float) -> Support | None:
     """`duration_minutes=120` for "from 2 to 4 pm"."""
     minutes = value * declared_units(case.slot)[0].sizes[0] / 60
-    for source in case.conversation.from_user.latest(_RECENT) if 0 < minutes < DAY else ():
+    for source in case.evidence.from_user.latest(_RECENT) if 0 < minutes < DAY else ():
         passage, times = source.passage, source.passage.by_time
         for minute in (key for key in islice(times, _MOST_DATES) if isinstance(key, int)):
             for (start, gap), (resume, end) in product(times[minute][:4], times.get(minute + minutes, ())[:4]):

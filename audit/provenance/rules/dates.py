@@ -4,19 +4,20 @@ from collections.abc import Hashable, Iterator
 from datetime import date, timedelta
 from itertools import islice
 
-from audit.provenance.passage import BY_DATE, BY_VALUE, Passage, Span
-from audit.provenance.reading.dates import Said, days_in, year_shift
-from audit.provenance.reading.text import skip_spaces_back
-from audit.provenance.rules.case import Case, Finding
+from audit.language.calendar import SpokenDate
+from audit.language.dates import days_in, year_shift
+from audit.language.text import Span, skip_spaces_back
+from audit.language.vocabulary import lexicon
+from audit.provenance.passage import BY_DATE, BY_VALUE, Passage
+from audit.provenance.rules.case import Case, Verdict
 from audit.provenance.sources import Support
-from audit.provenance.tables import lexicon
 
 YEARS = range(1000, 3000)
 _LEAP_YEAR = 2000  # stands in where no year is known, so that 29 February is a date
 _MOST_DATES = 64  # looked at in one message
 
 
-def is_real(said: Said) -> bool:
+def is_real(said: SpokenDate) -> bool:
     month, day = said.what if isinstance(said.what, tuple) else (said.what, 1)
     try:
         return date(said.within or _LEAP_YEAR, int(month), day).year in YEARS
@@ -24,9 +25,9 @@ def is_real(said: Said) -> bool:
         return False
 
 
-def judge_date(case: Case, said: Said) -> Finding:
+def judge_date(case: Case, said: SpokenDate) -> Verdict:
     as_written = next((Support(source, *span) for source, span in case.sources.find(BY_DATE, said)), None)
-    todays = case.conversation.todays()
+    todays = case.evidence.todays()
     days = _days_meant(said, todays)
     found = [as_written, *(_support(case, day, todays, has_year=bool(said.within)) for day in days)]
     if supports := [support for support in found if support]:
@@ -34,12 +35,12 @@ def judge_date(case: Case, said: Said) -> Finding:
     for day in days:
         if support := _after_a_stay(case, day, todays):
             return support
-    if any(case.conversation.from_user.find(BY_DATE, "unplaceable")):
+    if any(case.evidence.from_user.find(BY_DATE, "unplaceable")):
         return "unchecked"
     return "unchecked" if not todays and any(_may_be_relative(case, day) for day in days) else "guessed"
 
 
-def _days_meant(said: Said, todays: list[date]) -> list[date]:
+def _days_meant(said: SpokenDate, todays: list[date]) -> list[date]:
     """A value with no year is in this year or the next, and a month stands for its first day."""
     years = [said.within] if said.within else sorted({today.year + shift for today in todays for shift in (0, 1)})
     month, day = said.what if isinstance(said.what, tuple) else (int(said.what), 1)
@@ -48,20 +49,20 @@ def _days_meant(said: Said, todays: list[date]) -> list[date]:
 
 def _may_be_relative(case: Case, day: date) -> bool:
     """With no today to count from, whether the user's "tomorrow" or "on Friday" could be this day."""
-    find = case.conversation.from_user.find
+    find = case.evidence.from_user.find
     dates_in_call = sum(isinstance(other.value, str) and other.value[:4].isdigit() for other in case.group.texts)
     if len({(source, span) for source, span in find(BY_DATE, "day")}) >= max(dates_in_call, 1):
         return False  # the user named every date outright
     keys: list[Hashable] = ["days", "months", "period"]
     for shift in (None, -1, 0, 1, 2):
-        keys += Said("weekday", day.weekday(), shift), Said("day of month", day.day, shift)
+        keys += SpokenDate("weekday", day.weekday(), shift), SpokenDate("day of month", day.day, shift)
     return any(any(find(BY_DATE, key)) for key in keys)
 
 
 def _support(case: Case, day: date, todays: list[date], has_year: bool = True) -> Support | None:
     """The user's own words for a day come before a system prompt's."""
     year_is_near = not todays or not has_year or abs(day.year - todays[0].year) <= 1 or _names_year(case, day.year)
-    keys: list[tuple[Said, date | None]] = [(said, None) for said in _absolute_ways(day, year_is_near)]
+    keys: list[tuple[SpokenDate, date | None]] = [(said, None) for said in _absolute_ways(day, year_is_near)]
     keys += [(said, today) for today in todays for said in _relative_ways(day, today)]
     best = None
     for said, today in keys:
@@ -81,7 +82,7 @@ def _support(case: Case, day: date, todays: list[date], has_year: bool = True) -
     return best or _in_a_named_month(case, day)
 
 
-def _is_a_stretch(said: Said) -> bool:
+def _is_a_stretch(said: SpokenDate) -> bool:
     """`Next week` gives the ends of a range, but no single date."""
     return said.form in ("month", "quarter", "half", "year", "period") and said.what != "weekend"
 
@@ -94,59 +95,59 @@ def _names_year(case: Case, year: int) -> bool:
     return any(case.sources.find(BY_VALUE, year))
 
 
-def _absolute_ways(day: date, year_is_near: bool) -> Iterator[Said]:
+def _absolute_ways(day: date, year_is_near: bool) -> Iterator[SpokenDate]:
     """A day, and the months, quarters and years that it opens or closes."""
     opens, closes = day.day == 1, (day + timedelta(1)).day == 1
     for year in (day.year, None) if year_is_near else (day.year,):
-        yield Said("day", (day.month, day.day), year)
+        yield SpokenDate("day", (day.month, day.day), year)
         if opens or closes:
-            yield Said("month", day.month, year)
+            yield SpokenDate("month", day.month, year)
     if year_is_near and ((opens and day.month % 3 == 1) or (closes and day.month % 3 == 0)):
-        yield Said("quarter", (day.month + 2) // 3)
+        yield SpokenDate("quarter", (day.month + 2) // 3)
     if year_is_near and (day.month, day.day) in ((1, 1), (6, 30), (7, 1), (12, 31)):
-        yield Said("half", (day.month + 5) // 6)
+        yield SpokenDate("half", (day.month + 5) // 6)
     if (day.month, day.day) in ((1, 1), (12, 31)):
-        yield Said("year", day.year)
+        yield SpokenDate("year", day.year)
 
 
-def _relative_ways(day: date, today: date) -> Iterator[Said]:
+def _relative_ways(day: date, today: date) -> Iterator[SpokenDate]:
     days = (day - today).days
     weeks = (days + today.weekday()) // 7
     months = (day.year - today.year) * 12 + day.month - today.month
     opens, closes = day.day == 1, (day + timedelta(1)).day == 1
-    yield Said("days", days)
-    yield Said("weekday", day.weekday(), weeks)
-    yield Said("day of month", day.day, months)
+    yield SpokenDate("days", days)
+    yield SpokenDate("weekday", day.weekday(), weeks)
+    yield SpokenDate("day of month", day.day, months)
     if -7 <= days <= 7:
-        yield Said("weekday", day.weekday())
+        yield SpokenDate("weekday", day.weekday())
     if -31 <= days <= 31:
-        yield Said("day of month", day.day)
+        yield SpokenDate("day of month", day.day)
     if abs(day.day - today.day) <= 1 or opens or closes:
-        yield Said("months", months)
+        yield SpokenDate("months", months)
     if day.weekday() in (0, 4, 6) or days in (-7, 7):
-        yield Said("period", "week", weeks)
+        yield SpokenDate("period", "week", weeks)
     if day.weekday() >= 5:
-        yield Said("period", "weekend", weeks)
+        yield SpokenDate("period", "weekend", weeks)
     if opens or closes or day.day == today.day:
-        yield Said("period", "month", months)
+        yield SpokenDate("period", "month", months)
     if (opens and day.month % 3 == 1) or (closes and day.month % 3 == 0):
-        yield Said("period", "quarter", (months + (today.month - 1) % 3) // 3)
+        yield SpokenDate("period", "quarter", (months + (today.month - 1) % 3) // 3)
     if (day.month, day.day) in ((1, 1), (12, 31), (today.month, today.day)):
-        yield Said("period", "year", day.year - today.year)
+        yield SpokenDate("period", "year", day.year - today.year)
 
 
 def _in_a_named_month(case: Case, day: date) -> Support | None:
     """The 8号 of 3月5日到8号."""
-    for source, span in case.conversation.user_wording.find(BY_DATE, Said("day of month", day.day)):
+    for source, span in case.evidence.user_wording.find(BY_DATE, SpokenDate("day of month", day.day)):
         for said in islice(source.passage.by_date, _MOST_DATES):
-            if isinstance(said, Said) and isinstance(said.what, tuple) and said.what[0] == day.month:
+            if isinstance(said, SpokenDate) and isinstance(said.what, tuple) and said.what[0] == day.month:
                 return Support(source, *span)
     return None
 
 
 def _after_a_stay(case: Case, day: date, todays: list[date]) -> Support | None:
     """A given date, moved by a number of days that the user gave: three nights from Friday."""
-    for source in case.conversation.from_user.latest(3):
+    for source in case.evidence.from_user.latest(3):
         for days, span in islice(_stays(source.passage), 4):
             for shift in (days, days - 1, -days):
                 start = day - timedelta(shift)

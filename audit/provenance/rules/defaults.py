@@ -2,7 +2,7 @@
 
 import re
 
-from audit.provenance.reading.text import fold
+from audit.language.text import fold
 from audit.provenance.schema import Slot, as_text
 
 _BEFORE = (

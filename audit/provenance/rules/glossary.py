@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from audit.provenance.reading.text import split_name
+from audit.language.text import split_name
+from audit.language.vocabulary import table
 from audit.provenance.rules.case import Case
 from audit.provenance.rules.wording import said
 from audit.provenance.sources import Support
-from audit.provenance.tables import table
 
 
 @cache

@@ -1,15 +1,16 @@
 """An id, a phone number, an address on the web or a path must have been given whole, with exact edges."""
 
-from audit.provenance.lazy import regex
+import re
+
+from audit.language.text import ALPHANUMERIC, DIGITS, fold, skip_spaces_back
+from audit.language.words import stems_of, words_of
 from audit.provenance.passage import BY_DIGITS
-from audit.provenance.reading.text import ALPHANUMERIC, DIGITS, fold, skip_spaces_back
-from audit.provenance.reading.words import stems_of, words_of
-from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.case import Case, Verdict
 from audit.provenance.sources import Support
 
-_WEB_PREFIX = regex(r"^(?:[a-z]{2,10}://)?(?:www\.)?")
-_PHONE = regex(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
-_PREFIXED = regex(r"([a-z]{1,20}[-_]?)([0-9]{3,})")
+_WEB_PREFIX = re.compile(r"^(?:[a-z]{2,10}://)?(?:www\.)?")
+_PHONE = re.compile(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
+_PREFIXED = re.compile(r"([a-z]{1,20}[-_]?)([0-9]{3,})")
 _JOINS = ("-", "_", ".")
 _LONGEST = 2000
 
@@ -24,7 +25,7 @@ def is_identifier(case: Case) -> bool:
     return is_latin and " " not in value and ("@" in value or not DIGITS.isdisjoint(value))
 
 
-def judge_identifier(case: Case) -> Finding:
+def judge_identifier(case: Case) -> Verdict:
     text = fold(case.value)
     spellings = [text, _WEB_PREFIX.sub("", text)]
     if "@" in text:

@@ -1,28 +1,27 @@
 """A number must have been given, in the unit that its argument is counted in, or follow from numbers that were."""
 
 from collections import Counter
-from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
+from audit.language.measure import Quantity
+from audit.language.units import Unit
+from audit.language.vocabulary import lexicon, table
 from audit.provenance.passage import BY_DATE, BY_DIGITS, BY_KIND, BY_VALUE, number_key
-from audit.provenance.reading.measure import Quantity
-from audit.provenance.reading.units import Unit
 from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import calculation, conversion, is_only_a_limit, minor_units, show
-from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.case import Case, Verdict
 from audit.provenance.rules.date_parts import from_calendar
 from audit.provenance.rules.pairing import declared_units, paired_units, usual_units
 from audit.provenance.rules.wording import described_as, said
 from audit.provenance.schema import Slot, as_text, last_word_traits
-from audit.provenance.sources import Source, Support
-from audit.provenance.tables import lexicon, table
+from audit.provenance.sources import EvidenceText, Support
 
 _FIRST_TIMESTAMP = 10**9
 _RATE_REACH = 20  # characters between "interest rate" and its number
 
 
-def judge_number(case: Case, value: float) -> Finding:
+def judge_number(case: Case, value: float) -> Verdict:
     for rule in _RULES:
         if support := rule(case, value):
             return support
@@ -45,7 +44,7 @@ def _given(case: Case, value: float) -> Support | None:
     return None
 
 
-def _fits(case: Case, source: Source, quantity: Quantity) -> bool:
+def _fits(case: Case, source: EvidenceText, quantity: Quantity) -> bool:
     slot, declared = case.slot, declared_units(case.slot)
     if is_only_a_limit(case, source, quantity):
         return False
@@ -72,7 +71,7 @@ def _fits(case: Case, source: Source, quantity: Quantity) -> bool:
     return True
 
 
-def _is_a_share(source: Source, quantity: Quantity) -> bool:
+def _is_a_share(source: EvidenceText, quantity: Quantity) -> bool:
     """The 15 of 15%, and the 30 of 三成."""
     text = source.passage.text
     return text[quantity.end - 1] in "折成" or bool(lexicon("numerals", "percent").before(text, quantity.end))
@@ -82,7 +81,7 @@ def _is_physical(units: tuple[Unit, ...]) -> bool:
     return bool(units) and units[0].kind in ("time", "length", "mass", "volume", "area", "data")
 
 
-def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> bool:
+def _measures_something_else(slot: Slot, source: EvidenceText, quantity: Quantity) -> bool:
     """An invented value often equals some number in the text: three nights are not three guests."""
     wanted, given = last_word_traits(slot.name), last_word_traits(quantity.label)
     is_a_price = "price" in given or bool(
@@ -116,7 +115,6 @@ def _described(case: Case, value: float) -> Support | None:
     return described_as(case, text) or (glossary.synonym(case, text) if case.slot.has("percentage") else None)
 
 
-@lru_cache(maxsize=2048)
 def _scale(slot: Slot) -> int:
     """For an argument that is counted "in millions" or in 万元."""
     scales: dict[str, int] = table("arithmetic")["scales"] if slot.description else {}
@@ -182,10 +180,10 @@ def _is_beyond_rules(case: Case, value: float) -> bool:
     if (slot.is_named("paging") and value in (0, 1)) or (slot.is_named("floor") and value == 0):
         return True
     if slot.has("count") and 1 <= value <= 4:  # "for my wife and me"
-        turns = case.conversation.user_wording.latest(3)
+        turns = case.evidence.user_wording.latest(3)
         return any(lexicon("arithmetic", "company").occurs_in(source.passage.text[:500]) for source in turns)
     if slot.is_named("coordinate"):  # looked up for a named place, unless the user gave coordinates
-        bare = case.conversation.user_wording.find(BY_KIND, "bare")
+        bare = case.evidence.user_wording.find(BY_KIND, "bare")
         return not any(quantity.value % 1 for _, quantity in bare)
     if slot.is_named("instant") and value >= _FIRST_TIMESTAMP:
         forms = ("day", "days", "weekday", "period", "month")

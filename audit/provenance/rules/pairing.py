@@ -1,18 +1,18 @@
 """Tells which arguments are units, which number each belongs to, and what unit a number's own name gives it."""
 
-from functools import lru_cache
+import re
 from typing import Any, Literal
 
-from audit.provenance.lazy import regex
-from audit.provenance.reading.text import fold, skip_spaces, skip_spaces_back
-from audit.provenance.reading.units import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
+from audit.language.phrases import LETTERS
+from audit.language.text import fold, skip_spaces, skip_spaces_back
+from audit.language.units import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
+from audit.language.vocabulary import lexicon, table
 from audit.provenance.rules.case import Case
 from audit.provenance.schema import Slot, name_words, trait_names
-from audit.provenance.tables import LETTERS, lexicon, table
 
 UnitRole = Literal["source", "target", "either"]
 
-_OPENING = regex(r"[a-z]+|[^\x00-\x7f]|\$")
+_OPENING = re.compile(r"[a-z]+|[^\x00-\x7f]|\$")
 _LONGEST_UNIT = 32
 
 
@@ -21,7 +21,6 @@ def unit_named_by(value: Any, slot: Slot) -> tuple[Unit, ...] | None:
     return _unit_named_by(value, slot) if isinstance(value, str) and 0 < len(value) <= _LONGEST_UNIT else None
 
 
-@lru_cache(maxsize=4096)
 def _unit_named_by(value: str, slot: Slot) -> tuple[Unit, ...] | None:
     units, words = units_named(value), name_words(slot.name)
     if slot.is_named("unit") and (units or not slot.is_named("other_unit")):
@@ -57,7 +56,6 @@ def role_of(unit: Case) -> UnitRole:
     return "source" if has_target else "either"
 
 
-@lru_cache(maxsize=2048)
 def _stated_role(slot: Slot) -> UnitRole | None:
     if slot.is_named("target") != slot.is_named("source"):
         return "target" if slot.is_named("target") else "source"
@@ -100,7 +98,6 @@ def paired_units(number: Case) -> tuple[Unit, ...]:
     return ()
 
 
-@lru_cache(maxsize=2048)
 def declared_units(slot: Slot) -> tuple[Unit, ...]:
     """The unit that a number's name or description gives it: `amount_fen`, "in minutes", 单位元."""
     in_name, described = _in_name(slot.name), _in_description(slot.description)

@@ -2,25 +2,25 @@
 
 import re
 
-from audit.provenance.lazy import regex
+from audit.language.quantities import quantities_in
+from audit.language.text import DIGITS, fold, split_name
+from audit.language.vocabulary import lexicon
+from audit.language.words import one_slip_apart, stem, stems_of, words_of
+from audit.language.zh.script import has_chinese, is_chinese
 from audit.provenance.passage import BY_OUTLINE, BY_VALUE, Passage, number_key
-from audit.provenance.reading.quantities import quantities_in
-from audit.provenance.reading.text import DIGITS, fold, has_chinese, is_chinese, split_name
-from audit.provenance.reading.words import one_slip_apart, stem, stems_of, words_of
 from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import conversion
-from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.case import Case, Verdict
 from audit.provenance.rules.moment import judge_worded_moment
 from audit.provenance.rules.wording import declined, described_as, is_described, said
 from audit.provenance.schema import as_text, name_words
 from audit.provenance.sources import Support
-from audit.provenance.tables import lexicon
 
-_CODE = regex(r"[\n{};`=<>]|\w\(|\$\(|&&|\|\|| --?[a-z]|\*\.|[0-9)] ?[*+^] ?[0-9(a-z]")
-_ORDINARY_WORD = regex(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
-_NAMED_PLACE = regex(r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time|[^么的个段]时间|时区")
-_FILE = regex(r"(?<=/)[^/]+\.[a-z]{1,5}$")
-_TERM = regex(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
+_CODE = re.compile(r"[\n{};`=<>]|\w\(|\$\(|&&|\|\|| --?[a-z]|\*\.|[0-9)] ?[*+^] ?[0-9(a-z]")
+_ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
+_NAMED_PLACE = re.compile(r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time|[^么的个段]时间|时区")
+_FILE = re.compile(r"(?<=/)[^/]+\.[a-z]{1,5}$")
+_TERM = re.compile(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
 _MOST_WORDS = 8  # of a name; more are a sentence
 _MOST_CHARACTERS = 20
 _LONGEST_MEMBER = 64
@@ -48,7 +48,7 @@ def is_prose(case: Case) -> bool:
     return len(value) > 200 or words > _MOST_WORDS or is_sentence or bool(_CODE.search(value))
 
 
-def judge_choice(case: Case) -> Finding:
+def judge_choice(case: Case) -> Verdict:
     """A member of an enum."""
     if support := _member(case, case.value):
         return support
@@ -113,7 +113,7 @@ def _declined_in_any_words(case: Case, phrase: str) -> Support | None:
     return next(filter(None, (declined(case, name) for name in names)), None)
 
 
-def judge_name(case: Case) -> Finding:
+def judge_name(case: Case) -> Verdict:
     value: str = case.value
     if support := glossary.synonym(case, value) or described_as(case, value) or _completed(case, value):
         return support
@@ -196,7 +196,7 @@ def _by_terms(case: Case, value: str, least: float) -> Support | None:
             weight, found = weight + 1, found + 1
             supports.append(support)
         elif term[0] in DIGITS:
-            if len(term) > 9 or not any(case.conversation.from_user.find(BY_VALUE, int(term))):
+            if len(term) > 9 or not any(case.evidence.from_user.find(BY_VALUE, int(term))):
                 return None
         elif stem(term) not in known:
             weight += 1
@@ -231,7 +231,7 @@ def _misspelt(case: Case, value: str) -> Support | None:
     for place, word in enumerate(words[:4]):
         wanted = stem(word)
         for length in (len(wanted) - 1, len(wanted), len(wanted) + 1) if len(word) > 5 else ():
-            for _, written in case.conversation.user_wording.find(BY_OUTLINE, (wanted[0], length)):
+            for _, written in case.evidence.user_wording.find(BY_OUTLINE, (wanted[0], length)):
                 if one_slip_apart(wanted, written):
                     stems = (*map(stem, words[:place]), written, *map(stem, words[place + 1 :]))
                     if support := next(case.sources.find_words(stems), None):
@@ -248,7 +248,7 @@ def _abbreviated(case: Case, value: str) -> Support | None:
         return support if support and support.source.passage.quote(support.start, support.end).isupper() else None
     if not (2 <= len(value) <= 6 and value.isascii() and value.isalpha() and value[-1].isupper()):
         return None
-    for source in case.conversation.user_wording.latest(4):
+    for source in case.evidence.user_wording.latest(4):
         found = list(_TERM.finditer(source.passage.text, 0, 2000))
         telling = [word for word in found if word[0] not in lexicon("words", "common")]
         for run in (telling, found):
@@ -270,14 +270,14 @@ def _is_a_term(passage: Passage, words: list[re.Match[str]]) -> bool:
 def _is_the_users_language(case: Case) -> bool:
     """Nobody asks for Chinese in Chinese."""
     names = {fold(case.value), *glossary.names_for(case.value)}
-    return case.slot.is_named("language") and not names.isdisjoint(case.conversation.languages)
+    return case.slot.is_named("language") and not names.isdisjoint(case.evidence.languages)
 
 
 def _needs_translation(case: Case) -> bool:
     language = "zh" if has_chinese(case.value) else "en"
     if language == "en" and not _ORDINARY_WORD.search(fold(case.value)):
         return False  # `csv` is the same in any language
-    return bool(case.conversation.languages) and language not in case.conversation.languages
+    return bool(case.evidence.languages) and language not in case.evidence.languages
 
 
 def _needs_knowledge(case: Case) -> bool:
@@ -285,7 +285,7 @@ def _needs_knowledge(case: Case) -> bool:
     value: str = case.value
     if case.slot.is_named("intent"):
         return True
-    turns = [source.passage.original[:2000] for source in case.conversation.user_wording.latest(4)]
+    turns = [source.passage.original[:2000] for source in case.evidence.user_wording.latest(4)]
     if case.slot.is_named("time_zone"):
         return any(_NAMED_PLACE.search(turn) for turn in turns)
     if glossary.is_proper_name(value.partition(",")[0]):

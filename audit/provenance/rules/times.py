@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from audit.language.clock import DAY
+from audit.language.measure import Quantity
+from audit.language.text import skip_spaces
+from audit.language.vocabulary import lexicon
 from audit.provenance.passage import BY_KIND, BY_TIME
-from audit.provenance.reading.measure import Quantity
-from audit.provenance.reading.text import skip_spaces
-from audit.provenance.reading.times import DAY
-from audit.provenance.rules.case import Case, Finding
-from audit.provenance.sources import Source, Support
-from audit.provenance.tables import lexicon
+from audit.provenance.rules.case import Case, Verdict
+from audit.provenance.sources import EvidenceText, Support
 
 
-def judge_time(case: Case, minute: int, has_zone: bool) -> Finding:
+def judge_time(case: Case, minute: int, has_zone: bool) -> Verdict:
     for source, (start, end) in case.sources.find(BY_TIME, minute):
         return Support(source, start, end)
     for source, quantity, minutes in _durations(case):
@@ -26,8 +26,8 @@ def judge_time(case: Case, minute: int, has_zone: bool) -> Finding:
     return "guessed"
 
 
-def _durations(case: Case) -> Iterator[tuple[Source, Quantity, int]]:
-    for source, quantity in case.conversation.from_user.find(BY_KIND, "time"):
+def _durations(case: Case) -> Iterator[tuple[EvidenceText, Quantity, int]]:
+    for source, quantity in case.evidence.from_user.find(BY_KIND, "time"):
         for unit in quantity.units:
             if unit.kind == "time" and 1 <= (minutes := float(quantity.value) * unit.sizes[0] / 60) < DAY:
                 yield source, quantity, round(minutes)
@@ -41,7 +41,7 @@ def _is_from_now(text: str, quantity: Quantity) -> bool:
 def _may_be_in_another_zone(case: Case, minute: int) -> bool:
     """Whether the user gave a time that is whole hours away, and not merely in the other half of the day."""
     shifts = (hours * 60 for hours in range(1, 24) if hours != 12)
-    return any(any(case.conversation.from_user.find(BY_TIME, (minute + shift) % DAY)) for shift in shifts)
+    return any(any(case.evidence.from_user.find(BY_TIME, (minute + shift) % DAY)) for shift in shifts)
 
 
 def _clock(minute: int) -> str:

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 
+from audit.language.measure import Quantity
+from audit.language.mentions import Mention
+from audit.language.units import Unit
+from audit.language.vocabulary import lexicon
 from audit.provenance.passage import BY_UNIT, BY_VALUE, RETRACTIONS, number_key
-from audit.provenance.reading.measure import Quantity
-from audit.provenance.reading.mentions import Mention
-from audit.provenance.reading.units import Unit
 from audit.provenance.rules import glossary
 from audit.provenance.rules.arithmetic import conversion
-from audit.provenance.rules.case import Case, Finding
+from audit.provenance.rules.case import Case, Verdict
 from audit.provenance.rules.pairing import UnitRole, numbers_of, role_of, system_members
 from audit.provenance.rules.wording import described_as, said
-from audit.provenance.sources import Source, Support
-from audit.provenance.tables import lexicon
+from audit.provenance.sources import EvidenceText, Support
 
 _LONGEST_FOLLOW_UP = 48  # characters of a turn such as "and what about 5?"
 _LONGEST_CORRECTION = 24  # characters between a slip and what puts it right
 
-Given = tuple[Source, Quantity]
+Given = tuple[EvidenceText, Quantity]
 
 
-def judge_unit(case: Case) -> Finding:
+def judge_unit(case: Case) -> Verdict:
     if not case.units:
         return _unlisted(case) or "guessed"
     role = role_of(case)
@@ -41,7 +41,7 @@ def _unlisted(case: Case) -> Support | None:
     return None
 
 
-def _as_target(case: Case, units: tuple[Unit, ...]) -> Iterator[tuple[Source, Mention]]:
+def _as_target(case: Case, units: tuple[Unit, ...]) -> Iterator[tuple[EvidenceText, Mention]]:
     """The mentions that could ask for this unit, best first."""
     weaker = []
     for source, mention in _mentions(case, units):
@@ -52,7 +52,7 @@ def _as_target(case: Case, units: tuple[Unit, ...]) -> Iterator[tuple[Source, Me
     yield from weaker
 
 
-def _as_measure(case: Case, units: tuple[Unit, ...], role: UnitRole) -> Iterator[tuple[Source, Mention]]:
+def _as_measure(case: Case, units: tuple[Unit, ...], role: UnitRole) -> Iterator[tuple[EvidenceText, Mention]]:
     """The mentions that could give this unit to the call's number, best first."""
     given: list[Given] = []
     for number in numbers_of(case):
@@ -79,12 +79,12 @@ def _as_measure(case: Case, units: tuple[Unit, ...], role: UnitRole) -> Iterator
             yield source, mention
 
 
-def _mentions(case: Case, units: tuple[Unit, ...]) -> Iterator[tuple[Source, Mention]]:
+def _mentions(case: Case, units: tuple[Unit, ...]) -> Iterator[tuple[EvidenceText, Mention]]:
     for unit in units:
         yield from case.sources.find(BY_UNIT, unit)
 
 
-def _is_loose(source: Source, mention: Mention) -> bool:
+def _is_loose(source: EvidenceText, mention: Mention) -> bool:
     """Named for no part in particular, or among options from which the user picked."""
     return mention.part == "free" or (mention.part == "option" and source.role == "assistant")
 
@@ -93,7 +93,7 @@ def _units_elsewhere(case: Case) -> set[Unit]:
     return {unit for other in case.group.units if other is not case for unit in other.units or ()}
 
 
-def _place(source: Source, mention: Mention) -> tuple[int, int]:
+def _place(source: EvidenceText, mention: Mention) -> tuple[int, int]:
     return source.message, mention.word.start
 
 
@@ -117,7 +117,7 @@ def _leaves_the_dollar_open(given: Given, unit: Unit) -> bool:
     return unit.symbol in lexicon("measures", "dollars") and name in lexicon("measures", "any_dollar")
 
 
-def _is_wanted(case: Case, source: Source, mention: Mention) -> bool:
+def _is_wanted(case: Case, source: EvidenceText, mention: Mention) -> bool:
     """A unit on a number is no target, except a currency that the context prices something else in."""
     if mention.part != "attached" or not mention.quantity:
         return False
@@ -127,7 +127,7 @@ def _is_wanted(case: Case, source: Source, mention: Mention) -> bool:
     )
 
 
-def _carries_over(source: Source, mention: Mention, given: list[Given]) -> bool:
+def _carries_over(source: EvidenceText, mention: Mention, given: list[Given]) -> bool:
     """Whether the unit of another number also serves ours."""
     if not given or mention.word.units[0].kind == "money":
         return True  # there is no number to belong to, or the talk is all in one currency
@@ -139,10 +139,10 @@ def _carries_over(source: Source, mention: Mention, given: list[Given]) -> bool:
     return len(gap) <= _LONGEST_CORRECTION and lexicon("measures", "corrections").occurs_in(gap)
 
 
-def _is_retracted(case: Case, role: UnitRole, source: Source, mention: Mention) -> bool:
+def _is_retracted(case: Case, role: UnitRole, source: EvidenceText, mention: Mention) -> bool:
     """Whether the user denied this unit, or later put another in its place."""
     units = case.units or ()
-    for later_source, later in case.conversation.user_wording.find(RETRACTIONS, units[0].kind):
+    for later_source, later in case.evidence.user_wording.find(RETRACTIONS, units[0].kind):
         if source.role != "system" and _place(later_source, later) < _place(source, mention):
             return False
         if any(unit in units for unit in later.word.units):

@@ -1,21 +1,21 @@
 """Looks for a value's own words, or for the words that its schema describes it by."""
 
 import re
-from functools import lru_cache
 
-from audit.provenance.lazy import regex
-from audit.provenance.reading.text import DIGITS, fold, is_chinese, skip_spaces, skip_spaces_back, split_name
-from audit.provenance.reading.words import stem, stems_of, words_of
+from audit.language.phrases import LETTERS
+from audit.language.text import DIGITS, fold, skip_spaces, skip_spaces_back, split_name
+from audit.language.vocabulary import lexicon
+from audit.language.words import stem, stems_of, words_of
+from audit.language.zh.script import is_chinese
 from audit.provenance.rules.case import Case
 from audit.provenance.sources import Support
-from audit.provenance.tables import LETTERS, lexicon
 
 _GLOSS_AFTER = (
     r"""["'`]?\s*(?:=|:|-+ |\(|—|->|→|表示|代表|为|是|即|指|for |means |is for |if |when )\s*([^,，;。\n)=]+)"""
 )
 _GLOSS_BEFORE = r"""([^\s,，;。、:()=]+)\s*(?:\(|=|:|用|填|传)\s*["'`]?"""
-_LIST_GOES_ON = regex(r"(?:, [a-z_-]+(?: [a-z]+)?){1,8},? (?:or|and) ")
-_ALTERNATIVES = regex(r"[、/]| or |或者?|\. ")
+_LIST_GOES_ON = re.compile(r"(?:, [a-z_-]+(?: [a-z]+)?){1,8},? (?:or|and) ")
+_ALTERNATIVES = re.compile(r"[、/]| or |或者?|\. ")
 
 
 def said(case: Case, phrase: str) -> Support | None:
@@ -29,7 +29,7 @@ def said(case: Case, phrase: str) -> Support | None:
 
 def declined(case: Case, phrase: str) -> Support | None:
     """Where the user asked to go without it: `no colour`, 不加糖."""
-    for support in case.conversation.user_wording.find_words(stems_of(split_name(phrase))):
+    for support in case.evidence.user_wording.find_words(stems_of(split_name(phrase))):
         text = support.source.passage.text
         end = skip_spaces_back(text, support.start)
         if (cue := lexicon("words", "without").before(text, end)) and not _asks(text, end):
@@ -37,7 +37,6 @@ def declined(case: Case, phrase: str) -> Support | None:
     return None
 
 
-@lru_cache(maxsize=4096)
 def _short_spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
     plain, split = fold(phrase), split_name(phrase)
     joined = "".join(words_of(plain))
@@ -108,7 +107,6 @@ def described_as(case: Case, member: str) -> Support | None:
     return None
 
 
-@lru_cache(maxsize=1024)
 def _glosses(member: str, description: str) -> tuple[str, ...]:
     if not member or member not in description:
         return ()

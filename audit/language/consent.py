@@ -1,0 +1,114 @@
+"""Decides how much of what the assistant had just put forward a user's reply took up."""
+
+import re
+
+from audit.language.languages import is_unspaced, pattern
+from audit.language.mentions import mentions_in
+from audit.language.numerals import numerals_in
+from audit.language.phrases import Lexicon
+from audit.language.quantities import quantities_in
+from audit.language.redaction import blanked, redact_proposal
+from audit.language.text import fold, sentences
+from audit.language.units import units_named
+from audit.language.vocabulary import cues, lexicon
+
+_OPENING = 80  # characters of a reply in which it agrees or objects
+_LONGEST_QUESTION = 200
+_IMPERATIVE = pattern("imperative")
+_CLAUSE = re.compile(r"[^,，.。!;~…\n]+")
+
+
+def accepted(offer: str, reply: str) -> str | None:
+    """The offer, folded, with all that the reply left open blanked out. None if it accepted nothing."""
+    opening = fold(reply[:_OPENING])
+    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(opening)]
+    clauses = [clause for clause in clauses if clause]
+    if not clauses or _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
+        return None
+    text = fold(offer)
+    if _picks(clauses[0]):
+        return text
+    if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and proposes(text):
+        return _as_amended(redact_proposal(text), opening)
+    if len(offer) <= _LONGEST_QUESTION and numerals_in(opening):
+        return _unit_asked_in(text)
+    return None
+
+
+def _as_amended(offer: str, reply: str) -> str:
+    """`Yes, but make it $30` does not accept the offer's one amount."""
+    if lexicon("dialogue", "amendments").occurs_in(reply):
+        offered, wanted = ([q for q in quantities_in(text) if q.form == "plain"] for text in (offer, reply))
+        if len(offered) == len(wanted) == 1 and wanted[0].units in ((), offered[0].units):
+            return blanked(offer, [(offered[0].start, offered[0].end)])
+    return offer
+
+
+def leaves_open(reply: str) -> bool:
+    """Whether it only asks something, so that the offer still stands once that is answered."""
+    opening = fold(reply[:_OPENING]).strip()
+    return opening.endswith(("?", *cues("question_endings"))) and not _objects(opening)
+
+
+def _words(entry: str) -> Lexicon:
+    return lexicon("dialogue", entry)
+
+
+def _without_hesitation(clause: str) -> str:
+    while word := _words("hesitation").at(clause, 0):
+        clause = clause[len(word) :].lstrip()
+    return clause
+
+
+def _objects(clause: str) -> bool:
+    return _words("objections").occurs_in(clause) and not _words("no_objections").at(clause, 0)
+
+
+def _repeats_the_verb(clause: str, offer: str) -> bool:
+    """`send it` after "shall I send $20?", 退吧 after 给您退15元."""
+    found = _IMPERATIVE.fullmatch(clause)
+    verb = found and found[found.lastindex or 0]
+    return bool(verb and verb in offer and not units_named(verb))
+
+
+def _picks(clause: str) -> bool:
+    """`the second one`, 就第一个吧; not `first tell me the price`."""
+    for pick in _words("picks").find_all(clause):
+        rest = clause[pick.end :].lstrip()
+        if not rest or _words("after_a_pick").at(rest, 0):
+            return True
+    return False
+
+
+def _agrees(clause: str) -> bool:
+    if clause.endswith(("?", *cues("doubting_endings"))) or _words("false_agreement").at(clause, 0):
+        return False
+    word = _words("no_objections").at(clause, 0) or _words("agreement").at(clause, 0)
+    if word in _words("bare_agreement"):
+        rest = clause[len(word) :].lstrip()
+        if not rest or _words("particles").at(rest, 0):
+            return True
+        is_set_apart = not word.isascii() and " " in clause[:2]
+        if is_set_apart and is_unspaced(rest[0]):
+            return True
+    elif word:
+        return True
+    ending = clause.rstrip("".join(cues("closing_particles")))
+    return bool(_words("approval").before(ending, len(ending)))
+
+
+def proposes(text: str) -> bool:
+    """Whether an assistant's folded words put something to the user."""
+    return any(
+        _words("proposals").occurs_in(sentence) and not _words("closers").occurs_in(sentence)
+        for sentence in sentences(text)
+    )
+
+
+def _unit_asked_in(question: str) -> str | None:
+    """A number that answers "how many kilos?" is in kilos."""
+    if not _words("asks_how_much").occurs_in(question):
+        return None
+    text = redact_proposal(question)
+    asked = [mention.word for mention in mentions_in(text, quantities_in(text)) if mention.part in ("target", "free")]
+    return blanked(text, [(0, asked[0].start), (asked[0].end, len(text))]) if len(asked) == 1 else None

@@ -1,0 +1,1 @@
+"""English. `reader` is what the shared code calls, and `tables/` holds the words."""

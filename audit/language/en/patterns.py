@@ -1,0 +1,52 @@
+"""English wording that needs a pattern. The shared code joins each with the other languages' of that name."""
+
+_TOOL = r"(?:tool|function|converter|calculator|API)\b"
+_READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
+_WRITES = r"set|write|create|add|update|edit|modify|change|delete|remove|insert|save|send|cancel|refund|pay|replace"
+
+PATTERNS = {
+    # Numbers and units
+    "numeral_opening": "[a-z]+",
+    "range_word": " to ",
+    "range_end": "[a-z]{3,9}(?= )",
+    "range_scale": "(?:k|w|hundred|thousand|grand|million|billion)(?![a-z])",
+    "one_of_something": r"\b(?:an?|another|every|each|per|last|past|next) (?=[a-z])",
+    # Dialogue
+    "imperative": "(?:please |just )?([a-z]{3,12}) (?:it|them|that)(?: please| then)?",
+    "or": " or ",
+    "last_item": "or |and ",
+    "date_label": "date|time",
+    "pleasantry": r"(?:anything|something) else[^?.]{0,40}\?",
+    "request": "please (?:tell|provide|confirm|specify|give|share|clarify)|let me know (?:wh|the |how|your )",
+    # Claims that a tool was used
+    "tool": _TOOL,
+    "tool_was_used": (
+        rf"\bI(?:['’]ve| have)?(?: just| already)? (?:used|called|ran|run|invoked|queried|checked with)"
+        rf" .{{0,40}}{_TOOL}"
+        rf"|\b{_TOOL} (?:returned|said|gave|showed|reported|calculated|computed|(?:says|gives|shows|reports)\b.*\d)"
+        rf"|\b(?:according to|(?:converted|calculated|checked) .{{0,20}}(?:with|using)) (?:the|my) .{{0,30}}{_TOOL}"
+        rf"|^\W*Using (?:the|my) .{{0,30}}{_TOOL}.*\d"
+    ),
+    "setback": r"\b(?:not|no|cannot|unable|without|refus|reject|fail|error|approv)|n['’]t\b",
+    "not_yet": r"\b(?:if|can|could|will|would|once|after you)\b",
+    # Tool definitions
+    "reads": rf"\b(?:{_READS})\b",
+    "writes": rf"\b(?:{_WRITES})\b",
+    "reads_and_writes": (
+        rf"\b(?:{_READS})s?\b[^.;]{{0,30}}(?:\bor|\band|,|/) ?(?:then |optionally )?(?:{_WRITES})s?\b"
+        r"(?! (?:of|time|date|status))"
+    ),
+    "job_selector": "(?:.* )?(?:action|operation|op|subcommand)(?: type| name)?",
+    "possible_job_selector": "command|cmd|method|mode|type|task",
+    "closed_set": "(?:.* )?(?:units?|currency|status|priority|severity|gender|sort order|direction)",
+    "listed_values": (
+        r"\b(?:one of|either|(?:valid|allowed|possible|supported) (?:values|options)|options (?:are|include))\b"
+        r"""|(?P<quote>['"`])[\w -]{1,20}(?P=quote),? or (?P=quote)[\w -]{1,20}(?P=quote)"""
+        r"|\b[a-z]{2,12}(?: ?[|/] ?[a-z]{2,12}){2,}\b(?![/.])"
+    ),
+    "last_value": r"\bor\b",
+    "example": r"e\.g\.|for example|such as|yyyy|format",
+    "raw_command": r"(?:.* )?(?:command|cmd|shell|script|bash)(?: line)?\n|shell command|python code",
+    "raw_sql": r"\bsql\b",
+    "raw_path": r"(?:.* )?(?:path|filepath|filename|file name|file|dir|directory|folder)\n",
+}

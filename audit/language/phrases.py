@@ -1,0 +1,77 @@
+"""Finds the phrases of a list in folded text."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
+
+
+class PhraseMatch(NamedTuple):
+    start: int
+    end: int
+    phrase: str
+
+
+class Lexicon:
+    """A set of phrases. The longest one wins, and a Latin phrase never matches inside a longer word."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._entries = frozenset(entries)
+
+    def __contains__(self, phrase: str) -> bool:
+        return phrase in self._entries
+
+    def at(self, text: str, start: int) -> str:
+        """The phrase that begins at `start`, or an empty string."""
+        for length in self._lengths_by_first.get(text[start : start + 1], ()):
+            phrase = text[start : start + length]
+            if phrase in self._entries and not _inside_word(text, start + len(phrase)):
+                return phrase
+        return ""
+
+    def before(self, text: str, end: int) -> str:
+        """The phrase that ends at `end`, or an empty string."""
+        for length in self._lengths_by_last.get(text[end - 1 : end], ()):
+            if length <= end and text[end - length : end] in self._entries and not _inside_word(text, end - length):
+                return text[end - length : end]
+        return ""
+
+    def find_all(self, text: str) -> Iterator[PhraseMatch]:
+        """From left to right, without overlaps. Quicker to set up than a pattern with a branch for each phrase."""
+        present = filter(text.__contains__, self._entries)
+        done = 0
+        for start in sorted(start for phrase in present for start in _starts(phrase, text)):
+            if start >= done:
+                phrase = self.at(text, start)
+                done = start + len(phrase)
+                yield PhraseMatch(start, done, phrase)
+
+    def occurs_in(self, text: str) -> bool:
+        present = [phrase for phrase in self._entries if phrase in text]
+        return bool(present) and any(True for phrase in present for _ in _starts(phrase, text))
+
+    @cached_property
+    def _lengths_by_first(self) -> dict[str, list[int]]:
+        return self._lengths(0)
+
+    @cached_property
+    def _lengths_by_last(self) -> dict[str, list[int]]:
+        return self._lengths(-1)
+
+    def _lengths(self, edge: int) -> dict[str, list[int]]:
+        lengths: dict[str, set[int]] = {}
+        for phrase in self._entries:
+            lengths.setdefault(phrase[edge], set()).add(len(phrase))
+        return {character: sorted(found, reverse=True) for character, found in lengths.items()}
+
+
+def _inside_word(text: str, position: int) -> bool:
+    return text[position : position + 1] in LETTERS and text[position - 1 : position] in LETTERS
+
+
+def _starts(phrase: str, text: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(phrase, start + 1)) >= 0:
+        if not _inside_word(text, start) and not _inside_word(text, start + len(phrase)):
+            yield start

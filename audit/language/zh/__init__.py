@@ -1,0 +1,1 @@
+"""Chinese. `reader` is what the shared code calls, and `tables/` holds the words."""

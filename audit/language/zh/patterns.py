@@ -1,0 +1,50 @@
+"""Chinese wording that needs a pattern. The shared code joins each with the other languages' of that name."""
+
+from audit.language.zh.numerals import NUMERAL_OPENING, RANGE_END
+
+_TOOL = "(?:工具|函数|接口|换算器|计算器)"
+_READS = "查询|查看|读取|获取|搜索|列出"
+_WRITES = "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送|保存"
+
+PATTERNS = {
+    # Numbers and units
+    "numeral_opening": NUMERAL_OPENING,
+    "range_word": " ?[到至] ?",
+    "range_end": RANGE_END,
+    "range_scale": "(?:[百千]?[万亿]|[百千])(?![米克卡瓦焦帕])",
+    "one_of_something": "每",
+    # Dialogue
+    "imperative": r"就?([^\x00-\x7f])吧",
+    "or": "或者?",
+    "asking_or": "还是",
+    "date_label": "日期|时间",
+    "basis": "按照?([^,，]{1,12}?)来?(?:计算|(?<!换)算|理解|处理)",  # 按公里算: "taking it as kilometres"
+    "pleasantry": (
+        "(?:还有|有没有|是否还|还需要).{0,4}(?:什么|其他|其它|别的)[^？?。]{0,20}[？?]"
+        "|(?:如有|如需|如果|若)[^。！!]{0,40}请(?:随时)?告(?:诉|知)"
+    ),
+    "request": "[请請麻][烦您你先再]{0,3}(?:问|問|告诉|告訴|告知|提供|确认|確認|补充|说明|指定|选择|给出)",
+    # Claims that a tool was used
+    "tool": _TOOL,
+    "tool_was_used": (
+        rf"(?:已经?|刚刚?|刚才)(?:[为帮][您你])?(?:调用|使用|通过|用).{{0,24}}{_TOOL}"
+        rf"|(?:调用|使用|用|运行)[了过].{{0,24}}{_TOOL}"
+        rf"|(?:根据|经过?|通过|使用|调用|用).{{0,24}}{_TOOL}"
+        r".{0,4}(?:得出|得到|算出|查到|结果|[算询]后?[，,：:]|[算询]了|算过)"
+        rf"|{_TOOL}(?:返回|显示|算出|给出|的?(?:计算|换算|查询)?的?结果)"
+    ),
+    "setback": "没|未|无法|不[能会可同是支允行]|拒绝|失败|错误|报错|拦|批准|审批",
+    "not_yet": "如果|若|可以|将|会|才能|即可|需要|请|吗",
+    # Tool definitions
+    "reads": _READS,
+    "writes": _WRITES,
+    "reads_and_writes": rf"(?:{_READS})[^。；]{{0,8}}(?:或者?|并且?|、|/)(?:{_WRITES})(?!记录|时间|状态|进度)|增删改查",
+    "job_selector": "操作(?:类型)?|动作",
+    "closed_set": "单位|币种|状态",
+    "listed_values": "可选值|取值|枚举|之一",
+    "last_value": "或者?",
+    "example": "例如|比如|如[：:]|格式",
+    "raw_command": "命令",
+    "raw_sql": "sql ?语句",
+    "raw_path": "文件路径",
+}

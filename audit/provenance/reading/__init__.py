@@ -1,1 +1,0 @@
-"""Reads words, numbers, units, dates and times out of one text. Knows nothing of tools, calls or conversations."""
