@@ -39,7 +39,9 @@ def unit_around(text: str, start: int, end: int) -> UnitWord | None:
     # In `$50 CAD` the word is more precise than the sign.
     if before and not (after and after.units[0].is_currency and after.end - after.start > 1):
         return before
-    return after and with_leading_rate(text, after, start)
+    if not after:
+        return None
+    return with_leading_rate(text, after, start)
 
 
 def unit_after(text: str, end: int) -> UnitWord | None:
@@ -49,13 +51,17 @@ def unit_after(text: str, end: int) -> UnitWord | None:
         if filler in cues("articles") and not text.endswith(("1/2", "½", *cues("shares")), 0, end):
             return None  # `200 a night` is a rate, and no number of nights
         word = unit_at(text, skip_spaces(text, position + len(filler)))
-    return word if word and (not word.is_short or _is_unit_here(text, word, end)) else None
+    if word and word.is_short and not _is_unit_here(text, word, end):
+        return None
+    return word
 
 
 def _is_unit_here(text: str, word: UnitWord, number_end: int) -> bool:
     """Word sense for the short names that follow a number."""
-    name, following = text[word.start : word.end], text[word.end : word.end + 2]
-    is_glued, after = word.start == number_end, skip_spaces(text, word.end)
+    name = text[word.start : word.end]
+    following = text[word.end : word.end + 2]
+    is_glued = word.start == number_end
+    after = skip_spaces(text, word.end)
     next_opening = text[after : after + 1]
     if name == "in":
         return (
@@ -90,7 +96,8 @@ def _unit_before(text: str, start: int) -> UnitWord | None:
 
 def with_leading_rate(text: str, word: UnitWord, start: int) -> UnitWord:
     """时速六十公里 and 每秒多少米 put the time first. `start` is where the number or the unit begins."""
-    if word.units[0].kind == "length" and not (lead := text[max(start - 6, 0) : start]).isascii():
+    lead = text[max(start - 6, 0) : start]
+    if word.units[0].kind == "length":
         for words, symbol in table("measures")["rates"].items():
             if words in lead:
                 return word._replace(units=(rate(word.units[0], unit_table().by_symbol[symbol]), word.units[0]))

@@ -40,7 +40,9 @@ def mentions_in(text: str, quantities: list[Quantity]) -> list[Mention]:
         if quantity.form != "article":
             taken.update(range(quantity.start, quantity.end))
     for word in _unit_words(text):
-        if word.start not in taken and (part := _part(text, word)):
+        if word.start in taken:
+            continue
+        if part := _part(text, word):
             mentions.append(Mention(with_leading_rate(text, word, word.start), part))
     return mentions
 
@@ -65,11 +67,11 @@ def _unit_words(text: str) -> Iterator[UnitWord]:
     done = 0
     for opening in pattern.finditer(text):
         start = opening.start()
-        if (
-            start >= done
-            and (text[start] not in LETTERS or opening[0] in first_words)
-            and (word := unit_at(text, start))
-        ):
+        if start < done:
+            continue
+        if text[start] in LETTERS and opening[0] not in first_words:
+            continue
+        if word := unit_at(text, start):
             done = word.end
             if not lexicon("measures", "lookalike_endings").before(text, word.end):
                 yield word
@@ -93,7 +95,9 @@ def _part(text: str, word: UnitWord) -> Part | None:
     is_doubtful = word.is_short or text[word.start : word.end] in lexicon("measures", "also_nouns")
     if is_doubtful and not _is_named(text, word, before):
         return None
-    return "option" if _is_one_of_two(text, word, before) or _is_doubted(text, word) else "free"
+    if _is_one_of_two(text, word, before) or _is_doubted(text, word):
+        return "option"
+    return "free"
 
 
 def _is_doubted(text: str, word: UnitWord) -> bool:
@@ -106,8 +110,10 @@ def _is_doubted(text: str, word: UnitWord) -> bool:
 def _is_converted(text: str, word: UnitWord) -> bool:
     """The `km` of `km to miles`. A short name might be the end of another word."""
     after = skip_spaces(text, word.end)
-    cue = "" if word.is_short else lexicon("measures", "to").at(text, after)
-    other = unit_at(text, skip_spaces(text, after + len(cue))) if cue else None
+    cue = lexicon("measures", "to").at(text, after)
+    if word.is_short or not cue:
+        return False
+    other = unit_at(text, skip_spaces(text, after + len(cue)))
     return bool(other and other.units[0].kind == word.units[0].kind)  # 摄氏多少度 asks for Celsius
 
 
@@ -125,13 +131,13 @@ def _is_apostrophe(text: str, position: int) -> bool:
 
 
 def _has_edges(text: str, word: UnitWord) -> bool:
-    name, before, after = text[word.start : word.end], text[word.start - 1 : word.start], text[word.end : word.end + 2]
+    name = text[word.start : word.end]
+    before = text[word.start - 1 : word.start]
+    after = text[word.end : word.end + 2]
+    if name in cues("also_numerals") and is_unspaced(after[:1]):
+        return bool(lexicon("measures", "follows_a_unit").at(text, word.end))
     if not name.isascii():
-        return (
-            name not in cues("also_numerals")
-            or not is_unspaced(after[:1])
-            or bool(lexicon("measures", "follows_a_unit").at(text, word.end))
-        )
+        return True
     if before in DIGITS or after[:1] in DIGITS or (word.start and _is_apostrophe(text, word.start - 1)):
         return False
     if name in lexicon("words", "common"):  # in, us, try
@@ -163,6 +169,6 @@ def _is_named(text: str, word: UnitWord, before: int) -> bool:
     closes = not following.isalnum() or bool(lexicon("measures", "follows_a_unit").at(text, after))
     if text[word.start].isascii() and is_unspaced(last or following):
         return True  # a Latin symbol stands out among characters
-    return (opens and (closes or not word.is_short)) or (
-        not word.is_short and text.startswith(cues("conversions"), after)
-    )
+    if word.is_short:
+        return opens and closes
+    return opens or text.startswith(cues("conversions"), after)

@@ -38,14 +38,22 @@ def _quantity(text: str, numeral: Numeral, in_stamp: bool) -> Quantity:
     start, end, value, is_ratio = numeral
     if in_stamp or _is_in_date(text, start, end):
         return Quantity(start, end, value, None, "calendar")
-    key = _KEY.search(text, max(start - 48, 0), start) if text[start - 1 : start] in " :=\"'" else None
-    label = key[1] if key else ""
-    unit = unit_around(text, start, end) or (_unit_in_key(text, key) if key else None)
+    label = ""
+    unit = unit_around(text, start, end)
+    if key := _key_before(text, start):
+        label = key[1]
+        unit = unit or _unit_in_key(text, key)
     if unit and unit.units[0].kind == "angle" and lexicon("numerals", "below_zero").at(text, unit.end + 1):
         value = -value
     if _is_in_code(text, start) and not (unit and unit.end == start):
         return Quantity(start, end, value, None, "code")
     return Quantity(start, end, value, unit, "ratio" if is_ratio and not unit else "plain", label)
+
+
+def _key_before(text: str, start: int) -> re.Match[str] | None:
+    if text[start - 1 : start] not in " :=\"'":
+        return None
+    return _KEY.search(text, max(start - 48, 0), start)
 
 
 def _is_in_date(text: str, start: int, end: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from audit.language.phrases import Lexicon
@@ -103,8 +103,8 @@ def unit_at(text: str, start: int) -> UnitWord | None:
         currency = word.units[0].is_currency and precise.units[0].is_currency and precise.end - after > 1
         if scale or currency:
             return UnitWord(start, precise.end, precise.units, False)
-    if (per := lexicon("measures", "per").at(text, after)) and (rated := _rate(text, word, per, after + len(per))):
-        return rated
+    if per := lexicon("measures", "per").at(text, after):
+        return _rate(text, word, per, after + len(per)) or word
     return word
 
 
@@ -130,9 +130,12 @@ def _rate(text: str, above: UnitWord, per: str, position: int) -> UnitWord | Non
         return None  # "km/mi" is a choice
     rates = tuple(rate(top, bottom) for top in above.units for bottom in below.units)
     is_speed = rates[0].kind == "length/time" and below.units[0].sizes[0] <= 3600
-    return UnitWord(above.start, below.end, rates if is_speed else rates + above.units, False)
+    if not is_speed:
+        rates += above.units
+    return UnitWord(above.start, below.end, rates, False)
 
 
+@lru_cache(maxsize=1024)  # asked of every word in the name and description of an argument
 def units_named(name: str) -> tuple[Unit, ...]:
     """The units that a whole value such as `km`, `SQUARE_METERS` or `摄氏度` can stand for."""
     for spelling in (split_name(name.lower()).strip(), split_name(name).strip()):
@@ -146,4 +149,6 @@ def units_named(name: str) -> tuple[Unit, ...]:
 
 def without_numerators(units: tuple[Unit, ...]) -> tuple[Unit, ...]:
     """In a sentence, `500 mg/day` also gives milligrams. A tool that says mg/day means only that."""
-    return tuple(unit for unit in units if "/" in unit.kind) if "/" in units[0].kind else units
+    if "/" not in units[0].kind:
+        return units
+    return tuple(unit for unit in units if "/" in unit.kind)

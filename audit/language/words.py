@@ -20,7 +20,7 @@ def stems_of(text: str) -> tuple[str, ...]:
     return tuple(map(stem, _WORD.findall(text)))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=16384)  # called for every word of every text
 def stem(word: str) -> str:
     """What `cancel`, `cancelled` and `cancellation` share. It need not be a word."""
     if len(word) <= _SHORTEST_STEM or word.isdigit():

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from audit.language.languages import alternatives, pattern
+from audit.language.descriptions import lists_its_values
+from audit.language.languages import pattern
 from audit.lint.advice import Advice
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
@@ -18,12 +19,6 @@ from audit.tools.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError
 MAX_TOOLS = 20
 _RESERVED_NAMES = {"search"}
 _RAW = {"a raw command": "raw_command", "raw SQL": "raw_sql", "an unconfined path": "raw_path"}
-_CLOSING_LIST = re.compile(
-    r"[:：(（] ?\w{1,12}(?:(?:, ?|[、/])\w{1,12})*,? ?"
-    rf"(?:{alternatives('last_value')}|[、/])"
-    r" ?\w{1,12}[.。)）]?$",
-    re.IGNORECASE,
-)
 _SUBSCHEMAS = {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
 _TOLERATED = {"example", "strict", "discriminator", "contentMediaType", "contentEncoding", "propertyOrdering"}
 
@@ -93,14 +88,8 @@ def _free_text(spec: ToolSpec, path: str, schema: dict[str, Any]) -> Iterator[Ad
         if pattern(wording).search(f"{name}\n{description} {about_tool}".lower()):
             yield Advice("raw-input", spec.name, f"The argument {path} takes {what}.")
             return
-    if pattern("closed_set").fullmatch(name) or _lists_its_values(description):
+    if pattern("closed_set").fullmatch(name) or lists_its_values(description):
         yield Advice("free-text-enum", spec.name, f"The argument {path} is free text, and has only a few valid values.")
-
-
-def _lists_its_values(description: str) -> bool:
-    if pattern("example", re.IGNORECASE).search(description):
-        return False
-    return bool(pattern("listed_values", re.IGNORECASE).search(description) or _CLOSING_LIST.search(description))
 
 
 def _undefined(spec: ToolSpec, objects: list[tuple[str, Any]]) -> Iterator[Advice]:

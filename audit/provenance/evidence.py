@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from audit.language.consent import accepted, leaves_open, proposes
@@ -17,6 +18,8 @@ from audit.model.conversation import Call, Message
 from audit.provenance.passage import Passage
 from audit.provenance.schema import as_text, leaves_of, trait_names
 from audit.provenance.sources import EvidenceSearch, EvidenceText, RoleIndex
+
+_LONGEST_CACHED = 100_000  # characters
 
 
 class EvidenceIndex:
@@ -53,7 +56,7 @@ class EvidenceIndex:
             elif message.role == "user":
                 self._index_user(position, message.text)
             else:
-                passage = Passage(message.text, redact_instructions(fold(message.text)))
+                passage = _instructions(message.text)
                 self._index(self._system, EvidenceText("system", position, passage))
         self._sorted = len(self.messages)
 
@@ -121,6 +124,17 @@ class EvidenceIndex:
         if len(self._calls) > 1:
             del self._calls[key]
         return waiting[0]
+
+
+def _instructions(text: str) -> Passage:
+    if len(text) > _LONGEST_CACHED:
+        return _read_instructions.__wrapped__(text)
+    return _read_instructions(text)
+
+
+@lru_cache(maxsize=32)  # one system prompt serves many sessions, and reading it is most of a short one's time
+def _read_instructions(text: str) -> Passage:
+    return Passage(text, redact_instructions(fold(text)))
 
 
 def _written_values(call: Call) -> Iterator[str]:

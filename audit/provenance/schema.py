@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from audit.language.phrases import Lexicon
@@ -38,6 +38,10 @@ class Slot:
         return self._traits[trait]
 
 
+# Equal slots are one object, so that the rules can cache what follows from one.
+_shared_slot = lru_cache(maxsize=4096)(Slot)
+
+
 def as_text(value: object) -> str:
     """A value as a schema or a suite would write it, so that 3, 3.0 and "3" are one."""
     if isinstance(value, str):
@@ -51,10 +55,12 @@ def as_text(value: object) -> str:
     return ""
 
 
+@lru_cache(maxsize=2048)  # every rule asks about the same few names
 def name_words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(split_name(name)))
 
 
+@lru_cache(maxsize=2048)  # as `name_words`
 def trait_names(name: str) -> frozenset[str]:
     """The traits that an argument's name gives it."""
     by_word = _traits_by_word()
@@ -125,7 +131,7 @@ def slot_of(path: LeafPath, nodes: list[Node]) -> Slot:
         elif "default" in node:
             defaults.append(node["default"])
     listed = tuple(map(as_text, members[:_MOST_MEMBERS]))
-    return Slot(name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)))
+    return _shared_slot(name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)))
 
 
 def _as_object(schema: Any) -> Node:

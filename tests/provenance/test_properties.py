@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.model.conversation import Message
-from audit.provenance import admitted, numbers_in
 from audit.language.text import fold
 from audit.language.units import unit_table
+from audit.model.conversation import Message
+from audit.provenance import admitted, numbers_in
 from tests.provenance.talk import leaves, statuses
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)

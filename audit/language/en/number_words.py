@@ -64,7 +64,8 @@ def _cut(text: str, position: int, pauses: bool = False) -> tuple[list[str], lis
         if found[0][0] == "," and not pauses and _SCALES.get(last, 0) < 1000:
             break
         words.append(word)
-        ends.append(position := found.end())
+        position = found.end()
+        ends.append(position)
     return words, ends
 
 
@@ -115,11 +116,13 @@ def _cardinal(words: list[str], place: int) -> Reading | None:
         if scale := _SCALES.get(words[place]):
             if scale < 1000:
                 group = (group or 1) * scale
+            elif total < scale:
+                unscaled = total + (group or 0)
+                total = (unscaled or 1) * scale
+                group = 0
             else:
-                total, group = (
-                    ((total + (group or 0)) or 1) * scale if total < scale else total + (group or 0) * scale,
-                    0,
-                )
+                total += (group or 0) * scale
+                group = 0
             place += 1
             continue
         if group is not None and words[place - 1] not in _SCALES:
@@ -130,7 +133,9 @@ def _cardinal(words: list[str], place: int) -> Reading | None:
         if group and (words[small[1]] == "hundred" or words[place - 1] == "dozen"):
             break  # "two hundred and three hundred" are two numbers
         group, place = (group or 0) + small[0], small[1]
-    return (total + (group or 0), place) if place > first else None
+    if place == first:
+        return None
+    return total + (group or 0), place
 
 
 def _below_hundred(words: list[str], place: int) -> Reading | None:
@@ -164,10 +169,13 @@ def _decimals(words: list[str], place: int) -> Reading | None:
 
 def _digit_run(words: list[str], place: int) -> tuple[str, int]:
     digits = ""
-    while (digit := _DIGITS.get(words[place + (words[place] in _REPEATS)])) is not None:
-        digits += digit * _REPEATS.get(words[place], 1)
-        place += 1 + (words[place] in _REPEATS)
-    return digits, place
+    while True:
+        repeats = _REPEATS.get(words[place], 1)
+        digit_place = place + 1 if repeats > 1 else place
+        if words[digit_place] not in _DIGITS:
+            return digits, place
+        digits += _DIGITS[words[digit_place]] * repeats
+        place = digit_place + 1
 
 
 def _scaled(words: list[str], value: Exact, place: int) -> Reading:

@@ -39,7 +39,9 @@ def _whole_values(numeral: str) -> list[Exact]:
         if digits[place] and digits[place + 1]:
             if digits[place + 1] - digits[place] in (1, 2):
                 rough = [_add_up(pieces[:drop] + pieces[drop + 1 :]) for drop in (place + 1, place)]
-                return [*rough, int(as_digits(numeral))] if len(pieces) == 2 and "两" not in pieces else rough
+                if len(pieces) == 2 and "两" not in pieces:
+                    rough.append(int(as_digits(numeral)))
+                return rough
             return [int(as_digits(numeral))] if len(pieces) == 2 else []
     return [_add_up(pieces)]
 
@@ -50,13 +52,16 @@ def _add_up(pieces: list[str]) -> Exact:
     digit: Exact | None = None
     last_scale = largest = 1
     for piece in pieces:
-        if (scale := SCALES.get(piece)) is None:
+        scale = SCALES.get(piece)
+        if scale is None:
             digit = DIGIT_VALUES[piece] if piece in DIGIT_VALUES else decimal(piece)
             continue
         if scale < _MYRIAD:
             section += (digit or 1) * scale
         elif scale >= largest:
-            total, section, largest = ((total + section + (digit or 0)) or 1) * scale, 0, scale
+            unscaled = total + section + (digit or 0)
+            total = (unscaled or 1) * scale
+            section, largest = 0, scale
         else:
             total, section = total + (section + (digit or 0)) * scale, 0
         digit, last_scale = None, scale

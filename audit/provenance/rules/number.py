@@ -1,6 +1,7 @@
 """A number must have been given, in the unit that its argument is counted in, or follow from numbers that were."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -115,6 +116,7 @@ def _described(case: Case, value: float) -> Support | None:
     return described_as(case, text) or (glossary.synonym(case, text) if case.slot.has("percentage") else None)
 
 
+@lru_cache(maxsize=2048)
 def _scale(slot: Slot) -> int:
     """For an argument that is counted "in millions" or in 万元."""
     scales: dict[str, int] = table("arithmetic")["scales"] if slot.description else {}

@@ -1,6 +1,7 @@
 """Tells which arguments are units, which number each belongs to, and what unit a number's own name gives it."""
 
 import re
+from functools import lru_cache
 from typing import Any, Literal
 
 from audit.language.phrases import LETTERS
@@ -21,6 +22,7 @@ def unit_named_by(value: Any, slot: Slot) -> tuple[Unit, ...] | None:
     return _unit_named_by(value, slot) if isinstance(value, str) and 0 < len(value) <= _LONGEST_UNIT else None
 
 
+@lru_cache(maxsize=4096)
 def _unit_named_by(value: str, slot: Slot) -> tuple[Unit, ...] | None:
     units, words = units_named(value), name_words(slot.name)
     if slot.is_named("unit") and (units or not slot.is_named("other_unit")):
@@ -56,6 +58,7 @@ def role_of(unit: Case) -> UnitRole:
     return "source" if has_target else "either"
 
 
+@lru_cache(maxsize=2048)
 def _stated_role(slot: Slot) -> UnitRole | None:
     if slot.is_named("target") != slot.is_named("source"):
         return "target" if slot.is_named("target") else "source"
@@ -98,6 +101,7 @@ def paired_units(number: Case) -> tuple[Unit, ...]:
     return ()
 
 
+@lru_cache(maxsize=2048)
 def declared_units(slot: Slot) -> tuple[Unit, ...]:
     """The unit that a number's name or description gives it: `amount_fen`, "in minutes", 单位元."""
     in_name, described = _in_name(slot.name), _in_description(slot.description)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from audit.language.text import fold, split_name
 from audit.language.vocabulary import lexicon
@@ -83,6 +84,7 @@ def _takes_an_id(tool: ToolSpec) -> bool:
     return isinstance(properties, dict) and any("identifier" in trait_names(str(name)) for name in properties)
 
 
+@lru_cache(maxsize=512)
 def _says_it_answers(name: str, description: str) -> bool:
     named = lexicon("arguments", "answer_tools").occurs_in(split_name(name))
     return named or lexicon("arguments", "answer_descriptions").occurs_in(description)

@@ -1,6 +1,7 @@
 """Looks for a value's own words, or for the words that its schema describes it by."""
 
 import re
+from functools import lru_cache
 
 from audit.language.phrases import LETTERS
 from audit.language.text import DIGITS, fold, skip_spaces, skip_spaces_back, split_name
@@ -37,6 +38,7 @@ def declined(case: Case, phrase: str) -> Support | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _short_spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
     plain, split = fold(phrase), split_name(phrase)
     joined = "".join(words_of(plain))
@@ -107,6 +109,7 @@ def described_as(case: Case, member: str) -> Support | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _glosses(member: str, description: str) -> tuple[str, ...]:
     if not member or member not in description:
         return ()
