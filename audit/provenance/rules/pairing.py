@@ -1,18 +1,19 @@
 """Tells which arguments are units, which number each belongs to, and what unit a number's own name gives it."""
 
+import re
 from functools import lru_cache
 from typing import Any, Literal
 
-from audit.provenance.lazy import regex
-from audit.provenance.reading.text import fold, skip_spaces, skip_spaces_back
-from audit.provenance.reading.units import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
+from audit.language.phrases import LETTERS
+from audit.language.text import fold, skip_spaces, skip_spaces_back
+from audit.language.units import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
+from audit.language.vocabulary import lexicon, table
 from audit.provenance.rules.case import Case
 from audit.provenance.schema import Slot, name_words, trait_names
-from audit.provenance.tables import LETTERS, lexicon, table
 
 UnitRole = Literal["source", "target", "either"]
 
-_OPENING = regex(r"[a-z]+|[^\x00-\x7f]|\$")
+_OPENING = re.compile(r"[a-z]+|[^\x00-\x7f]|\$")
 _LONGEST_UNIT = 32
 
 
