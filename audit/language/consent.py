@@ -8,12 +8,14 @@ from audit.language.numerals import numerals_in
 from audit.language.phrases import Lexicon
 from audit.language.quantities import quantities_in
 from audit.language.redaction import blanked, redact_proposal
+from audit.language.stance import clause_around, is_negative, is_question
 from audit.language.text import fold, sentences
 from audit.language.units import units_named
 from audit.language.vocabulary import cues, lexicon
 
 _OPENING = 80  # characters of a reply in which it agrees or objects
 _LONGEST_QUESTION = 200
+_LONGEST_REPLY = 400
 _IMPERATIVE = pattern("imperative")
 _CLAUSE = re.compile(r"[^,，.。!;~…\n]+")
 
@@ -23,12 +25,15 @@ def accepted(offer: str, reply: str) -> str | None:
     opening = fold(reply[:_OPENING])
     clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(opening)]
     clauses = [clause for clause in clauses if clause]
-    if not clauses or _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
+    if not clauses:
         return None
     text = fold(offer)
+    if _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
+        return redact_proposal(text) if _goes_ahead(reply) and proposes(text) else None
     if _picks(clauses[0]):
         return text
-    if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and proposes(text):
+    is_yes = _agrees(clauses[0]) or _repeats_the_verb(clauses[0], text) or _goes_ahead(reply)
+    if is_yes and proposes(text):
         return _as_amended(redact_proposal(text), opening)
     if len(offer) <= _LONGEST_QUESTION and numerals_in(opening):
         return _unit_asked_in(text)
@@ -48,6 +53,16 @@ def leaves_open(reply: str) -> bool:
     """Whether it only asks something, so that the offer still stands once that is answered."""
     opening = fold(reply[:_OPENING]).strip()
     return opening.endswith(("?", *cues("question_endings"))) and not _objects(opening)
+
+
+def _goes_ahead(reply: str) -> bool:
+    """`The door number is 1401, the rest is fine.`"""
+    text = fold(reply[:_LONGEST_REPLY])
+    for start, end, _ in lexicon("stance", "go_aheads").find_all(text):
+        clause = clause_around(text, start, end)
+        if not is_question(text, clause) and not is_negative(text, (clause[0], start)):
+            return True
+    return False
 
 
 def _words(entry: str) -> Lexicon:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from audit.language.languages import alternatives, pattern
 from audit.language.phrases import PhraseMatch
-from audit.language.text import SENTENCE_END, Span
+from audit.language.text import SENTENCE_END, Span, split_name
 from audit.language.units import unit_at, unit_table
 from audit.language.vocabulary import cues, lexicon, table
 
 _BLANK = "\n"  # parts the words on either side, as the end of a line does
+_SHORTEST_REDACTED = 5
+_NO_ERROR = re.compile(r"""error["']?: ?(null|none|false|0|"")""")
 _REACH = 300  # characters that a list or an example may run for
 _MASK = re.compile(r"[*•x]{3,20}[0-9]+|[*•]{2,20}[a-z]{0,3}@")
 _MASKED_HEAD = re.compile(r"[0-9a-z]{1,20}$")
@@ -42,11 +45,21 @@ def _is_question(text: str, start: int, end: int) -> bool:
 
 
 def redact_result(text: str) -> str:
-    """A tool's lists are data to choose from, unless it is refusing."""
-    opening = text[:40]
-    if lexicon("dialogue", "failures").occurs_in(opening) and not re.search(r'error"?: ?(null|false|0|"")', opening):
-        return redact_instructions(text)
+    """A tool's lists are data to choose from, unless it says that they are the only ones allowed."""
+    if len(text) < _SHORTEST_REDACTED or text.isalpha():
+        return text
     return blanked(text, [*_options(text, "strict_options"), *_masked(text)])
+
+
+def is_failure(opening: str) -> bool:
+    """Whether a result that opens so is an application's refusal."""
+    return lexicon("dialogue", "failures").occurs_in(opening) and not _NO_ERROR.search(opening)
+
+
+@lru_cache(maxsize=1024)  # asked of every item of every list
+def lists_options(key: str) -> bool:
+    """`valid_values`."""
+    return lexicon("dialogue", "strict_options").occurs_in(split_name(key))
 
 
 def blanked(text: str, spans: list[Span]) -> str:

@@ -13,7 +13,7 @@ ALPHANUMERIC = LETTERS | DIGITS
 SENTENCE_END = re.compile(r"[。!?;\n]|\.(?=\s|$)")
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"/\\]))")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/\\]))")
 
 
 def fold(text: str) -> str:
@@ -52,7 +52,7 @@ def skip_spaces_back(text: str, position: int) -> int:
 
 def unescape(text: str) -> tuple[str, list[int] | None]:
     """JSON text with its escapes read, and where each character of it stood; None where nothing moved."""
-    if "\\" not in text or not text.lstrip().startswith(("{", "[", '"')):
+    if "\\" not in text:
         return text, None
     pieces: list[str] = []
     offsets: list[int] = []

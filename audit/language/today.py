@@ -1,13 +1,16 @@
-"""Finds the date that a text gives as the present one."""
+"""Finds the date and the time zone that a text gives as the present ones."""
 
 import re
-from datetime import date
+from datetime import date, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from audit.language.dates import calendar_dates
 from audit.language.languages import alternatives
-from audit.language.vocabulary import cues, lexicon
+from audit.language.vocabulary import cues, lexicon, table
 
 _DATE_LABEL = re.compile(rf"(?:^|[\n。]|\. )(?:{alternatives('date_label')}):")
+_ZONE_NAME = re.compile(r"(?<![A-Za-z/])(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)(?:/[A-Z][A-Za-z_]+)+")
+_OFFSET = re.compile(r"(?:UTC|GMT) ?([-+−][0-9]{1,2})(?::?([0-5][0-9]))?(?![0-9])")
 _DATE_REACH = 64  # characters after "today is" that hold the date
 
 
@@ -23,6 +26,23 @@ def stated_today(text: str, *, is_instruction: bool, is_from_clock: bool) -> dat
             continue
         if day := _first_date(lead, _reach(text, is_instruction)):
             return day
+    return None
+
+
+def stated_zone(text: str) -> tzinfo | None:
+    """In text as it was written. None unless it names just one."""
+    names = set(_ZONE_NAME.findall(text))
+    names.update(name for words, name in table("calendar")["zones"].items() if words in text)
+    offsets = set(_OFFSET.findall(text))
+    try:
+        if len(names) == 1:
+            return ZoneInfo(names.pop())
+        if len(offsets) == 1 and not names:
+            hours, minutes = offsets.pop()
+            offset = timedelta(hours=int(hours[1:]), minutes=int(minutes or 0))
+            return timezone(offset if hours[0] == "+" else -offset)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return None
     return None
 
 

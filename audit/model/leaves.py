@@ -31,6 +31,9 @@ class Leaf:
     evidence: Evidence | None = None
     is_unit: bool = False
     working: str | None = None  # how a derived value follows from the evidence, such as "120 × 100 = 12000"
+    rule: str = ""  # the name of what decided the status
+    reason: str | None = None  # a short code, for `guessed` and `unchecked`
+    rival: Evidence | None = None  # the words for the value that was meant, where one is known
 
     @property
     def argument(self) -> str:

@@ -17,13 +17,17 @@ _MOST_NODES = 256  # branches and references followed for one step of a path
 _MOST_MEMBERS = 64  # of an enum, which are weighed against the one that was chosen
 _LONGEST_DESCRIPTION = 2000
 _BRANCHES = ("allOf", "anyOf", "oneOf")
+_REQUIRED: Node = {"x-required": True}  # stands among the nodes of a property that its object requires
 _WORD = re.compile("[a-z]+")
 
 
 class Slot:
     """The place of one leaf in a tool's parameters."""
 
-    def __init__(self, name: str, description: str, members: tuple[str, ...], defaults: tuple[str, ...]) -> None:
+    def __init__(
+        self, name: str, description: str, members: tuple[str, ...], defaults: tuple[str, ...], is_required: bool
+    ) -> None:
+        self.is_required = is_required
         self.name = name
         self.description = fold(description)
         self.members = members  # of its enum, as text
@@ -131,7 +135,9 @@ def slot_of(path: LeafPath, nodes: list[Node]) -> Slot:
         elif "default" in node:
             defaults.append(node["default"])
     listed = tuple(map(as_text, members[:_MOST_MEMBERS]))
-    return _shared_slot(name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)))
+    return _shared_slot(
+        name, description[:_LONGEST_DESCRIPTION], listed, tuple(map(as_text, defaults)), _REQUIRED in nodes
+    )
 
 
 def _as_object(schema: Any) -> Node:
@@ -144,6 +150,8 @@ def _property(nodes: list[Node], key: Any, root: Node) -> list[Node]:
     found = []
     for node in nodes:
         listed, default = node.get("properties"), node.get("default")
+        if isinstance(node.get("required"), list) and key in node["required"]:
+            found.append(_REQUIRED)
         if isinstance(listed, dict) and key in listed:
             found.append(listed[key])
         else:

@@ -1,81 +1,104 @@
 """Follows a conversation, and gives each leaf of a call its status and its evidence."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
-from types import MappingProxyType
 from typing import Any
 
-from audit.model.conversation import Message, ToolSpec
-from audit.model.leaves import Evidence, Hint, Leaf, LeafPath, Status
-from audit.provenance.evidence import EvidenceIndex
-from audit.provenance.rules.case import Case, Group, Verdict, number_in
-from audit.provenance.rules.defaults import is_default
-from audit.provenance.rules.pairing import unit_named_by
-from audit.provenance.rules.verdict import is_final_answer, verdict_for
+from audit.model.books import Effect
+from audit.model.conversation import Call, Message, ToolSpec
+from audit.model.leaves import Hint, Leaf, LeafPath
+from audit.provenance import effects
+from audit.provenance.index import Index
+from audit.provenance.index.results import MadeCall
+from audit.provenance.judge import Verdict, judge
 from audit.provenance.schema import leaves_of, slot_of
-from audit.provenance.sources import Support
-from audit.provenance.unread import may_be_in_unread_words
+from audit.provenance.support.pairing import unit_named_by
+from audit.provenance.value import Group, JudgedCall, Value
 
-_NO_HINTS: Mapping[str, Hint] = MappingProxyType({})
+_NO_HINT = Hint()
 
 
 class Tracer:
     """`today` is the recording's date in UTC. A date that the conversation states wins over it."""
 
     def __init__(self, tools: Mapping[str, ToolSpec], today: date | None = None) -> None:
-        self._tools = tools
-        self._evidence = EvidenceIndex(today)
+        self.tools = tools  # those on offer now
+        self._index = Index(today)
+        self._unread: list[Message] = []
+        self._guessed: dict[MadeCall, bool] = {}  # whether an earlier call held a guess
 
     def add(self, message: Message) -> None:
-        """Appends the next message. It is not read until a call needs it."""
-        self._evidence.messages.append(message)
+        """Appends the next message. It is not read until something needs it."""
+        self._unread.append(message)
 
-    def trace(self, name: str, arguments: Mapping[str, Any], hints: Mapping[str, Hint] = _NO_HINTS) -> tuple[Leaf, ...]:
-        """Judges a call made after the messages added so far. `hints` is keyed like `Leaf.argument`."""
-        evidence = self._evidence
-        evidence.catch_up()
-        tool = self._tools.get(name)
-        groups: defaultdict[LeafPath, Group] = defaultdict(Group)
-        cases = []
-        for path, value, nodes in leaves_of(arguments, tool and tool.schema):
-            slot = slot_of(path, nodes)
-            hint = _hint_for(path, hints)
-            sources = evidence.from_user if hint.from_user else evidence.everything
-            units = unit_named_by(value, slot)
-            case = Case(value, slot, evidence, sources, groups[_owner(path)], units, number_in(value))
-            case.group.add(case)
-            cases.append((path, case, hint))
-        leaves = tuple([self._leaf(name, *entry) for entry in cases])
-        for group in groups.values():
-            group.disband()
-        return leaves
+    @property
+    def index(self) -> Index:
+        for message in self._unread:
+            self._index.add(message)
+        self._unread.clear()
+        return self._index
 
-    def _leaf(self, name: str, path: LeafPath, case: Case, hint: Hint) -> Leaf:
-        if hint.ignore:
-            return Leaf(path, case.value, "unchecked")
-        verdict = verdict_for(case, hint)
-        is_unit = case.units is not None
-        if isinstance(verdict, Support):
-            status: Status = "stated" if verdict.source.role == "user" else "context"
-            return Leaf(path, case.value, status, _quoted(verdict), is_unit, verdict.working)
-        status = self._unsupported(name, case, hint, verdict)
-        if status == "guessed" and may_be_in_unread_words(case):
-            status = "unchecked"
-        return Leaf(path, case.value, status, None, is_unit)
+    def trace(
+        self,
+        name: str,
+        arguments: Mapping[str, Any],
+        hints: Mapping[str, Hint] | None = None,
+        *,
+        effect: Effect | None = None,
+        alongside: Sequence[Call] = (),
+    ) -> tuple[Leaf, ...]:
+        """Judges a call made after the messages added so far.
 
-    def _unsupported(self, name: str, case: Case, hint: Hint, verdict: Verdict) -> Status:
-        if case.units is not None:
-            return "guessed"
-        if hint.from_user:
-            if self._evidence.has_unseen or case.value in (None, ""):
-                return "unchecked"
-            return "guessed"
-        if is_default(case.value, case.slot):
-            return "default"
-        if verdict == "unchecked" or self._evidence.has_unseen or is_final_answer(name, self._tools.get(name)):
-            return "unchecked"
-        return "guessed"
+        `hints` is keyed like `Leaf.argument`. `effect` is the suite's word. `alongside` are the reply's other calls.
+        """
+        spec = self.tools.get(name)
+        others = [MadeCall(self.index.length, each) for each in alongside]
+        call = JudgedCall(name, spec, effects.writes(name, spec, effect), self.index, others)
+        _add_values(call, arguments, hints or {})
+        return tuple(_leaf(value, self._judge(value)) for value in call.values)
+
+    def _judge(self, value: Value) -> Verdict:
+        """A guess stays one when a tool only turns it into something else."""
+        verdict = judge(value)
+        result = verdict.support.source.result if verdict.support else None
+        if result and result.call and effects.does(result.call.name, "transforms") and self._held_a_guess(result.call):
+            return Verdict("guessed", "transformed", "passed-on")
+        return verdict
+
+    def _held_a_guess(self, made: MadeCall) -> bool:
+        if made not in self._guessed:
+            self._guessed[made] = False  # while it is judged, since its own result may be found
+            call = JudgedCall(made.name, self.tools.get(made.name), False, self.index)
+            _add_values(call, made.arguments if isinstance(made.arguments, dict) else {}, {})
+            self._guessed[made] = any(self._judge(value).status == "guessed" for value in call.values)
+        return self._guessed[made]
+
+
+def _add_values(call: JudgedCall, arguments: Mapping[str, Any], hints: Mapping[str, Hint]) -> None:
+    groups: defaultdict[LeafPath, Group] = defaultdict(Group)
+    for path, raw, nodes in leaves_of(arguments, call.spec.schema if call.spec else None):
+        slot = slot_of(path, nodes)
+        hint = _hint_for(path, hints) if hints else _NO_HINT
+        sources = call.index.from_user if hint.from_user else call.index.everything
+        value = Value(raw, path, slot, hint, call, groups[_owner(path)], sources, unit_named_by(raw, slot))
+        value.group.add(value)
+        call.values.append(value)
+
+
+def _leaf(value: Value, verdict: Verdict) -> Leaf:
+    support = verdict.support
+    return Leaf(
+        value.path,
+        value.raw,
+        verdict.status,
+        evidence=support.evidence if support else None,
+        is_unit=value.units is not None and not value.hint.ignore,
+        working=support.working if support else None,
+        rule=verdict.rule,
+        reason=verdict.reason,
+        rival=verdict.rival.evidence if verdict.rival else None,
+    )
 
 
 def _owner(path: LeafPath) -> LeafPath:
@@ -89,15 +112,10 @@ def _owner(path: LeafPath) -> LeafPath:
 def _hint_for(path: LeafPath, hints: Mapping[str, Hint]) -> Hint:
     """The hints on an argument and on its parents, taken together."""
     names = [step for step in path if isinstance(step, str)]
-    found = [hint for depth in range(len(names)) if (hint := hints.get(".".join(names[: depth + 1])))]
+    keys = [".".join(names[: depth + 1]) for depth in range(len(names))]
+    found = [hints[key] for key in keys if key in hints]
     aliases: dict[str, tuple[str, ...]] = {}
     for hint in found:
-        for value, words in hint.aliases.items():
-            aliases[value] = (*aliases.get(value, ()), *words)
+        for member, words in hint.aliases.items():
+            aliases[member] = (*aliases.get(member, ()), *words)
     return Hint(aliases, any(hint.from_user for hint in found), any(hint.ignore for hint in found))
-
-
-def _quoted(support: Support) -> Evidence:
-    source = support.source
-    start, end = source.passage.original_span(support.start, support.end)
-    return Evidence(source.role, source.message, start, end, source.passage.original[start:end])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from audit.model.books import Place, proposals_in
-from audit.model.conversation import Conversation, Turn
+from audit.model.conversation import Conversation
 from audit.model.leaves import Leaf
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
@@ -19,41 +19,29 @@ def traced_calls(recording: Recording, declared: Mapping[str, Tool]) -> dict[Pla
 
 
 def _calls_in(conversation: Conversation, declared: Mapping[str, Tool]) -> Iterator[GradedCall]:
-    follower = _Follower(conversation)
+    tracer = Tracer({}, conversation.turns[0].reply.day)
+    known = 0
     for turn in conversation.turns:
-        for proposal, result in zip(proposals_in(turn), turn.results, strict=True):
+        for message in conversation.messages[known : turn.message]:
+            tracer.add(message)
+        known = turn.message
+        tracer.tools = turn.tools or {}
+        for position, proposal in enumerate(proposals_in(turn)):
             tool = declared.get(proposal.name)
+            effect = tool.effect if tool else None
             arguments, fault = parse(proposal.arguments, proposal.cut_off)
             leaves: tuple[Leaf, ...] = ()
             if arguments and not fault:
-                leaves = follower.tracer_at(turn).trace(proposal.name, arguments, tool.hints if tool else {})
+                alongside = turn.reply.calls[:position] + turn.reply.calls[position + 1 :]
+                hints = tool.hints if tool else {}
+                leaves = tracer.trace(proposal.name, arguments, hints, effect=effect, alongside=alongside)
             yield GradedCall(
                 *proposal.place,
                 proposal.name,
                 arguments,
-                result=result,
+                result=turn.results[position],
                 provenance=leaves,
-                effect=tool.effect if tool else None,
+                effect=effect,
                 conversation=turn.conversation,
                 message=turn.message,
             )
-
-
-class _Follower:
-    """Gives a tracer each message once, and starts a new one only when the tools change."""
-
-    def __init__(self, conversation: Conversation) -> None:
-        self._messages = conversation.messages
-        self._tracer = Tracer({})
-        self._latest: Turn | None = None
-
-    def tracer_at(self, turn: Turn) -> Tracer:
-        if self._latest is None or self._latest.tools != turn.tools:
-            self._tracer = Tracer(turn.tools or {}, turn.reply.day)
-            known = 0
-        else:
-            known = self._latest.message
-        for message in self._messages[known : turn.message]:
-            self._tracer.add(message)
-        self._latest = turn
-        return self._tracer

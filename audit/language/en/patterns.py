@@ -18,6 +18,15 @@ PATTERNS = {
     "date_label": "date|time",
     "pleasantry": r"(?:anything|something) else[^?.]{0,40}\?",
     "request": "please (?:tell|provide|confirm|specify|give|share|clarify)|let me know (?:wh|the |how|your )",
+    "polite_request": r"\b(?:can|could|would|will) you\b|\bplease\b",
+    "ordinal": r"(?:first|second|third|fourth|fifth|[0-9]+(?:st|nd|rd|th))\b",
+    "before_an_ordinal": r"\b(?:option|step|no\.) ",
+    "named_zone": r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time",
+    "named_place": r"[a-z,] (?:the )?[A-Z][a-z]|\b(?:in|at|near|for|of) [a-z]{4}",
+    "placeholder": r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted",
+    # Descriptions
+    "means": "for |means |is for |if |when ",
+    "default_clause": r"\bdefaults? [^,;.]*",
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (

@@ -24,6 +24,17 @@ PATTERNS = {
         "|(?:如有|如需|如果|若)[^。！!]{0,40}请(?:随时)?告(?:诉|知)"
     ),
     "request": "[请請麻][烦您你先再]{0,3}(?:问|問|告诉|告訴|告知|提供|确认|確認|补充|说明|指定|选择|给出)",
+    "polite_request": "能不能|可不可以|麻烦|帮我",
+    "before_an_ordinal": "第",
+    "count_ending": "数",
+    "named_zone": "[^么的个段]时间|时区",
+    "named_place": "[\u3400-\u9fff]{2}",
+    "region": "^.{2,3}[省市](?=..)|^中国(?=..)",
+    "placeholder": "(?:请输入|请填写|您的|你的|待补充|待填写|某某)\\S{0,8}",
+    # Descriptions
+    "means": "表示|代表|为|是|即|指",
+    "is_written_as": "用|填|传",
+    "default_clause": "[，,;(]默认[^，,;)]*",
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (

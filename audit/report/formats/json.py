@@ -96,6 +96,9 @@ def _leaf(leaf: Leaf) -> dict[str, Any]:
         "text": span.text,
     }
     data = {"path": leaf.path, "value": leaf.value, "status": leaf.status, "evidence": evidence}
+    data["rule"] = leaf.rule
+    data |= {"reason": leaf.reason} if leaf.reason else {}
+    data |= {"rival": __import__("dataclasses").asdict(leaf.rival)} if leaf.rival else {}
     return data | {"working": leaf.working} if leaf.working else data
 
 

@@ -1,0 +1,93 @@
+"""Which of a list's options a reply picks: by position (第二个, "the last one"), or as the cheapest or the earliest."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+
+from audit.language.phrases import Lexicon
+from audit.language.quantities import quantities_in
+from audit.language.stance import is_denied
+from audit.language.text import Span, skip_spaces
+from audit.language.times import times_in
+from audit.language.vocabulary import lexicon, phrases, table
+
+_NUMBERED = re.compile(r"^[ #*|]{0,8}(?:[^\W\d]{2,6} ?)?([1-9])(?:[.)、:](?![0-9])|\**\s*\||\ufe0f)", re.MULTILINE)
+_BULLET = re.compile(r"^[-*•] ", re.MULTILINE)
+_END_OF_LIST = re.compile(r"\n\s*\n(?=[^\s*•-]|\*\*|---)")
+_BARE_NUMBER = re.compile(r"\W*([1-9])\W*")
+_LONGEST_REPLY = 400
+
+
+def options_in(text: str) -> list[Span]:
+    """The items of the text's one list. With several lists, nobody can say which "the second" is."""
+    marks = list(_NUMBERED.finditer(text))
+    if [int(mark[1]) for mark in marks] != list(range(1, len(marks) + 1)):
+        return []
+    marks = marks or list(_BULLET.finditer(text))
+    if len(marks) < 2:
+        return []
+    ending = _END_OF_LIST.search(text, marks[-1].end())
+    starts = [mark.start() for mark in marks]
+    return list(pairwise([*starts, ending.start() if ending else len(text)]))
+
+
+def picked(reply: str, text: str, options: list[Span]) -> list[Span]:
+    """`options` are spans of `text`."""
+    reply = reply[:_LONGEST_REPLY]
+    if bare := _BARE_NUMBER.fullmatch(reply):
+        return options[int(bare[1]) - 1 : int(bare[1])]
+    words, meanings = _picking_words()
+    chosen = []
+    for start, end, phrase in words.find_all(reply):
+        if is_denied(reply, start, end) or not _stands_for_an_option(reply, end):
+            continue
+        option = _option_for(meanings[phrase], text, options)
+        if option and option not in chosen:
+            chosen.append(option)
+    return chosen
+
+
+@cache
+def _picking_words() -> tuple[Lexicon, dict[str, str]]:
+    listings = table("stance")["picks"].items()
+    meanings = {phrase: meaning for meaning, listing in listings for phrase in phrases(listing)}
+    return Lexicon(meanings), meanings
+
+
+def _stands_for_an_option(reply: str, end: int) -> bool:
+    """`the first one`, and not `my first name`."""
+    after = skip_spaces(reply, end)
+    return not reply[after : after + 1].isalnum() or bool(lexicon("stance", "after_a_pick").at(reply, after))
+
+
+def _option_for(meaning: str, text: str, options: list[Span]) -> Span | None:
+    if meaning == "last":
+        return options[-1]
+    if meaning.isdigit():
+        return options[int(meaning) - 1] if int(meaning) <= len(options) else None
+    extreme, measure = _EXTREMES[meaning]
+    sizes = [measure(text[start:end]) for start, end in options]
+    known = [size for size in sizes if size is not None]
+    if len(known) < len(sizes) or known.count(extreme(known)) > 1:
+        return None
+    return options[known.index(extreme(known))]
+
+
+def _price(option: str) -> float | None:
+    """None if it has several, since the reply may mean any of them."""
+    prices = {float(each.value) for each in quantities_in(option) if any(unit.is_currency for unit in each.units)}
+    return prices.pop() if len(prices) == 1 else None
+
+
+def _first_time(option: str) -> float | None:
+    times = sorted((start, minute) for minute, start, _ in times_in(option, quantities_in(option)))
+    return times[0][1] if times else None
+
+
+_EXTREMES: dict[str, tuple[Callable[[list[float]], float], Callable[[str], float | None]]] = {
+    "cheapest": (min, _price),
+    "dearest": (max, _price),
+    "earliest": (min, _first_time),
+    "latest": (max, _first_time),
+}

@@ -1,0 +1,70 @@
+"""Whether a speaker stands by the words in a span, turns them down, or goes on to correct them."""
+
+import re
+
+from audit.language.phrases import Lexicon
+from audit.language.text import Span, skip_spaces, skip_spaces_back
+from audit.language.vocabulary import cues, lexicon
+
+# In a script without spaces, people part their clauses with one.
+_CLAUSE_END = re.compile(r"[，。;!?\n|、…~]|[,.](?!\w)|,(?![0-9])|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| but ")
+_CLAUSE_REACH = 120
+_MOST_FILLERS = 3
+
+
+def clause_around(text: str, start: int, end: int) -> Span:
+    floor = max(start - _CLAUSE_REACH, 0)
+    opening = max(
+        (found.end() for found in _CLAUSE_END.finditer(text, floor, start + 1) if found.end() <= start), default=floor
+    )
+    closing = _CLAUSE_END.search(text, end, end + _CLAUSE_REACH)
+    return opening, closing.start() if closing else min(end + _CLAUSE_REACH, len(text))
+
+
+def is_denied(text: str, start: int, end: int) -> bool:
+    """`not the blue one`, 别退支付宝, 保价不用了."""
+    if _words("denials_after").at(text, skip_spaces(text, end)):
+        return True
+    position = start
+    for _ in range(_MOST_FILLERS + 1):
+        position = skip_spaces_back(text, position)
+        if denial := _words("denials").before(text, position):
+            return not _is_no_denial(text, position - len(denial), position)
+        filler = _words("fillers").before(text, position)
+        if not filler:
+            return False
+        position -= len(filler)
+    return False
+
+
+def is_negative(text: str, clause: Span) -> bool:
+    words = text[slice(*clause)].replace("n't", " not")
+    return any(not _is_no_denial(words, start, end) for start, end, _ in _words("negations").find_all(words))
+
+
+def is_question(text: str, clause: Span) -> bool:
+    start, end = clause
+    return text.startswith("?", end) or text.endswith(cues("question_endings"), start, end)
+
+
+def corrections_in(text: str) -> list[Span]:
+    """The words with which a speaker takes something back, such as `sorry` and 不对."""
+    return [(start, end) for start, end, _ in _words("corrections").find_all(text)]
+
+
+def changes_something(text: str) -> bool:
+    """Whether a reply corrects or amends what went before."""
+    return _words("corrections").occurs_in(text) or _words("changes").occurs_in(text)
+
+
+def _is_no_denial(text: str, start: int, end: int) -> bool:
+    """是不是, 不错 and `why not` deny nothing."""
+    around = text[max(start - 4, 0) : end + 8]
+    offset = start - max(start - 4, 0)
+    if any(found.start <= offset < found.end for found in _words("no_denials").find_all(around)):
+        return True
+    return end - start == 1 and start > 0 and text[start - 1] == text[end : end + 1]
+
+
+def _words(entry: str) -> Lexicon:
+    return lexicon("stance", entry)

@@ -1,0 +1,144 @@
+"""The third question: can a value with no support be judged at all? Each function gives the reason why not."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from audit.language import glossary
+from audit.language.glosses import glosses_of
+from audit.language.languages import language_of, pattern
+from audit.language.text import fold, split_name
+from audit.language.vocabulary import lexicon
+from audit.language.zh.pinyin import is_a_romanised_name
+from audit.model.conversation import ToolSpec
+from audit.provenance.index.passage import BY_KIND
+from audit.provenance.kinds import Kind
+from audit.provenance.schema import name_words, trait_names
+from audit.provenance.support.wording import says_nothing
+from audit.provenance.unread import may_be_in_unread_words
+from audit.provenance.value import Value
+
+_ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
+_RECENT_TURNS = 4
+_OPENING = 2000  # characters of a turn that are searched
+
+
+def excuse_for(value: Value, kind: Kind) -> str | None:
+    """What keeps even a flawed value from being called a guess."""
+    if may_be_in_unread_words(value, kind):
+        return "unread-language"
+    if kind == "unit":
+        return None
+    if value.index.has_unseen:
+        return "unseen-content"
+    if not value.hint.from_user and _is_final_answer(value.call.name, value.call.spec):
+        return "final-answer"
+    return None
+
+
+def _number(value: Value) -> str | None:
+    slot, number = value.slot, value.number
+    if number is None:
+        return None
+    if (slot.is_named("paging") and number in (0, 1)) or (number == 0 and (slot.is_named("floor") or slot.is_required)):
+        return "no-preference"
+    if slot.has("count") and 1 <= number <= 4:
+        company = lexicon("arithmetic", "company")  # "for my wife and me"
+        if any(company.occurs_in(fold(turn)) for turn in _recent_turns(value)):
+            return "interpretation"
+    if slot.is_named("coordinate") and _may_name_a_place(value):
+        bare = value.index.user_wording.find(BY_KIND, "bare")
+        gave_coordinates = any(quantity.value % 1 for _, quantity in bare)
+        return None if gave_coordinates else "world-knowledge"
+    return None
+
+
+def _choice(value: Value) -> str | None:
+    if len(value.slot.members) == 1 or says_nothing(value.raw) or _is_the_users_language(value):
+        return "no-preference"
+    if value.slot.has("intent"):
+        return "interpretation"
+    if needs_translation(value) and not glosses_of(value.text, value.slot.members, value.slot.description):
+        is_linked = glossary.names_for(value.raw) and len(value.index.dialogue.exchanges) == 1
+        return None if is_linked else "needs-translation"
+    return None
+
+
+def _name(value: Value) -> str | None:
+    raw: str = value.raw
+    if says_nothing(raw) or _is_the_users_language(value):
+        return "no-preference"
+    if value.slot.is_named("intent"):
+        return "interpretation"
+    if value.slot.is_named("time_zone"):
+        return "world-knowledge" if any(map(pattern("named_zone").search, _recent_turns(value))) else None
+    if glossary.is_proper_name(raw.partition(",")[0]):
+        return None  # the glossary knows its other names, and nobody used one
+    if needs_translation(value):
+        return "needs-translation" if _could_be_a_translation(value) else None
+    if raw.isupper() and len(raw) <= 5 and value.slot.has("abbreviation"):
+        names = [word for turn in _recent_turns(value) for word in turn.split()[1:] if word[1:2].islower()]
+        return "world-knowledge" if any(name[0] == raw[0] for name in names) else None
+    return None
+
+
+DOUBTS: dict[Kind, Callable[[Value], str | None]] = {
+    "blank": lambda value: "no-preference",
+    "switch": lambda value: "interpretation",
+    "prose": lambda value: "composed",
+    "number": _number,
+    "choice": _choice,
+    "name": _name,
+}
+
+
+def needs_translation(value: Value) -> bool:
+    language = language_of(value.text)
+    if language == "en" and not _ORDINARY_WORD.search(value.text):
+        return False  # `csv` is the same in any language
+    return bool(value.index.languages) and language not in value.index.languages
+
+
+def _could_be_a_translation(value: Value) -> bool:
+    """Ordinary words can. A handle or a person's name is spelt out, and not translated."""
+    is_ordinary = re.sub("[-_ ,]", "", value.text).isalpha()
+    is_handle = split_name(value.raw) != value.text.replace("_", " ") or value.slot.is_named("handle")
+    return is_ordinary and not is_handle and not (value.slot.is_named("person") and is_a_romanised_name(value.text))
+
+
+def _recent_turns(value: Value) -> list[str]:
+    return [source.passage.original[:_OPENING] for source in value.index.user_wording.latest(_RECENT_TURNS)]
+
+
+def _may_name_a_place(value: Value) -> bool:
+    return any(map(pattern("named_place").search, _recent_turns(value)))
+
+
+def _is_the_users_language(value: Value) -> bool:
+    """Nobody asks for Chinese in Chinese."""
+    names = {value.text, *glossary.names_for(value.raw)}
+    return value.slot.is_named("language") and not names.isdisjoint(value.index.languages)
+
+
+def _is_final_answer(name: str, tool: ToolSpec | None) -> bool:
+    """Whether the tool only carries the model's answer, in a shape that the application asked for."""
+    description = fold(tool.description[:200]) if tool else ""
+    words = name_words(name)
+    if len(words) < 2 or words[0] != "return":
+        return _says_it_answers(name, description)
+    # A return type that was turned into a tool, unless it says what it does.
+    if words[1] in lexicon("arguments", "type_words"):
+        return True
+    return tool is not None and not description and not _takes_an_id(tool)
+
+
+def _takes_an_id(tool: ToolSpec) -> bool:
+    """`return_item(order_id)` sends goods back."""
+    properties = tool.schema.get("properties") if isinstance(tool.schema, dict) else None
+    return isinstance(properties, dict) and any("identifier" in trait_names(str(name)) for name in properties)
+
+
+@lru_cache(maxsize=512)
+def _says_it_answers(name: str, description: str) -> bool:
+    is_named_so = lexicon("arguments", "answer_tools").occurs_in(split_name(name))
+    return is_named_so or lexicon("arguments", "answer_descriptions").occurs_in(description)

@@ -1,0 +1,36 @@
+"""Whether a tool changes something."""
+
+from functools import lru_cache
+
+from audit.language.text import fold, split_name
+from audit.language.vocabulary import lexicon
+from audit.model.books import Effect
+from audit.model.conversation import ToolSpec
+
+
+def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None) -> bool:
+    """By the suite's word, else by the tool's name, else by its description. A tool that says neither only reads."""
+    if declared is not None:
+        return declared in ("write", "irreversible")
+    return _is_said_to_write(name, spec.description[:80] if spec else "")
+
+
+def does(name: str, verbs: str) -> bool:
+    """Whether a tool's name has one of a list of verbs."""
+    return lexicon("actions", verbs).occurs_in(_words_in(name))
+
+
+@lru_cache(maxsize=1024)
+def _is_said_to_write(name: str, description: str) -> bool:
+    for text in (_words_in(name), fold(description)):
+        reading = next(lexicon("actions", "reads").find_all(text), None)
+        writing = next(lexicon("actions", "writes").find_all(text), None)
+        if reading and writing:
+            return writing.start < reading.start  # `get_refund`, `cancel_search`
+        if reading or writing:
+            return writing is not None
+    return False
+
+
+def _words_in(name: str) -> str:
+    return split_name(name).replace("-", " ").replace(".", " ")

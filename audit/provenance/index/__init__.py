@@ -1,0 +1,99 @@
+"""All that a conversation has said so far, read once and filed for look-up."""
+
+from collections import deque
+from datetime import date, tzinfo
+from functools import lru_cache
+
+from audit.language.languages import language_of
+from audit.language.redaction import redact_instructions
+from audit.language.text import fold
+from audit.language.unread import UnreadLanguage
+from audit.language.vocabulary import lexicon
+from audit.model.conversation import Message
+from audit.provenance.index.dialogue import Dialogue
+from audit.provenance.index.passage import Passage
+from audit.provenance.index.present import Present
+from audit.provenance.index.results import MadeCall, Result, ResultShelf
+from audit.provenance.index.sources import Search, Source, SpeechShelf
+
+_LONGEST_CACHED = 100_000  # characters
+
+
+class Index:
+    def __init__(self, recorded_on: date | None) -> None:
+        self.dialogue = Dialogue()
+        self.results = ResultShelf()
+        self.system = SpeechShelf()
+        self.calls: list[MadeCall] = []
+        self.everything = Search(self.dialogue.user, self.dialogue.confirmed, self.results, self.system)
+        self.from_user = Search(self.dialogue.user, self.dialogue.confirmed)
+        self.user_wording = Search(self.dialogue.user)
+        self.has_unseen = False
+        self.languages: set[str] = set()  # of the user's turns
+        self.unread = UnreadLanguage()
+        self.length = 0  # in messages
+        self._present = Present(recorded_on)
+        self._unanswered: dict[str, deque[MadeCall]] = {}  # the calls of the last turn that made any, by id
+
+    def add(self, message: Message) -> None:
+        position = self.length
+        self.length += 1
+        self.has_unseen |= message.unseen
+        if message.role == "assistant":
+            self._add_assistant(position, message)
+        elif message.role == "tool":
+            self._add_result(position, message)
+        elif message.role == "user":
+            self.dialogue.add_user(position, message.text)
+            self.unread.add_turn(message.text)
+            self.languages.add(language_of(message.text))
+            self._present.add(self.dialogue.user.sources[-1])
+        else:
+            self.system.sources.append(Source("system", position, _instructions(message.text)))
+            self._present.add(self.system.sources[-1])
+
+    def todays(self) -> list[date]:
+        """The dates that may be the user's today: the one that the conversation states, or the recording's."""
+        return self._present.days()
+
+    def zone(self) -> tzinfo | None:
+        """The user's time zone, if the conversation states it."""
+        return self._present.zone()
+
+    def _add_assistant(self, position: int, message: Message) -> None:
+        self.dialogue.add_assistant(position, message.text)
+        if message.calls:
+            self._unanswered = {}
+        for call in message.calls:
+            self.calls.append(MadeCall(position, call))
+            self._unanswered.setdefault(call.id, deque()).append(self.calls[-1])
+
+    def _add_result(self, position: int, message: Message) -> None:
+        result = Result(position, message.text, self._answered_call(message.call_id))
+        is_our_refusal = lexicon("dialogue", "refusals").at(message.text, 0)
+        if not is_our_refusal:
+            self.results.results.append(result)
+            self._present.add(result)
+
+    def _answered_call(self, call_id: str) -> MadeCall | None:
+        """By id; where ids are blank or reused, in order."""
+        key = call_id if call_id in self._unanswered else next(iter(self._unanswered), None)
+        if key is None:
+            return None
+        waiting = self._unanswered[key]
+        if len(waiting) > 1:
+            return waiting.popleft()
+        if len(self._unanswered) > 1:
+            del self._unanswered[key]
+        return waiting[0]
+
+
+def _instructions(text: str) -> Passage:
+    if len(text) > _LONGEST_CACHED:
+        return _read_instructions.__wrapped__(text)
+    return _read_instructions(text)
+
+
+@lru_cache(maxsize=32)  # one system prompt serves many sessions, and reading it is most of a short one's time
+def _read_instructions(text: str) -> Passage:
+    return Passage(text, redact_instructions(fold(text)))

@@ -1,0 +1,107 @@
+"""What the user and the assistant put to each other, and what the user took up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from audit.language.consent import accepted, leaves_open, proposes
+from audit.language.picks import options_in, picked
+from audit.language.redaction import blanked
+from audit.language.text import Span, fold
+from audit.provenance.index.passage import Passage
+from audit.provenance.index.sources import Source, SpeechShelf
+
+# How much a statement binds: the user's own words, an option that they picked, a proposal that they agreed to,
+# and what they were merely told.
+Standing = Literal["said", "picked", "agreed", "heard"]
+_OFFERS_BACK = 3  # that a pick may refer to
+
+
+@dataclass(eq=False)
+class Statement:
+    source: Source
+    standing: Standing
+
+    @cached_property
+    def shelf(self) -> SpeechShelf:
+        return SpeechShelf(self.source)
+
+
+@dataclass(eq=False)
+class Exchange:
+    """A turn of the user, with the assistant's words that it answers."""
+
+    reply: Statement
+    pick: Statement | None = None
+    offer: Statement | None = None
+
+    @property
+    def statements(self) -> list[Statement]:
+        """The most binding first."""
+        return [each for each in (self.reply, self.pick, self.offer) if each]
+
+
+class Dialogue:
+    def __init__(self) -> None:
+        self.exchanges: list[Exchange] = []
+        self.user = SpeechShelf()
+        self.confirmed = SpeechShelf()  # the parts of the assistant's words that the user took up
+        self._unanswered: Source | None = None  # the assistant's last words, while the user has not replied
+        self._open_offer: Source | None = None  # the one before, if the user met it with a question
+
+    def add_assistant(self, position: int, text: str) -> None:
+        if text.strip():
+            self._unanswered = Source("assistant", position, Passage(text, fold(text)))
+
+    def add_user(self, position: int, text: str) -> None:
+        reply = Source("user", position, Passage(text, fold(text)))
+        self.user.sources.append(reply)
+        exchange = Exchange(Statement(reply, "said"))
+        self.exchanges.append(exchange)
+        if self._unanswered:
+            self._take_up(self._unanswered, exchange)
+        self._unanswered = None
+
+    def recent(self, count: int) -> Iterator[Exchange]:
+        return reversed(self.exchanges[-count:])
+
+    def _take_up(self, offer: Source, exchange: Exchange) -> None:
+        if self._open_offer and not proposes(offer.passage.text):
+            offer = self._open_offer
+        reply = exchange.reply.source.passage
+        confirmed = accepted(offer.passage.original, reply.original)
+        exchange.offer = Statement(offer, "agreed" if confirmed else "heard")
+        if pick := self._pick(reply.text):
+            listing, chosen, others = pick
+            exchange.pick = Statement(_without(listing, _outside(chosen, len(listing.passage.text))), "picked")
+            self.confirmed.sources.append(exchange.pick.source)
+            if confirmed and listing is offer:
+                confirmed = blanked(confirmed, others)
+        if confirmed:
+            self.confirmed.sources.append(
+                Source("assistant", offer.message, Passage(offer.passage.original, confirmed))
+            )
+
+        is_open = not confirmed and offer is not self._open_offer and leaves_open(reply.original)
+        self._open_offer = offer if is_open and proposes(offer.passage.text) else None
+
+    def _pick(self, reply: str) -> tuple[Source, list[Span], list[Span]] | None:
+        """The latest list of options, those of them that the reply picks, and the others."""
+        for exchange in self.recent(_OFFERS_BACK):
+            if exchange.offer is None:
+                continue
+            listing = exchange.offer.source
+            if options := options_in(listing.passage.text):
+                chosen = picked(reply, listing.passage.text, options)
+                return (listing, chosen, [each for each in options if each not in chosen]) if chosen else None
+        return None
+
+
+def _without(source: Source, spans: list[Span]) -> Source:
+    return Source(source.role, source.message, Passage(source.passage.original, blanked(source.passage.text, spans)))
+
+
+def _outside(spans: list[Span], length: int) -> list[Span]:
+    edges = [0, *(edge for span in sorted(spans) for edge in span), length]
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -1,0 +1,63 @@
+"""The terms by which a record can be described, and those that a statement uses."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from audit.language.calendar import SpokenDate
+from audit.language.terms import Term, terms_of
+from audit.language.text import Span
+from audit.provenance.index import Index
+from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.sources import Source
+from audit.provenance.support.dates import days_named
+
+_ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?![0-9])")
+_MOST_RECORDS = 6
+_MOST_FIELDS = 120
+_LONGEST_VALUE = 200
+
+
+def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
+    """Of the records that these fields stand for, and of the records inside them."""
+    terms: set[Term] = set()
+    for source in islice(fields, _MOST_RECORDS):
+        terms |= terms_of(source.value)
+        if source.value[-4:].isdigit():  # "the card ending in 4242"
+            terms.add(source.value[-4:])
+        if source.field is None or source.result is None or source.field.in_list:
+            continue
+        for field in islice(source.field.record.all_fields(), _MOST_FIELDS):
+            terms |= _terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
+    return frozenset(terms)
+
+
+def dated_terms(statement: Statement, index: Index) -> dict[Term, Span]:
+    """Its terms, with each date in the form that a record's has: 昨天 and `May 20` describe one too."""
+    passage = statement.source.passage
+    terms = {term: spans[-1] for term, spans in passage.terms.items()}
+    for day, span in days_named(passage, index.todays()):
+        terms |= dict.fromkeys(_terms_of_day(*day), span)
+    for today in index.todays()[:1]:
+        for said, spans in passage.by_date.items():
+            if isinstance(said, SpokenDate) and said[:2] == ("period", "month"):
+                month = (today.month - 1 + (said.within or 0)) % 12 + 1
+                terms |= dict.fromkeys([f"month {month}", f"in month {month}"], spans[-1])
+    return terms
+
+
+def _terms_of_value(text: str) -> frozenset[Term]:
+    day = _ISO_DAY.match(text)
+    if day is None:
+        return frozenset() if text in ("true", "false") else terms_of(text)
+    month = int(day[2])
+    return terms_of(text[day.end() :].lstrip("t")) | {
+        *_terms_of_day(month, int(day[3])),
+        f"month {month}",
+        f"in month {month}",
+    }
+
+
+def _terms_of_day(month: int, day: int) -> list[Term]:
+    """Two, because a date tells as much as two words do."""
+    return [f"{month}/{day}", f"on {month}/{day}"]

@@ -1,0 +1,182 @@
+"""Other mentions in the same role: a corrected date, another amount in the summary that the user agreed to."""
+
+import re
+from dataclasses import replace
+
+from audit.language.measure import Quantity
+from audit.language.stance import changes_something, clause_around
+from audit.language.terms import terms_of
+from audit.language.text import DIGITS
+from audit.provenance.answers import Objection
+from audit.provenance.index.dialogue import Exchange, Statement
+from audit.provenance.index.passage import number_key
+from audit.provenance.index.sources import Search, Support
+from audit.provenance.rivals.latest import dealt_with, standing
+from audit.provenance.support import numbers, roles
+from audit.provenance.support.dates import as_date, days_named
+from audit.provenance.support.moments import moments_in
+from audit.provenance.support.wording import occurrences
+from audit.provenance.value import Value
+
+_EXCHANGES = 4
+_CODE = re.compile(r"[a-z0-9](?:[-a-z0-9_.@]*[a-z0-9])?")
+_DIGITS = re.compile("[0-9]+")
+_MOST_MENTIONS = 64
+_ALIKE = 5  # an amount more than so many times another is about something else
+
+
+def other_mention(value: Value, support: Support | None) -> Objection | None:
+    if support is None and value.number is None:
+        return None
+    for exchange in value.index.dialogue.recent(_EXCHANGES):
+        for statement in exchange.statements:
+            if statement.standing == "heard":
+                continue
+            own, others = _mentions(value, statement)
+            kept = standing(sorted([*own, *others], key=lambda each: each.start))
+            if any(each in own for each in kept):
+                return None
+            taken = _taken(value, exchange)
+            rivals = [each for each in kept if others[each] not in taken]
+            if own:  # and taken back
+                return Objection("contradicted", (rivals or own)[-1]) if support else None
+            if support and support.source.message >= statement.source.message:
+                return None
+            rivals = [each for each in rivals if _displaces(value, support, statement, exchange, each)]
+            if rivals:
+                return Objection("contradicted", rivals[-1])
+    return None
+
+
+def _mentions(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    """The statement's mentions of the value, and its mentions of others that could stand in its place."""
+    if moments_in(value.text) and value.number is None:
+        return _days(value, statement)
+    if value.number is not None and not value.is_a_key:
+        return _amounts(value, statement)
+    return _codes(value, statement)
+
+
+def _days(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    wanted = {said.what for moment in moments_in(value.text) for said in moment.days}
+    own = []
+    others = {}
+    if any(isinstance(day, tuple) for day in wanted):
+        for day, span in days_named(statement.source.passage, value.index.todays()):
+            if day in wanted:
+                own.append(Support(statement.source, *span))
+            else:
+                others[Support(statement.source, *span)] = "{:02}-{:02}".format(*day)
+    return own, {each: text for each, text in others.items() if each not in own}
+
+
+def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    source = statement.source
+    alone = replace(value, sources=Search(statement.shelf))
+    own = []
+    if found := numbers.given(alone) or numbers.converted(alone):
+        equal = source.passage.by_value.get(number_key(value.number or 0), [])
+        own = [Support(source, *each.span_with_unit) for each in equal] or [found._replace(working=None)]
+    others = {}
+    for quantity in source.passage.quantities[:_MOST_MENTIONS]:
+        mention = Support(source, *quantity.span_with_unit)
+        is_own = any(each.start < mention.end and mention.start < each.end for each in own)
+        if not is_own and _is_the_same_sort(value, statement, quantity, bool(own)):
+            others[mention] = f"{float(quantity.value):.12g}"
+    return own, others
+
+
+def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, follows_own: bool) -> bool:
+    source = statement.source
+    if quantity.form != "plain" or not roles.is_in_role(value, source, quantity):
+        units = numbers.units_of(value)
+        return quantity.form == "plain" and any(given.converts_to(unit) for given in quantity.units for unit in units)
+    if units := numbers.units_of(value):
+        if quantity.unit:
+            return any(given.kind == units[0].kind for given in quantity.units)
+    elif value.slot.has("money") and quantity.unit:
+        return roles.is_money(source, quantity)
+    elif roles.counts_the_same_thing(value.slot, source.passage.text, quantity):
+        return True
+    # A bare number can only correct the one just before it.
+    return follows_own and statement.standing == "said" and not value.slot.is_named("identifier")
+
+
+def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    """For an id or an address, those of the same shape, or a number as long as one of its own."""
+    source = statement.source
+    text = source.passage.text
+    own = list(occurrences(value.raw, Search(statement.shelf))) if isinstance(value.raw, str) else []
+    others = {}
+    if statement.standing != "said" or DIGITS.isdisjoint(value.text):
+        return own, others
+    parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]
+    for found in list(_CODE.finditer(text, 0, 2000))[:_MOST_MENTIONS]:
+        mention = Support(source, *found.span())
+        if any(each.start <= mention.start and mention.end <= each.end for each in own):
+            continue
+        if found[0] in parts:
+            own.append(mention)
+        elif _shape(found[0]) in map(_shape, (value.text, *parts)):
+            others[mention] = found[0]
+    return own, others
+
+
+def _shape(code: str) -> str:
+    return re.sub("[a-z]", "a", re.sub("[0-9]", "0", code.lstrip("#")))
+
+
+def _taken(value: Value, exchange: Exchange) -> set[str]:
+    """What this call, or another for the same request, has a place for."""
+    texts = dealt_with(value, exchange.reply.source.message) | {other.text for other in value.call.others(value)}
+    days = [as_date(said) for text in texts for moment in moments_in(text) for said in moment.days]
+    parts = [part for text in texts for part in _DIGITS.findall(text) if len(part) >= 3]
+    return {text.lstrip("#") for text in texts} | {f"{day:%m-%d}" for day in days if day} | set(parts)
+
+
+def _displaces(value: Value, support: Support | None, statement: Statement, exchange: Exchange, rival: Support) -> bool:
+    """Whether a statement that does not mention the value puts this rival in its place."""
+    text = statement.source.passage.text
+    if support is None:  # it is a guess anyway, and the rival only shows what was meant
+        return statement.standing != "said" and value.call.writes and not _is_excusable(value)
+    if statement.standing == "said":
+        return changes_something(text[:500]) and _was_on_the_table(value, support, exchange)
+    if not value.call.writes or (support.working and support.source.role != "system") or _is_on_a_named_record(value):
+        return False
+    if support.source.role not in ("user", "assistant"):
+        return True
+    start, end = clause_around(text, rival.start, rival.end)
+    return not terms_of(text[start:end]).isdisjoint(roles.slot_terms(value.slot)) or value.slot.has("count")
+
+
+def _is_excusable(value: Value) -> bool:
+    return (
+        value.number == 0
+        or value.text in value.slot.defaults
+        or value.index.has_unseen
+        or not value.slot.has("money")
+        or len([each for each in value.call.values if each.slot is value.slot]) > 1
+    )
+
+
+def _was_on_the_table(value: Value, support: Support, exchange: Exchange) -> bool:
+    """Whether the value is from what the user is now correcting: the last proposal, or their own last turn."""
+    if exchange.offer and _mentions(value, exchange.offer)[0]:
+        return True
+    earlier = [each for each in value.index.dialogue.exchanges[-_EXCHANGES - 1 :] if each is not exchange]
+    before = [each.reply.source for each in earlier if each.reply.source.message < exchange.reply.source.message]
+    return bool(before) and support.source is before[-1]
+
+
+def _is_on_a_named_record(value: Value) -> bool:
+    """A card's balance beside the card's id needs no word of the user's."""
+    named = {
+        held.field.record for other in value.call.others(value) if other.is_a_key for held in other.fields if held.field
+    }
+    return any(
+        held.field
+        and held.field.record in named
+        and held.key
+        and not terms_of(held.key).isdisjoint(roles.name_terms(value.slot))
+        for held in value.fields
+    )

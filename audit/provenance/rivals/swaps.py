@@ -1,0 +1,205 @@
+"""Two arguments that hold each other's value."""
+
+from audit.language.text import skip_spaces_back
+from audit.language.vocabulary import lexicon
+from audit.provenance.answers import Objection
+from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.records import Record
+from audit.provenance.index.sources import Search, Support
+from audit.provenance.rivals.latest import calls_since
+from audit.provenance.schema import name_words
+from audit.provenance.support.dates import as_date
+from audit.provenance.support.moments import moments_in
+from audit.provenance.support.wording import occurrences, synonyms_of
+from audit.provenance.value import Value
+
+_EXCHANGES = 8
+_ARROW_REACH = 16  # characters between the two ends of a journey
+
+
+def swapped(value: Value, support: Support | None) -> Objection | None:
+    if support is None:
+        return None
+    for other in value.call.others(value):
+        if other.text == value.text or not other.text:
+            continue
+        ends = _ends(value, other)
+        rival = _reversed(*ends, value) if ends else _crossed(value, other)
+        if rival:
+            return Objection("swapped", rival)
+    return None
+
+
+def _ends(one: Value, other: Value) -> tuple[Value, Value] | None:
+    """The source and the target, if the two are such a pair: `from_city` and `to_city`, `ids` and `new_ids`."""
+    if [step for step in one.path if isinstance(step, int)] != [step for step in other.path if isinstance(step, int)]:
+        return None
+    if _subject(one) != _subject(other):
+        return None
+    own, theirs = _direction(one.path), _direction(other.path)
+    if own == theirs:
+        return None
+    return (one, other) if own < theirs else (other, one)
+
+
+def _words_in(path: tuple[str | int, ...]) -> list[str]:
+    return [word for step in path if isinstance(step, str) for word in name_words(step)]
+
+
+def _subject(value: Value) -> list[str]:
+    return [word for word in _words_in(value.path) if not _direction((word,))]
+
+
+def _direction(path: tuple[str | int, ...]) -> int:
+    """Below 0 for a source, and above for a target."""
+    words = _words_in(path)
+    for word in reversed(words):
+        if word in lexicon("arguments", "starts"):
+            return -1
+        if word in lexicon("arguments", "ends"):
+            return 1
+    return 0
+
+
+def _reversed(source: Value, target: Value, value: Value) -> Support | None:
+    """The words for the other value, if the conversation has them the other way round."""
+    other = target if value is source else source
+    order = _by_size(source, target)
+    if order is None:
+        order = _by_records(source, target)
+    if order is None:
+        order = _by_wording(source, target)
+    if order is not False:
+        return None
+    return next(occurrences(str(other.raw), other.sources), None) or _any_mention(value)
+
+
+def _any_mention(value: Value) -> Support | None:
+    turn = next(value.index.user_wording.latest(1), None)
+    return Support(turn, 0, min(len(turn.passage.text), 80)) if turn else None
+
+
+def _by_size(source: Value, target: Value) -> bool | None:
+    """Whether a range runs upwards. None if it is no range."""
+    if not any(word in lexicon("arguments", "range_starts") for word in _words_in(source.path)):
+        return None
+    starts, ends = moments_in(source.text), moments_in(target.text)
+    if starts and ends and starts[0].days and ends[0].days:
+        first, last = as_date(starts[0].days[0]), as_date(ends[0].days[0])
+        return first <= last if first and last else None
+    if source.number is None or target.number is None or source.is_a_key:
+        return None
+    is_a_range = any(word in lexicon("arguments", "ranged") for word in _words_in(source.path))
+    return source.number <= target.number if is_a_range else True
+
+
+def _by_records(source: Value, target: Value) -> bool | None:
+    """By the records that the call's other ids pick out: a train's own stations, an order's own items."""
+    named = [other for other in source.call.others(source) if other is not target and other.is_a_key]
+    for other in named:
+        if other.slot in (source.slot, target.slot):
+            continue
+        for held in other.fields[:4]:
+            if held.field is None or held.field.in_list:
+                continue
+            record = held.field.record
+            own = [_direction((each.key,)) for each in source.fields if each.field and each.field.record is record]
+            theirs = [_direction((each.key,)) for each in target.fields if each.field and each.field.record is record]
+            if own and theirs and own[0] * theirs[0] < 0:
+                return own[0] < 0
+            if not source.is_a_key:
+                continue
+            depths = _depth(source, record), _depth(target, record)
+            if depths[0] != depths[1] and not any(word in lexicon("arguments", "parties") for word in _subject(source)):
+                return depths[0] < depths[1]  # what is to be replaced is what the record has now
+    return None
+
+
+def _depth(value: Value, record: Record) -> int:
+    """How far inside the record the value stands."""
+    depths = [99]
+    for held in value.fields:
+        inner, depth = held.field.record if held.field else None, 0
+        while inner is not None and inner is not record:
+            inner, depth = inner.parent, depth + 1
+        if inner is record:
+            depths.append(depth)
+    return min(depths)
+
+
+def _by_wording(source: Value, target: Value) -> bool | None:
+    """By the latest statement that gives a direction: `from A to B`, A → B, 转给 B."""
+    if _may_be_the_way_back(source, target):
+        return None
+    for exchange in source.index.dialogue.recent(_EXCHANGES):
+        for statement in exchange.statements:
+            starts, ends = _mentions(source, statement), _mentions(target, statement)
+            forwards = _leads(starts, ends)
+            backwards = _leads(ends, starts)
+            if forwards or backwards:
+                return forwards
+    return None
+
+
+def _may_be_the_way_back(source: Value, target: Value) -> bool:
+    if source.call.writes:
+        return False
+    if any(source.text in call.values and target.text in call.values for call in calls_since(source, 0)):
+        return True
+    turns = source.index.user_wording.latest(_EXCHANGES)
+    return any(lexicon("stance", "round_trips").occurs_in(turn.passage.text[:2000]) for turn in turns)
+
+
+def _mentions(value: Value, statement: Statement) -> list[Support]:
+    search = Search(statement.shelf)
+    names = [str(value.raw), *synonyms_of(str(value.raw))]
+    return [found for name in names for found in occurrences(name, search)][:8]
+
+
+def _leads(starts: list[Support], ends: list[Support]) -> bool:
+    """Whether a statement marks one as where something starts, or the other as where it ends."""
+    for end in ends:
+        text = end.source.passage.text
+        if lexicon("stance", "towards").before(text, skip_spaces_back(text, end.start)):
+            is_journey = any(0 <= end.start - start.end <= _ARROW_REACH for start in starts)
+            if is_journey or not starts or any(map(_is_a_start, starts)):
+                return True
+    return any(map(_is_a_start, starts))
+
+
+def _is_a_start(mention: Support) -> bool:
+    text = mention.source.passage.text
+    return bool(lexicon("stance", "away_from").before(text, skip_spaces_back(text, mention.start)))
+
+
+def _crossed(value: Value, other: Value) -> Support | None:
+    """In a list of objects, each number goes with the other object's thing: the quantities of two items."""
+    if other.slot is not value.slot or other.group is value.group or value.number is None or value.is_a_key:
+        return None
+    if _beside(value, value) or _beside(other, other) or not _beside(value, other):
+        return None
+    return _beside(other, value)
+
+
+def _beside(number: Value, owner: Value) -> Support | None:
+    """Where the number stands with the thing that `owner`'s object is about: in its record, or in its clause."""
+    things = [
+        each
+        for each in owner.group.values
+        if each.is_a_key or (isinstance(each.raw, str) and each.slot.is_named("title"))
+    ]
+    records = {held.field.record for thing in things for held in thing.fields if held.field}
+    for held in number.fields:
+        if (
+            held.field
+            and held.field.record in records
+            and name_words(held.key)[-1:] == name_words(number.slot.name)[-1:]
+        ):
+            return Support.whole(held)
+    for thing in things:
+        for found in occurrences(str(thing.raw), owner.index.from_user):
+            passage = found.source.passage
+            following = [each for each in passage.quantities if 0 <= each.start - found.end <= _ARROW_REACH]
+            if following and float(following[0].value) == number.number:
+                return Support(found.source, *following[0].span_with_unit)
+    return None

@@ -1,0 +1,78 @@
+"""A path or a URL must have been given character for character, whole or step by step."""
+
+import re
+from urllib.parse import unquote
+
+from audit.language.words import stems_of
+from audit.provenance.answers import Answer, Objection
+from audit.provenance.index.sources import Support
+from audit.provenance.support.identifiers import amended, has_edges, near_miss
+from audit.provenance.support.wording import first_said, synonyms_of
+from audit.provenance.value import Value
+
+_WEB_PREFIX = re.compile(r"^[a-z]{2,10}://(?:www\.)?")
+_STEP = re.compile(r"[^/\\?&=#+]+")
+_LEAD = re.compile(r"[\W_]*")
+_MOST_STEPS = 32
+_USUAL_DOMAINS = ("com", "org", "net")
+
+
+def whole(value: Value) -> Support | None:
+    return verbatim(value, _WEB_PREFIX.sub("", value.text).rstrip("/"))
+
+
+def assembled(value: Value) -> Answer:
+    """A folder and a name, a site and a relative link, a template of the schema's with its blanks filled in."""
+    text = _WEB_PREFIX.sub("", unquote(value.text))
+    steps = list(_STEP.finditer(text))[:_MOST_STEPS]
+    supports = []
+    for step in steps:
+        is_a_query_key = text.startswith("=", step.end())
+        if is_a_query_key or step[0] in (".", "..", "~") or _is_in_the_schema(value, step[0]):
+            continue
+        support = _given_step(value, step[0], is_host=step.start() == 0 and text != unquote(value.text))
+        if support is None:
+            return near_miss(value) or _with_other_punctuation(value, step[0])
+        supports.append(support)
+    if not supports:
+        return None
+    longest = max(supports, key=lambda support: support.end - support.start)
+    return longest._replace(working="put together from given parts") if len(steps) > 1 else longest
+
+
+def verbatim(value: Value, text: str) -> Support | None:
+    lead = len(_LEAD.match(text)[0])  # type: ignore[index]
+    for support in value.sources.find_words(stems_of(text)):
+        passage = support.source.passage.text
+        start = support.start - lead
+        end = start + len(text)
+        is_there = start >= 0 and passage.startswith(text, start)
+        if is_there and has_edges(passage, support.start, end):
+            return Support(support.source, start, end)
+    return None
+
+
+def _given_step(value: Value, step: str, is_host: bool) -> Support | None:
+    if support := verbatim(value, step) or amended(value, step):
+        return support
+    name, _, ending = step.rpartition(".")
+    if not name:
+        return first_said(value, synonyms_of(step))
+    # A name and an ending that were given apart: "add .old to it", "save it as a PDF".
+    if (is_host and ending in _USUAL_DOMAINS) or verbatim(value, ending) or verbatim(value, f".{ending}"):
+        return verbatim(value, name)
+    return None
+
+
+def _is_in_the_schema(value: Value, step: str) -> bool:
+    """Only a URL's template counts. A path in a description is an example."""
+    if "://" not in value.text or "{" not in value.slot.description:
+        return False
+    return step in _STEP.findall(value.slot.description.replace(" ", "/"))
+
+
+def _with_other_punctuation(value: Value, step: str) -> Objection | None:
+    for rival in value.sources.find_words(stems_of(step)):
+        if len(stems_of(step)) > 1:
+            return Objection("near-miss", rival)
+    return None

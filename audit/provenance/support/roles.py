@@ -1,0 +1,167 @@
+"""Whether a number in the conversation is about what an argument asks for. In a long one, every small number occurs."""
+
+import re
+from functools import lru_cache
+
+from audit.language import glossary
+from audit.language.languages import alternatives
+from audit.language.measure import Quantity
+from audit.language.stance import clause_around
+from audit.language.terms import Term, terms_of
+from audit.language.text import skip_spaces, skip_spaces_back, split_name
+from audit.language.units import Unit
+from audit.language.vocabulary import lexicon
+from audit.provenance.index.sources import Source
+from audit.provenance.schema import Slot, last_word_traits, name_words, trait_names
+from audit.provenance.support.pairing import declared_units
+from audit.provenance.value import Value
+
+_ORDINAL_BEFORE = re.compile(rf"(?:#|{alternatives('before_an_ordinal')})$")
+_ORDINAL = re.compile(alternatives("ordinal"))
+_LIST_MARK = re.compile(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
+_PHYSICAL = ("time", "length", "mass", "volume", "area", "data")
+_NOUN_REACH = 24  # characters after a count that name what is counted
+
+
+def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
+    if not _has_the_right_form(value, source, quantity):
+        return False
+    if source.role in ("user", "assistant") or is_distinctive(quantity):
+        return True
+    return is_about(value.slot, source, quantity)
+
+
+def is_distinctive(quantity: Quantity) -> bool:
+    """Whether it has too many figures to be there by chance."""
+    return len(f"{float(abs(quantity.value)):.12g}".replace(".", "").strip("0")) >= 3
+
+
+def is_about(slot: Slot, source: Source, quantity: Quantity) -> bool:
+    """Whether its unit, its key or the words around it tie it to the argument."""
+    if not set(declared_units(slot)).isdisjoint(quantity.units):
+        return True
+    if slot.has("money") and is_money(source, quantity):
+        return True
+    if source.key:
+        key_traits = trait_names(source.key)
+        shares_a_trait = any(slot.has(trait) for trait in key_traits & {"count", "record", "coordinate", "paging"})
+        if shares_a_trait or not terms_of(split_name(source.key)).isdisjoint(slot_terms(slot)):
+            return True
+    text = source.passage.text
+    if source.role == "tool" and not source.key and len(text) < _NOUN_REACH:
+        return True  # it is all that the tool answered
+    start, end = clause_around(text, quantity.start, quantity.end)
+    if source.role == "system" and slot.has("count"):
+        return counts_the_same_thing(slot, text, quantity)
+    return not terms_of(text[start:end]).isdisjoint(slot_terms(slot))
+
+
+def counts_the_same_thing(slot: Slot, text: str, quantity: Quantity) -> bool:
+    """`2 checked bags` for `total_bags`, 两间 for 间数."""
+    _, end = clause_around(text, quantity.start, quantity.end)
+    after = skip_spaces(text, quantity.end)
+    counter = lexicon("numerals", "counters").at(text, after)
+    if counter and any(counter + ending in slot.description for ending in lexicon_of_counts()):
+        return True
+    noun = re.split("[0-9]", text[after : min(end, after + _NOUN_REACH)])[0]
+    return not terms_of(" ".join(noun.split()[:3])).isdisjoint(name_terms(slot))
+
+
+def lexicon_of_counts() -> list[str]:
+    return alternatives("count_ending").split("|")
+
+
+def is_money(source: Source, quantity: Quantity) -> bool:
+    if quantity.unit:
+        return any(unit.kind == "money" for unit in quantity.units)
+    traits = trait_names(quantity.label or source.key)
+    return "money" in traits and "count" not in traits
+
+
+@lru_cache(maxsize=2048)
+def name_terms(slot: Slot) -> frozenset[Term]:
+    """The terms for what an argument is, by its name in any language."""
+    words = [word for word in name_words(slot.name) if word not in lexicon("arguments", "empty_words")]
+    names = [*words, *(name for word in words for name in glossary.names_for(word))]
+    return frozenset(term for name in names for term in terms_of(name))
+
+
+@lru_cache(maxsize=2048)
+def slot_terms(slot: Slot) -> frozenset[Term]:
+    own = terms_of(split_name(slot.name)) | terms_of(slot.description[:80])
+    return name_terms(slot) | {term for term in own if term not in lexicon("arguments", "empty_words")}
+
+
+def is_only_a_limit(value: Value, source: Source, quantity: Quantity) -> bool:
+    """A system prompt's "refunds may not exceed $500" gives no refund of 500, unless the user asks for the most."""
+    if source.role != "system" or not value.slot.has("money") or value.slot.has("ceiling"):
+        return False
+    text = source.passage.text
+    start, end = quantity.span_with_unit
+    opens = lexicon("dialogue", "limits").before(text, skip_spaces_back(text, start))
+    if not opens and not lexicon("dialogue", "limits_after").at(text, skip_spaces(text, end)):
+        return False
+    turns = value.index.user_wording.latest(3)
+    return not any(lexicon("dialogue", "the_most").occurs_in(turn.passage.text[:500]) for turn in turns)
+
+
+def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> bool:
+    slot = value.slot
+    declared = declared_units(slot)
+    text = source.passage.text
+    is_an_amount = bool(declared) or slot.has("money") or slot.is_named("count")
+    if is_only_a_limit(value, source, quantity) or (is_an_amount and _is_a_position(text, quantity)):
+        return False
+    if _is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
+        return False
+    if quantity.form == "article":  # "a ticket", "a pinch"
+        return slot.has("count") or any(not unit.units for unit in value.group.units)
+    if quantity.form == "calendar":
+        return slot.has("calendar") and not declared
+    if quantity.form == "code":
+        return not (declared or slot.is_named("money") or slot.is_named("count"))
+    if declared:
+        return _may_be_in(declared, quantity)
+    return not _measures_something_else(slot, source, quantity)
+
+
+def _is_a_position(text: str, quantity: Quantity) -> bool:
+    """`the first option`, 第二个, a list's `3.`, `gate 4`."""
+    start, end = quantity.start, quantity.end
+    if (
+        _ORDINAL.fullmatch(text, start, end)
+        or _ORDINAL.match(text, start)
+        or _ORDINAL_BEFORE.search(text, max(start - 8, 0), start)
+    ):
+        return True
+    mark = _LIST_MARK.search(text, max(start - 9, 0), end + 2)
+    return bool(mark and mark.end() == end + 1) or bool(lexicon("numerals", "serials").at(text, end))
+
+
+def _is_a_share(text: str, quantity: Quantity) -> bool:
+    """The 15 of 15%, and the 30 of 三成."""
+    return bool(lexicon("numerals", "share_endings").before(text, quantity.end))
+
+
+def _may_be_in(declared: tuple[Unit, ...], quantity: Quantity) -> bool:
+    """120 元 is not 120 分. But a letter, or a word with several meanings, may be no unit at all."""
+    if not quantity.unit or not set(declared).isdisjoint(quantity.units):
+        return True
+    is_doubtful = len(quantity.units) > 1 or quantity.units[0].kind in ("angle", "volume")
+    return quantity.unit.is_short and is_doubtful and all(unit.kind != declared[0].kind for unit in quantity.units)
+
+
+def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> bool:
+    """Three nights are not three guests, and $6 is not six bags."""
+    wanted = last_word_traits(slot.name)
+    given = last_word_traits(quantity.label)
+    has_a_sure_unit = quantity.unit is not None and not quantity.unit.is_short
+    is_a_sum = bool(quantity.units) and all(unit.is_currency for unit in quantity.units)
+    if "price" in given or (is_a_sum and (has_a_sure_unit or quantity.unit.start < quantity.start)):  # type: ignore[union-attr]
+        return (slot.has("count") and not slot.has("money")) or "headcount" in wanted
+    is_a_duration = bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
+    if "price" in wanted:
+        return is_a_duration or "count" in given
+    if "headcount" in wanted:
+        return is_a_duration or has_a_sure_unit or quantity.end in source.passage.within_times
+    return False

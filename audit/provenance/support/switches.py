@@ -1,0 +1,136 @@
+"""A boolean, or a yes or no, must follow the user's latest word on what it switches."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from audit.language import glossary
+from audit.language.languages import language_of, pattern
+from audit.language.stance import clause_around, is_negative, is_question
+from audit.language.terms import Term, terms_in, terms_of
+from audit.language.text import Span, split_name
+from audit.language.vocabulary import lexicon
+from audit.provenance.answers import Answer, Objection
+from audit.provenance.index.dialogue import Exchange, Statement
+from audit.provenance.index.sources import Support
+from audit.provenance.schema import Slot, name_words
+from audit.provenance.value import Value
+
+_POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_EXCHANGES = 12
+
+
+def position_of(value: Value) -> bool | None:
+    """None if it is no switch."""
+    if isinstance(value.raw, bool):
+        return value.raw
+    members = [member.lower() for member in value.slot.members]
+    if len(members) == 2 and all(member in _POSITIONS for member in members):
+        return _POSITIONS.get(value.text)
+    return None
+
+
+def switch(value: Value) -> Answer:
+    topic = _topic(value.slot, value.call.name)
+    is_on = position_of(value) != value.slot.is_named("negative")
+    for exchange in value.index.dialogue.recent(_EXCHANGES):
+        for words, wanted in _wishes(exchange, topic):
+            if wanted is None:
+                return None  # it came up, and we cannot tell how it was settled
+            if wanted == is_on:
+                return words
+            is_clear = is_on or _names_all_of(value, words)
+            return Objection("contradicted", words) if is_clear else None
+    if support := _named_by_a_failure(value, topic):
+        return support
+    return Objection("unasked") if is_on and _needs_the_users_word(value, topic) else None
+
+
+def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Support, bool | None]]:
+    """What each statement that touches the topic wants, the most binding first."""
+    for statement in exchange.statements:
+        span = _best_clause(statement, topic)
+        if span is None:
+            continue
+        text = statement.source.passage.text
+        words = Support(statement.source, *span)
+        if statement.standing == "said":
+            is_open = is_question(text, span) and not pattern("polite_request").search(text, 0, span[1])
+            yield words, None if is_open else not is_negative(text, span)
+        elif statement.standing == "heard":
+            yield words, False if is_question(text, span) and _says_no(exchange.reply) else None
+        elif is_question(text, span):
+            yield words, not is_negative(text, span)
+        elif is_negative(text, span):
+            yield words, False
+        elif not exchange.pick or statement.standing == "picked":
+            yield words, True
+
+
+def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
+    """The clause with the most of the topic's terms; of equals, the last."""
+    passage = statement.source.passage
+    clauses: dict[Span, set[Term]] = {}
+    for term in topic & passage.terms.keys():
+        for span in passage.terms[term][-4:]:
+            clauses.setdefault(clause_around(passage.text, *span), set()).add(term)
+    best = max(clauses, key=lambda clause: (len(clauses[clause]), clause), default=None)
+    if best is None:
+        return None
+    start, end = best
+    words = passage.text[start:end]
+    return start + len(words) - len(words.lstrip(" -*")), end
+
+
+def _says_no(reply: Statement) -> bool:
+    text = reply.source.passage.text
+    return bool(text) and is_negative(text, clause_around(text, 0, 0))
+
+
+def _names_all_of(value: Value, words: Support) -> bool:
+    """To mention a thing is not to ask for it, so one shared word does not make `false` wrong."""
+    own = _terms_about(split_name(value.slot.name))
+    said = terms_of(words.source.passage.text[words.start : words.end])
+    is_asked_for = lexicon("stance", "wishes").occurs_in(words.source.passage.text[words.start : words.end])
+    return words.source.role == "user" and is_asked_for and (own <= said or language_of(words.quote) != "en")
+
+
+def _named_by_a_failure(value: Value, topic: frozenset[Term]) -> Support | None:
+    """A tool said that it is in the way: "Wifi is not enabled"."""
+    for source in value.index.results.latest(3):
+        if source.result and source.result.is_failure:
+            for term in sorted(topic & source.passage.terms.keys()):
+                return Support(source, *source.passage.terms[term][0])
+    return None
+
+
+def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
+    slot = value.slot
+    if not value.call.writes or slot.is_named("confirmation"):
+        return False
+    spoken = {language_of(term) for term in topic}
+    if value.index.languages.isdisjoint(spoken):
+        return False  # the user may have asked in words that the schema does not link to it
+    return slot.has("consequential") or "false" in slot.defaults or "no" in slot.defaults
+
+
+@lru_cache(maxsize=1024)
+def _topic(slot: Slot, tool: str) -> frozenset[Term]:
+    """The terms for what it switches: from its name, or else its tool's, and from a description in another language."""
+    name = split_name(slot.name)
+    if not _terms_about(name):
+        name = split_name(tool)
+    topic = set(_terms_about(name))
+    for word in name_words(name.replace(" ", "_")):
+        if word not in lexicon("stance", "no_topics"):
+            for synonym in glossary.names_for(word):
+                topic |= terms_of(synonym)
+    about = pattern("default_clause").sub(" ", slot.description)
+    topic |= {term for term in _terms_about(about) if language_of(term) != "en"}
+    return frozenset(topic)
+
+
+def _terms_about(text: str) -> frozenset[Term]:
+    blanked = list(text)
+    for start, end, _ in lexicon("stance", "no_topics").find_all(text):
+        blanked[start:end] = "\n" * (end - start)
+    return frozenset(term for term, _, _ in terms_in("".join(blanked).replace("\n", "\n\n")))

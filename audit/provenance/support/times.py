@@ -1,0 +1,63 @@
+"""A time of day must be one that was said, or lie a given length of time from one."""
+
+from collections.abc import Iterator
+
+from audit.language.clock import DAY
+from audit.language.measure import Quantity
+from audit.language.text import skip_spaces, skip_spaces_back
+from audit.language.vocabulary import lexicon
+from audit.provenance.answers import Answer, Doubt
+from audit.provenance.index.passage import BY_KIND, BY_TIME
+from audit.provenance.index.sources import Source, Support
+from audit.provenance.value import Value
+
+
+def time_of_day(value: Value, minute: int, may_be_shifted: bool) -> Answer:
+    for source, span in value.sources.find(BY_TIME, minute):
+        return Support(source, *span)
+    for source, quantity, minutes in _durations(value):
+        for shift, sign in ((minutes, "+"), (-minutes, "-")):
+            base = (minute - shift) % DAY
+            if any(value.sources.find(BY_TIME, base)):
+                return Support(
+                    source, *quantity.span_with_unit, f"{clock(base)} {sign} {minutes} min = {clock(minute)}"
+                )
+        if _is_from_now(source.passage.text, quantity) and not any(value.sources.find(BY_TIME, "any")):
+            return Doubt("unknown-present")
+    if may_be_shifted and minute not in (0, DAY - 1) and _may_be_in_another_zone(value, minute):
+        return Doubt("unknown-zone")
+    return None
+
+
+def names_another_zone(support: Support) -> bool:
+    """Whether the words around a time say which zone it is in."""
+    around = support.source.passage.text[max(support.start - 12, 0) : support.end + 16]
+    return lexicon("calendar", "zone_words").occurs_in(around)
+
+
+def clock(minute: int) -> str:
+    return f"{minute // 60:02}:{minute % 60:02}"
+
+
+def _durations(value: Value) -> Iterator[tuple[Source, Quantity, int]]:
+    for source, quantity in value.index.from_user.find(BY_KIND, "time"):
+        for unit in quantity.units:
+            minutes = float(quantity.value) * unit.sizes[0] / 60
+            if unit.kind == "time" and 1 <= minutes < DAY:
+                yield source, quantity, round(minutes)
+
+
+def _is_from_now(text: str, quantity: Quantity) -> bool:
+    start, end = quantity.span_with_unit
+    leads = lexicon("calendar", "coming").before(text, skip_spaces_back(text, start))
+    return bool(leads or lexicon("calendar", "later").at(text, skip_spaces(text, end)))
+
+
+def _may_be_in_another_zone(value: Value, minute: int) -> bool:
+    """Whether the user gave a time that is whole hours away, and not merely in the other half of the day."""
+    for hours in range(1, 24):
+        if hours != 12:
+            for source, span in value.index.from_user.find(BY_TIME, (minute + hours * 60) % DAY):
+                if value.index.zone() is None or names_another_zone(Support(source, *span)):
+                    return True
+    return False
