@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from audit.language.languages import LANGUAGES, is_unspaced
 from audit.language.text import fold
+from audit.language.units import units_named
 from audit.language.vocabulary import lexicon
 from audit.language.words import words_of
 
@@ -63,19 +64,31 @@ def _weight(sentence: str) -> int:
 
 
 def _foreign_words(sentence: str) -> list[str]:
-    words = _without_names(_WORD.findall(sentence))
+    """None where it may be terse English around a name: `Hotels in 서울`, `flights to los angeles`."""
+    written = _WORD.findall(sentence)
+    words = _without_names(written)
+    maybe_english = [word for word in written if word.isascii() and word.lower() in lexicon("words", "common")]
     in_other_scripts = [word for word in words if _is_in_another_script(word)]
-    if in_other_scripts:
-        plain = [word for word in words if word.isascii() and len(word) > 2]
-        if len(plain) >= len(in_other_scripts):  # terse English around a name
-            return []
-        return in_other_scripts + _unspaced_words(sentence)
+    if not in_other_scripts:
+        return _in_latin_letters(words, len(maybe_english))
+    plain = [word for word in written if word.isascii() and len(word) > 1 and not units_named(word)]
+    signs = in_other_scripts + _unspaced_words(sentence)
+    if maybe_english or len(plain) >= len(signs):
+        return []
+    return signs
+
+
+def _in_latin_letters(words: list[str], maybe_english: int) -> list[str]:
+    if len(words) <= 2 and any(word in lexicon("unread", "measures") for word in words):  # "3 metros"
+        return words
     everyday = [word for word in words if _is_everyday(word)]
-    accented = [word for word in words if not word.isascii() and word not in everyday]
-    is_a_measure = len(words) <= 2 and any(word in lexicon("unread", "measures") for word in words)  # "3 metros"
-    if len(set(everyday)) >= 2 or is_a_measure:
-        return everyday + accented
-    return []
+    accented = [word for word in words if not word.isascii()]
+    # Short plain words are also codes and abbreviations, so it takes more of them.
+    is_distinct = bool(accented) or any(len(word) > 4 for word in everyday)
+    needed = 2 if is_distinct else _SURE
+    if len(set(everyday)) - maybe_english < needed:
+        return []
+    return everyday + [word for word in accented if word not in everyday]
 
 
 def _without_names(words: list[str]) -> list[str]:
