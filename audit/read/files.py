@@ -9,7 +9,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -40,20 +40,28 @@ def find(paths: Iterable[Path]) -> list[Path]:
     found: dict[str, Path] = {}
     searched: set[str] = set()
     for path in paths:
-        real = os.path.realpath(path)
         if not path.is_dir():
-            found.setdefault(real, path)
-        for folder, folders, names in os.walk(path, followlinks=True):
-            real, here = os.path.realpath(folder), Path(folder)
-            fresh = () if real in searched else sorted(folders)  # links can go round in a circle
-            folders[:] = [name for name in fresh if not name.startswith(".") and name not in _NOT_SEARCHED]
-            searched.add(real)
-            for name in names:
-                if not name.startswith("."):
-                    found.setdefault(f"{real}{os.sep}{name}", here / name)
-            # A folder that cannot be listed is kept, so that it is reported rather than passed over.
-            found.update((str(here / name), here / name) for name in folders if not os.access(here / name, os.R_OK))
+            found.setdefault(os.path.realpath(path), path)
+        for real_path, file in _below(path, searched):
+            found.setdefault(real_path, file)
     return sorted(found.values(), key=Path.as_posix)
+
+
+def _below(path: Path, searched: set[str]) -> Iterator[tuple[str, Path]]:
+    """Each file below `path`, after the name that it has whichever link leads to its folder."""
+    for folder, subfolders, names in os.walk(path, followlinks=True):
+        real_folder = os.path.realpath(folder)
+        if real_folder in searched:  # links can go round in a circle
+            subfolders.clear()
+        searched.add(real_folder)
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in _NOT_SEARCHED)
+        for name in names:
+            if not name.startswith("."):
+                yield f"{real_folder}{os.sep}{name}", Path(folder, name)
+        for name in subfolders:
+            subfolder = Path(folder, name)
+            if not os.access(subfolder, os.R_OK):  # kept, so that it is reported rather than passed over
+                yield str(subfolder), subfolder
 
 
 @contextmanager
@@ -70,7 +78,13 @@ def read_bytes(path: Path) -> bytes:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise too_large("the file", MAX_FILE_BYTES)
         data = file.read()
-    return Inflater().gunzip(data) if ends_with(path, (".gz",)) else data
+    if _is_zipped(path):
+        return Inflater().gunzip(data)
+    return data
+
+
+def _is_zipped(path: Path) -> bool:
+    return ends_with(path, (".gz",))
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
@@ -81,8 +95,10 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
 def placed_lines(path: Path, until: float = math.inf) -> Iterator[tuple[int, int, bytes]]:
     """Each line that is not blank and starts before the byte `until`, with its number and its offset."""
     offset = 0
-    with io.BytesIO(read_bytes(path)) if ends_with(path, (".gz",)) else opened(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b""), 1):
+    source = io.BytesIO(read_bytes(path)) if _is_zipped(path) else opened(path)
+    with source as file:
+        lines = iter(lambda: file.readline(MAX_BYTES + 1), b"")
+        for number, line in enumerate(lines, 1):
             if offset >= until:
                 return
             if len(line) > MAX_BYTES:
@@ -97,7 +113,9 @@ def mentions(path: Path, words: bytes) -> bool:
 
 
 def parse(path: Path, data: bytes) -> Any:
-    return parse_json(data) if ends_with(path, JSON_ENDINGS) else yamltext.load(data)
+    if ends_with(path, JSON_ENDINGS):
+        return parse_json(data)
+    return yamltext.load(data)
 
 
 def parse_json(data: bytes, *, is_line: bool = False) -> Any:
@@ -140,13 +158,20 @@ def save(path: Path, document: Any) -> None:
 def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
     """A file that takes the place of `path` only once it is whole, compressed if the name asks for that."""
     try:
-        is_special = path.exists() and not path.is_file()  # a pipe or a device is written to, never replaced
-        with path.open("wb") if is_special else _draft_of(Path(os.path.realpath(path))) as file:
-            zipped = ends_with(path, (".gz",))
-            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if zipped else nullcontext(file) as stream:
-                yield stream
+        with _destination(path) as file:
+            if _is_zipped(path):
+                with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as zipped:
+                    yield zipped
+            else:
+                yield file
     except OSError as error:
         raise AuditError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _destination(path: Path) -> AbstractContextManager[BinaryIO]:
+    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        return path.open("wb")
+    return _draft_of(Path(os.path.realpath(path)))
 
 
 @contextmanager

@@ -25,8 +25,13 @@ def as_metadata(label: Label) -> dict[str, Any]:
 
 def _stored(record: Any) -> dict[str, Any]:
     """Without the fields that are unset or false by default. Those defaults are part of the format."""
-    values = ((each, getattr(record, each.name)) for each in fields(record))
-    return {each.name: value for each, value in values if not (value is each.default and value in (None, False))}
+    stored = {}
+    for field in fields(record):
+        value = getattr(record, field.name)
+        is_unset = value is field.default and value in (None, False)
+        if not is_unset:
+            stored[field.name] = value
+    return stored
 
 
 def stored_label(document: dict[str, Any]) -> Any:
@@ -43,13 +48,17 @@ def read_label(document: dict[str, Any]) -> Label | None:
         raise AuditError(f"it is in cassette format {version}, and this version reads up to {FORMAT}: upgrade audit")
     if version != FORMAT:
         raise AuditError("its metadata has no format version")
-    books = data.get("books")
-    if books is not None:
-        if not (isinstance(books, dict) and all(isinstance(books.get(name), list) for name in _BOOKS)):
-            raise AuditError("its metadata is damaged: it lacks one of the three books")
-        books = Books(*[tuple([_build(kind, line) for line in books[name]]) for name, kind in _BOOKS.items()])
-    label: Label = _build(Label, data | {"books": books})
+    label: Label = _build(Label, data | {"books": _read_books(data.get("books"))})
     return label
+
+
+def _read_books(stored: Any) -> Books | None:
+    if stored is None:
+        return None
+    if not isinstance(stored, dict) or not all(isinstance(stored.get(name), list) for name in _BOOKS):
+        raise AuditError("its metadata is damaged: it lacks one of the three books")
+    books = [tuple(_build(kind, line) for line in stored[name]) for name, kind in _BOOKS.items()]
+    return Books(*books)
 
 
 _TYPES: dict[str, type] = {
@@ -62,14 +71,21 @@ _TYPES: dict[str, type] = {
 _CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome)}
 
 
+def _is_valid(key: str, value: Any) -> bool:
+    if key in _CHOICES:
+        return value in _CHOICES[key]
+    return isinstance(value, _TYPES.get(key, object))
+
+
 def _build(kind: Any, data: Any) -> Any:
     try:
-        known, allowed = {}, kind.__dataclass_fields__
+        known = {}
         for key, value in data.items():
-            if key in allowed and value is not None:
-                if not (value in _CHOICES[key] if key in _CHOICES else isinstance(value, _TYPES.get(key, object))):
-                    raise AuditError(f"its metadata is damaged: {key} cannot be {str(value)[:40]!r}")
-                known[key] = value
+            if key not in kind.__dataclass_fields__ or value is None:
+                continue
+            if not _is_valid(key, value):
+                raise AuditError(f"its metadata is damaged: {key} cannot be {str(value)[:40]!r}")
+            known[key] = value
         return kind(**known)
     except (TypeError, AttributeError):
         raise AuditError(f"its metadata is damaged: a {kind.__name__.lower()} is not whole") from None

@@ -5,6 +5,7 @@ from typing import Any
 
 from audit.model.errors import AuditError
 from audit.read.compression import Inflater
+from audit.read.shapes import mapping
 
 Part = dict[str, Any]  # a request or a response, as stored
 
@@ -31,43 +32,45 @@ def is_cassette(document: Any) -> bool:
 
 def pairs(document: dict[str, Any]) -> list[tuple[Part, Part]]:
     """Each stored request with its response."""
-    if "interactions" not in document:
-        if len(document["requests"]) != len(document["responses"]):
-            raise AuditError("it has more requests than responses, or fewer")
-        found = list(zip(document["requests"], document["responses"], strict=True))
-    elif isinstance(document["interactions"], list):
-        found = [
-            (i.get("request"), i.get("response")) if isinstance(i, dict) else (i, i) for i in document["interactions"]
-        ]
-    else:
-        raise AuditError("`interactions` is not a list")
+    found = _stored_pairs(document)
     for number, (request, response) in enumerate(found, 1):
         if not (isinstance(request, dict) and isinstance(response, dict) and "uri" in request):
             raise AuditError(f"interaction {number} lacks a request or a response: was the file cut short?")
     return found
 
 
+def _stored_pairs(document: dict[str, Any]) -> list[tuple[Any, Any]]:
+    if "interactions" not in document:
+        if len(document["requests"]) != len(document["responses"]):
+            raise AuditError("it has more requests than responses, or fewer")
+        return list(zip(document["requests"], document["responses"], strict=True))
+    if not isinstance(document["interactions"], list):
+        raise AuditError("`interactions` is not a list")
+    interactions = map(mapping, document["interactions"])
+    return [(interaction.get("request"), interaction.get("response")) for interaction in interactions]
+
+
 def exchanges(document: dict[str, Any]) -> list[Exchange]:
     inflater = Inflater()
     return [
         Exchange(
-            str(request.get("method", "POST")).upper(),
-            str(request["uri"]),
-            body(request, inflater),
-            _status(response),
-            headers(response),
-            body(response, inflater),
+            method=str(request.get("method", "POST")).upper(),
+            uri=str(request["uri"]),
+            request=body(request, inflater),
+            status=_status(response),
+            headers=headers(response),
+            response=body(response, inflater),
         )
         for request, response in pairs(document)
     ]
 
 
 def headers(part: Part) -> dict[str, str]:
-    stored = part.get("headers")
-    return {
-        name.lower(): ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        for name, value in (stored.items() if isinstance(stored, dict) else ())
-    }
+    found = {}
+    for name, value in mapping(part.get("headers")).items():
+        values = value if isinstance(value, list) else [value]
+        found[name.lower()] = ", ".join(map(str, values))
+    return found
 
 
 def body_slot(part: Part) -> tuple[Part, str]:
@@ -76,14 +79,18 @@ def body_slot(part: Part) -> tuple[Part, str]:
         if key in part:
             return part, key
     stored = part.get("body")
-    return (stored, "string") if isinstance(stored, dict) and "string" in stored else (part, "body")
+    if isinstance(stored, dict) and "string" in stored:
+        return stored, "string"
+    return part, "body"
 
 
 def body(part: Part, inflater: Inflater) -> Any:
     holder, key = body_slot(part)
     stored = holder.get(key)
+    if stored is None:
+        return ""
     if not isinstance(stored, bytes):
-        return "" if stored is None else stored
+        return stored
     data = inflater.body(stored, headers(part).get("content-encoding", ""))
     try:
         return data.decode("utf-8")

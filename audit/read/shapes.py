@@ -11,7 +11,7 @@ from audit.read import sse
 
 Json = dict[str, Any]
 _DECODER = json.JSONDecoder(strict=False)
-_TEXT_BLOCKS = {None, "text", "input_text", "output_text"}
+_TEXT_BLOCKS = {"", "text", "input_text", "output_text"}
 _SILENT_BLOCKS = {"thinking", "redacted_thinking", "reasoning", "refusal", "tool_use", "tool_result", "tool_reference"}
 
 
@@ -20,7 +20,9 @@ def mapping(value: Any) -> Json:
 
 
 def mappings(value: Any) -> list[Json]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    if not isinstance(value, list):
+        return []
+    return [item for item in value if isinstance(item, dict)]
 
 
 def string(value: Any) -> str:
@@ -28,7 +30,8 @@ def string(value: Any) -> str:
 
 
 def count(usage: Any, *keys: str) -> int:
-    return sum(value for key in keys if isinstance(value := mapping(usage).get(key), int))
+    values = [mapping(usage).get(key) for key in keys]
+    return sum(value for value in values if isinstance(value, int))
 
 
 def parsed(body: Any) -> Any:
@@ -52,8 +55,10 @@ def joined(pieces: Iterable[str]) -> str:
 
 def argument_text(arguments: Any) -> str:
     """Arguments as raw text. Some servers send them parsed, or null for none."""
-    if arguments is None or isinstance(arguments, str):
-        return arguments or ""
+    if arguments is None:
+        return ""
+    if isinstance(arguments, str):
+        return arguments
     return json.dumps(arguments, ensure_ascii=False)
 
 
@@ -61,12 +66,14 @@ def content_text(content: Any) -> tuple[str, bool]:
     """The text of a message's content, and whether it also holds something that is not text."""
     if not isinstance(content, list):
         return argument_text(content), False
-    texts, unseen = [], False
+    texts = []
+    unseen = False
     for block in content:
-        kind = string(block.get("type")) or None if isinstance(block, dict) else None
         if not isinstance(block, dict):
             texts.append(argument_text(block))
-        elif kind in _TEXT_BLOCKS and "text" in block:
+            continue
+        kind = string(block.get("type"))
+        if kind in _TEXT_BLOCKS and "text" in block:
             texts.append(string(block["text"]))
         elif kind not in _SILENT_BLOCKS:
             unseen = True
@@ -90,7 +97,7 @@ def read_tools(tools: Any) -> dict[str, ToolSpec]:
 def meant_as_schema(key: str) -> bool:
     """Whether a key of a tool's entry is, or is a slip for, the one that holds its schema."""
     usual = ("parameters", "input_schema", "params", "schema", "properties", "arguments")
-    return bool(get_close_matches(key.lower(), usual, 1, 0.8))
+    return bool(get_close_matches(key.lower(), usual, n=1, cutoff=0.8))
 
 
 def error_text(body: Json) -> str:
@@ -109,24 +116,28 @@ class Stream:
     ended: bool  # by an end marker
     error: str | None
 
-    def incomplete(self, finished: bool) -> str | None:
-        if self.error:
-            return f"an error arrived inside the stream: {self.error}"
-        return None if finished or self.ended else "the stream ended with no finish reason"
-
 
 def read_stream(text: str) -> Stream:
-    frames, ended, error = [], False, None
+    frames = []
+    ended = False
+    error = None
     for name, data in sse.events(text):
-        whole = parsed(data)
-        # Some servers put no blank line between frames.
-        for line, frame in [(data, whole)] if whole is not None else [(s, parsed(s)) for s in data.split("\n")]:
+        for line, frame in _frames_in(data):
+            fields = mapping(frame)
             if line == "[DONE]":
                 ended = True
-            elif name == "error" or mapping(frame).get("error") or mapping(frame).get("type") == "error":
-                error = error_text(mapping(frame))
+            elif name == "error" or fields.get("error") or fields.get("type") == "error":
+                error = error_text(fields)
             elif isinstance(frame, dict):
                 frames.append(frame)
             elif line.startswith("{"):
                 error = error or "a frame is not valid JSON"
     return Stream(frames, ended, error)
+
+
+def _frames_in(data: str) -> list[tuple[str, Any]]:
+    """An event's frames, each as text and as data. Some servers put no blank line between frames."""
+    whole = parsed(data)
+    if whole is not None:
+        return [(data, whole)]
+    return [(line, parsed(line)) for line in data.split("\n")]

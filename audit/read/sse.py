@@ -12,13 +12,16 @@ def is_stream(body: object) -> bool:
 
 def events(text: str) -> Iterator[tuple[str, str]]:
     """Each event's name and data."""
-    name, data = "", []
     # Not splitlines(), which would also split JSON text at U+2028.
-    for line in [*text.lstrip("\ufeff").replace("\r\n", "\n").split("\n"), ""]:
+    lines = text.lstrip("\ufeff").replace("\r\n", "\n").split("\n")
+    name = ""
+    data = []
+    for line in [*lines, ""]:
         if line.startswith("data:"):
-            data.append(line[5:].strip())
+            data.append(line.removeprefix("data:").strip())
         elif line.startswith("event:"):
-            name = line[6:].strip()
+            name = line.removeprefix("event:").strip()
         elif not line.strip() and (data or name):
             yield name, "\n".join(data)
-            name, data = "", []
+            name = ""
+            data = []

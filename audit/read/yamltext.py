@@ -49,11 +49,8 @@ class _Builder:
         if not any(isinstance(event, yaml.DocumentStartEvent) for event in islice(self._events, 2)):
             raise AuditError("the file is empty")
         (value,) = self._items(0)
-        if (
-            isinstance(next(self._events), yaml.DocumentStartEvent)
-            and isinstance(value, dict)
-            and "interactions" in value
-        ):
+        has_another = isinstance(next(self._events), yaml.DocumentStartEvent)
+        if has_another and isinstance(value, dict) and "interactions" in value:
             raise AuditError("holds several YAML documents: keep one cassette in a file")
         return value
 
@@ -64,7 +61,8 @@ class _Builder:
         items = []
         is_key = False
         for event in self._events:
-            kind, is_key = type(event), keyed and not is_key
+            kind = type(event)
+            is_key = keyed and not is_key
             if kind is ScalarEvent:
                 value = event.value
                 if is_key:
@@ -82,13 +80,17 @@ class _Builder:
                 value = dict(zip(pairs, pairs))  # noqa: B905 (they pair up, and the check costs time)
                 if _MERGE in value:
                     value = _merged(flat)
+            elif kind is AliasEvent:
+                value = self._alias(event.anchor)
             else:
-                value = self._alias(event.anchor) if kind is AliasEvent else self._items(depth + 1)
-                if kind is not AliasEvent and event.tag and "python/object" in event.tag and len(value) == 1:
+                value = self._items(depth + 1)
+                if event.tag and "python/object" in event.tag and len(value) == 1:
                     (value,) = value  # a wrapper around text
             if event.anchor:
                 self._anchors[event.anchor] = value
-            items.append(str(value) if is_key and kind is not ScalarEvent else value)
+            if is_key and kind is not ScalarEvent:
+                value = str(value)
+            items.append(value)
         return items
 
     def _alias(self, anchor: str) -> Any:
@@ -100,8 +102,10 @@ class _Builder:
         return self._anchors[anchor]
 
     def _weight(self, value: Any) -> int:
+        if isinstance(value, str | bytes):
+            return NODE_WEIGHT + len(value)
         if not isinstance(value, dict | list):
-            return NODE_WEIGHT + (len(value) if isinstance(value, str | bytes) else 0)
+            return NODE_WEIGHT
         if id(value) not in self._weights:
             parts = [*value, *value.values()] if isinstance(value, dict) else value
             self._weights[id(value)] = value, NODE_WEIGHT + sum(map(self._weight, parts))
@@ -116,7 +120,8 @@ def _merged(flat: list[Any]) -> dict[str, Any]:
         if key is not _MERGE:
             own[key] = value
             continue
-        for source in reversed(value) if isinstance(value, list) else [value]:
+        sources = value if isinstance(value, list) else [value]
+        for source in reversed(sources):
             if not isinstance(source, dict):
                 raise AuditError("not valid YAML: << takes a mapping, or a list of mappings")
             inherited |= source
@@ -131,7 +136,10 @@ def _plain(text: str) -> Any:
 def _tagged(tag: str, text: str) -> Any:
     if tag == _CORE + "binary":
         return base64.b64decode(text)
-    return _SCALARS.yaml_constructors[tag](_SCALARS, yaml.ScalarNode(tag, text)) if tag in _TYPED else text
+    if tag not in _TYPED:
+        return text
+    construct = _SCALARS.yaml_constructors[tag]
+    return construct(_SCALARS, yaml.ScalarNode(tag, text))
 
 
 class _Dumper(yaml.SafeDumper):
@@ -139,8 +147,12 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        exotic_break = any(mark in text for mark in "\x85\u2028\u2029")  # only quoting keeps these as they are
-        return self.represent_scalar(_CORE + "str", text, '"' if exotic_break else "|" if "\n" in text else None)
+        style = None
+        if any(mark in text for mark in "\x85\u2028\u2029"):  # only quoting keeps these line breaks as they are
+            style = '"'
+        elif "\n" in text:
+            style = "|"
+        return self.represent_scalar(_CORE + "str", text, style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)

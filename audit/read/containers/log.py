@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from audit.model.conversation import Message, Reply
+from audit.model.conversation import Message, Reply, ToolSpec
 from audit.model.errors import AuditError
 from audit.read.protocols import anthropic, chat, endings, responses
 from audit.read.rounds import Round, Traffic
@@ -19,58 +19,62 @@ def holds(data: Any) -> bool:
 
 
 def read(data: Any) -> Traffic:
-    return _read(data)
-
-
-def _read(log: Json) -> Traffic:
     """One round for each assistant message, and one with no reply for what follows the last."""
-    lists = [found for key in ("tools", "functions") if isinstance(found := parsed(log.get(key)), list)]
-    tools = read_tools([tool for found in lists for tool in found]) if lists else None
-    model = str(log.get("model") or "")
+    tools = _tools(data)
+    model = str(data.get("model") or "")
+    messages = _messages(data)
+    logged_replies = _logged_replies(data, sum(message.role == "assistant" for message in messages))
     rounds: list[Round] = []
-    since: list[Message] = []
-    messages = _messages(log)
-    replies = _replies(log, sum(message.role == "assistant" for message in messages))
+    since_reply: list[Message] = []
     for message in messages:
-        if message.role == "assistant":
-            reply = replies[len(rounds)]
-            turn = endings.ended(
-                Reply(message.text, message.calls), endings.reason_in(reply), endings.refusal_in(reply)
-            )
-            rounds.append(Round(tuple(since), tools, (turn,), model, continues=bool(rounds)))
-            since = []
-        else:
-            since.append(message)
-    if since:
-        rounds.append(Round(tuple(since), tools, (), model, continues=bool(rounds)))
+        if message.role != "assistant":
+            since_reply.append(message)
+            continue
+        logged = logged_replies[len(rounds)]
+        reply = Reply(message.text, message.calls)
+        reply = endings.ended(reply, endings.reason_in(logged), endings.refusal_in(logged))
+        rounds.append(Round(tuple(since_reply), tools, (reply,), model, continues=bool(rounds)))
+        since_reply = []
+    if since_reply:
+        rounds.append(Round(tuple(since_reply), tools, (), model, continues=bool(rounds)))
     return Traffic(rounds)
 
 
-def _replies(log: Json, count: int) -> list[Json]:
+def _tools(log: Json) -> dict[str, ToolSpec] | None:
+    """None if the log does not say which tools were offered."""
+    written = [parsed(log.get(key)) for key in ("tools", "functions")]
+    lists = [each for each in written if isinstance(each, list)]
+    if not lists:
+        return None
+    return read_tools([tool for each in lists for tool in each])
+
+
+def _logged_replies(log: Json, count: int) -> list[Json]:
     """Each of the `count` replies as it was logged, with whatever the log says of its ending."""
-    written = [*mappings(log["messages"]), *_reply(log)]
     replies = [
         mapping(message.get("response_metadata")) | mapping(message.get("additional_kwargs")) | message
-        for message in written
+        for message in _logged_messages(log)
         if _ROLES.get(string(message.get("role")).lower()) == "assistant"
     ]
-    replies = [{}] * (count - len(replies)) + replies[-count:]  # where they do not pair up, the last matters most
-    response = mapping(log.get("response")) or log
-    choice = next(iter(mappings(response.get("choices"))), response)
-    if replies and (reason := endings.reason_in(choice)):
+    padding: list[Json] = [{}] * (count - len(replies))
+    replies = padding + replies[-count:]  # where they do not pair up, the last matters most
+    response = _response(log)
+    choices = mappings(response.get("choices"))
+    reason = endings.reason_in(choices[0] if choices else response)
+    if replies and reason:
         replies[-1] = replies[-1] | {"finish_reason": reason}
     return replies
 
 
 def _messages(log: Json) -> tuple[Message, ...]:
-    messages = [*mappings(log["messages"]), *_reply(log)]
+    messages = _logged_messages(log)
     blocks = [block for message in messages for block in mappings(message.get("content"))]
     for key, name in _FOREIGN.items():
         if any(key in part for part in messages + blocks):
             raise AuditError(f"its messages are in the {name} format, which audit cannot read")
     if any(block.get("type") in ("tool_call", "tool-call") for block in blocks):
         raise AuditError("it has calls among a message's content, in a format that audit cannot read")
-    messages = [_usual(message) if "role" in message else message for message in messages]
+    messages = [_in_api_spelling(message) for message in messages]
     if any(block.get("type") == "tool_use" for block in blocks):
         return anthropic.read_messages(log | {"messages": messages})
     if any(message.get("type") == "function_call" for message in messages):
@@ -78,24 +82,43 @@ def _messages(log: Json) -> tuple[Message, ...]:
     return anthropic.read_messages({"system": log.get("system")}) + chat.read_messages(messages)
 
 
-def _reply(log: Json) -> list[Json]:
-    """The last reply, where a log keeps it beside the request."""
-    response = mapping(log.get("response")) or log
-    choices = [mapping(choice.get("message")) for choice in mappings(response.get("choices"))]
-    reply = choices[0] if choices else response if "role" in response else None
-    return [{"role": "assistant"} | reply] if reply and [reply] != log["messages"][-1:] else []
+def _logged_messages(log: Json) -> list[Json]:
+    """The log's messages, with the last reply if that is kept beside them."""
+    messages = mappings(log["messages"])
+    reply = _reply_in(_response(log))
+    if reply and [reply] != log["messages"][-1:]:
+        messages.append({"role": "assistant"} | reply)
+    return messages
 
 
-def _usual(message: Json) -> Json:
-    """A message as the APIs spell it. Loggers vary, and a call that we passed over would be green by accident."""
+def _response(log: Json) -> Json:
+    """Its fields are under a key of their own, or among the request's."""
+    return mapping(log.get("response")) or log
+
+
+def _reply_in(response: Json) -> Json:
+    if choices := mappings(response.get("choices")):
+        return mapping(choices[0].get("message"))
+    if "role" in response:
+        return response
+    return {}
+
+
+def _in_api_spelling(message: Json) -> Json:
+    """Loggers vary, and a call that we passed over would be green by accident."""
+    if "role" not in message:
+        return message
     role = string(message["role"]).lower()
     if role in _CALL_ROLES:
-        role, message = "assistant", {"tool_calls": message.get("content")}
+        role = "assistant"
+        message = {"tool_calls": message.get("content")}
     if role not in _ROLES:
         raise AuditError(f"it has a message with the role {str(message['role'])[:40]!r}, which audit does not know")
-    holder = mapping(message.get("additional_kwargs")) | {key: value for key, value in message.items() if value}
-    written = holder.get("tool_calls") or holder.get("toolCalls") or []
-    calls = [found] if isinstance(found := parsed(written), dict) else found
+    filled = {key: value for key, value in message.items() if value}
+    fields = mapping(message.get("additional_kwargs")) | filled
+    calls = parsed(fields.get("tool_calls") or fields.get("toolCalls") or [])
+    if isinstance(calls, dict):
+        calls = [calls]
     if not isinstance(calls, list):
         raise AuditError("it has a tool call that is not JSON")
     return message | {"role": _ROLES[role], "tool_calls": calls}

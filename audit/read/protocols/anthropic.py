@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit.model.conversation import Call, Message, Reply
-from audit.read.protocols.chat import ROLES
-from audit.read.protocols.endings import ended, refusal_in
+from audit.read.protocols.chat import role_of
+from audit.read.protocols.endings import ended, refusal_in, why_incomplete
 from audit.read.rounds import Round
 from audit.read.shapes import (
     Json,
@@ -29,26 +29,35 @@ def recognises(path: str, request: Json) -> bool:
     return path.endswith("/messages") and "messages" in request
 
 
-def read(request: Json, reply: Json | Stream) -> Round:
-    message = _assemble(reply) if isinstance(reply, Stream) else reply
-    stop = message.get("stop_reason")
-    turn = Reply(
-        joined([content_text(message.get("content"))[0]]),
-        _calls(message.get("content")),
-        incomplete=reply.incomplete(bool(stop or message.get("stopped"))) if isinstance(reply, Stream) else None,
-    )
+def read(request: Json, body: Json | Stream) -> Round:
+    message = _assemble(body) if isinstance(body, Stream) else body
     return Round(
-        read_messages(request),
-        read_tools(request.get("tools")),
-        (ended(turn, string(stop), refusal_in(message)),) if "content" in message else (),
+        messages=read_messages(request),
+        tools=read_tools(request.get("tools")),
+        replies=_replies(message, body),
         tokens=count(message.get("usage"), "input_tokens", "output_tokens"),
     )
 
 
+def _replies(message: Json, body: Json | Stream) -> tuple[Reply, ...]:
+    if "content" not in message:
+        return ()
+    reason = message.get("stop_reason")
+    text, _ = content_text(message["content"])
+    reply = Reply(
+        joined([text]),
+        _calls(message["content"]),
+        incomplete=why_incomplete(body, finished=bool(reason or message.get("stopped"))),
+    )
+    return (ended(reply, string(reason), refusal_in(message)),)
+
+
 def read_messages(request: Json) -> tuple[Message, ...]:
-    system = content_text(request.get("system"))[0]
-    rest = (part for message in mappings(request.get("messages")) for part in _split(message))
-    return (Message("system", system), *rest) if system else tuple(rest)
+    system, _ = content_text(request.get("system"))
+    messages = [Message("system", system)] if system else []
+    for message in mappings(request.get("messages")):
+        messages += _split(message)
+    return tuple(messages)
 
 
 def _split(message: Json) -> Iterator[Message]:
@@ -59,7 +68,7 @@ def _split(message: Json) -> Iterator[Message]:
         yield Message("tool", text, call_id=string(block.get("tool_use_id")), unseen=unseen)
     text, unseen = content_text(content)
     if text or unseen or not results:
-        yield Message(ROLES.get(string(message.get("role")), "assistant"), text, _calls(content), unseen=unseen)
+        yield Message(role_of(message), text, _calls(content), unseen=unseen)
 
 
 def _calls(content: Any) -> tuple[Call, ...]:
@@ -76,7 +85,9 @@ def _assemble(stream: Stream) -> Json:
     blocks: dict[str, Json] = {}
     pieces: defaultdict[str, list[str]] = defaultdict(list)
     for frame in stream.frames:
-        kind, index, delta = frame.get("type"), str(frame.get("index")), mapping(frame.get("delta"))
+        kind = frame.get("type")
+        index = str(frame.get("index"))
+        delta = mapping(frame.get("delta"))
         start = mapping(frame.get("message"))
         message["content"] += mappings(start.get("content"))
         message["usage"] |= mapping(start.get("usage")) | mapping(frame.get("usage"))

@@ -1,12 +1,12 @@
 """OpenAI chat completions, which Bailian's compatible mode also speaks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from audit.model.conversation import Call, Message, Reply, Role
-from audit.read.protocols.endings import ended, refusal_in
+from audit.read.protocols.endings import ended, refusal_in, why_incomplete
 from audit.read.rounds import Round
 from audit.read.shapes import (
     Json,
@@ -38,12 +38,12 @@ def recognises(path: str, request: Json) -> bool:
     return path.endswith("/chat/completions")
 
 
-def read(request: Json, reply: Json | Stream) -> Round:
-    frames = reply.frames if isinstance(reply, Stream) else [reply]
+def read(request: Json, body: Json | Stream) -> Round:
+    frames = body.frames if isinstance(body, Stream) else [body]
     return Round(
-        read_messages(request.get("messages")),
-        read_tools(request.get("tools")) | read_tools(request.get("functions")),
-        read_replies((frame.get("choices") for frame in frames), reply),
+        messages=read_messages(request.get("messages")),
+        tools=read_tools(request.get("tools")) | read_tools(request.get("functions")),
+        replies=read_replies((frame.get("choices") for frame in frames), body),
         tokens=max((count(frame.get("usage"), "total_tokens") for frame in frames), default=0),
     )
 
@@ -52,24 +52,31 @@ def read_messages(messages: Any) -> tuple[Message, ...]:
     return tuple(map(_read_message, mappings(messages)))
 
 
+def role_of(message: Json) -> Role:
+    return ROLES.get(string(message.get("role")), "assistant")  # an unknown speaker's words are no evidence
+
+
 def _read_message(message: Json) -> Message:
     text, unseen = content_text(message.get("content"))
-    role = ROLES.get(string(message.get("role")), "assistant")  # an unknown speaker's words are no evidence
-    calls = tuple(Call(*parts) for _, *parts in _call_parts(message)) if role == "assistant" else ()
-    return Message(role, text, calls, string(message.get("tool_call_id")), unseen)
+    role = role_of(message)
+    calls: tuple[Call, ...] = ()
+    if role == "assistant":
+        calls = tuple(call for _, call in _indexed_calls(message))
+    return Message(role, text, calls, call_id=string(message.get("tool_call_id")), unseen=unseen)
 
 
-def _call_parts(message: Json) -> Iterable[tuple[Any, str, str, str]]:
-    """The index, id, name and argument text of each call, or piece of one, in a message or a delta."""
+def _indexed_calls(message: Json) -> Iterator[tuple[Any, Call]]:
+    """Each call, or piece of one, in a message or a delta, after the index that the server gave it."""
     for call in mappings(message.get("tool_calls")):
         function = mapping(call.get("function")) or mapping(call.get("custom")) or call
         arguments = function.get("arguments", function.get("args"))
         if "custom" in call and "input" in function:  # free text, by design
             arguments = {"input": function["input"]}
-        yield call.get("index"), string(call.get("id")), string(function.get("name")), argument_text(arguments)
+        name = string(function.get("name"))
+        yield call.get("index"), Call(string(call.get("id")), name, argument_text(arguments))
     legacy = mapping(message.get("function_call"))
     if not message.get("tool_calls") and (legacy.get("name") or legacy.get("arguments")):
-        yield None, "", string(legacy.get("name")), argument_text(legacy.get("arguments"))
+        yield None, Call("", string(legacy.get("name")), argument_text(legacy.get("arguments")))
 
 
 @dataclass
@@ -78,14 +85,22 @@ class _CallDraft:
     name: str = ""
     pieces: list[str] = field(default_factory=list)
 
-    def ends_before(self, call_id: str, name: str, piece: str) -> bool:
+    def ends_before(self, piece: Call) -> bool:
         """Whether a delta with this draft's index starts another call. Servers reuse and omit indexes and ids."""
-        if not (name and self.name):
+        if not piece.name or not self.name:
             return False
-        if name != self.name:
+        if piece.name != self.name:
             return True
-        whole = isinstance(parsed("".join(self.pieces)), dict)
-        return (whole or not any(self.pieces)) if call_id not in ("", self.id) else whole and piece.startswith("{")
+        is_whole = isinstance(parsed("".join(self.pieces)), dict)
+        has_new_id = piece.id not in ("", self.id)
+        if has_new_id:
+            return is_whole or not any(self.pieces)
+        return is_whole and piece.arguments.startswith("{")
+
+    def add(self, piece: Call) -> None:
+        self.id = self.id or piece.id
+        self.name = self.name or piece.name
+        self.pieces.append(piece.arguments)
 
 
 class _ReplyDraft:
@@ -98,47 +113,56 @@ class _ReplyDraft:
         self.finish = ""
 
     def add(self, choice: Json, streamed: bool) -> None:
-        message = mapping(choice.get("delta" if streamed else "message")) or mapping(choice.get("message"))
+        message = mapping(choice.get("message"))
+        if streamed:
+            message = mapping(choice.get("delta")) or message
         self.texts["content"].append(content_text(message.get("content"))[0])
         self.texts["refusal"].append(refusal_in(message))
         for name in THOUGHT_FIELDS:
             if piece := string(message.get(name)):
                 self.texts[name].append(piece)
-        for index, call_id, name, piece in _call_parts(message):
-            draft = self._continued(index, call_id) if streamed else None
-            if draft is None or draft.ends_before(call_id, name, piece):
-                self.calls.append(draft := _CallDraft())
+        for index, call in _indexed_calls(message):
+            draft = self._continued(index, call.id) if streamed else None
+            if draft is None or draft.ends_before(call):
+                draft = _CallDraft()
+                self.calls.append(draft)
             self.open[str(index)] = draft
-            draft.id, draft.name = draft.id or call_id, draft.name or name
-            draft.pieces.append(piece)
-        if (finish := string(choice.get("finish_reason"))) not in ("", "null"):
+            draft.add(call)
+        finish = string(choice.get("finish_reason"))
+        if finish not in ("", "null"):
             self.finish = finish
 
     def _continued(self, index: Any, call_id: str) -> _CallDraft | None:
         if index is not None:
             return self.open.get(str(index))
-        drafts = [draft for draft in self.calls if call_id and draft.id == call_id] or self.calls
-        return drafts[-1] if drafts else None
+        for draft in reversed(self.calls):
+            if call_id and draft.id == call_id:
+                return draft
+        return self.calls[-1] if self.calls else None
 
-    def turn(self, reply: Json | Stream) -> Reply:
+    def finished(self, body: Json | Stream) -> Reply:
         drafts = [draft for draft in self.calls if draft.id or draft.name or any(draft.pieces)]
-        turn = Reply(
+        reply = Reply(
             joined(self.texts["content"]),
             tuple(Call(joined([draft.id]), joined([draft.name]), joined(draft.pieces)) for draft in drafts),
-            incomplete=reply.incomplete(bool(self.finish)) if isinstance(reply, Stream) else None,
+            incomplete=why_incomplete(body, finished=bool(self.finish)),
             thoughts={name: joined(self.texts[name]) for name in THOUGHT_FIELDS if name in self.texts},
         )
-        return ended(turn, self.finish, "".join(self.texts["refusal"]))
+        return ended(reply, self.finish, "".join(self.texts["refusal"]))
 
 
-def read_replies(choice_lists: Iterable[Any], reply: Json | Stream, *, deltas: bool = True) -> tuple[Reply, ...]:
-    """One turn per choice. With `deltas`, the lists of a stream hold pieces rather than whole messages."""
-    streamed = deltas and isinstance(reply, Stream)
+def read_replies(choice_lists: Iterable[Any], body: Json | Stream, *, deltas: bool = True) -> tuple[Reply, ...]:
+    """One reply per choice. With `deltas`, the lists of a stream hold pieces rather than whole messages."""
+    streamed = deltas and isinstance(body, Stream)
     drafts: defaultdict[int, _ReplyDraft] = defaultdict(_ReplyDraft)
     for choices in choice_lists:
         for position, choice in enumerate(mappings(choices)):
             index = choice.get("index")
-            drafts[index if streamed and isinstance(index, int) else position].add(choice, streamed)
-    if not drafts and isinstance(reply, Stream) and (why := reply.incomplete(False)):
+            if not streamed or not isinstance(index, int):
+                index = position
+            drafts[index].add(choice, streamed)
+    if drafts:
+        return tuple(drafts[index].finished(body) for index in sorted(drafts))
+    if why := why_incomplete(body, finished=False):
         return (Reply(incomplete=why),)
-    return tuple(drafts[index].turn(reply) for index in sorted(drafts))
+    return ()

@@ -1,7 +1,6 @@
 """Native DashScope: chat messages in another envelope, with streams that are cumulative unless asked not to be."""
 
 from itertools import pairwise
-from typing import Any
 
 from audit.model.conversation import Message
 from audit.read.protocols import chat
@@ -14,17 +13,23 @@ def recognises(path: str, request: Json) -> bool:
     return path.endswith("/generation") and ("messages" in given or "prompt" in given)
 
 
-def read(request: Json, reply: Json | Stream) -> Round:
-    given, parameters = mapping(request.get("input")), mapping(request.get("parameters"))
-    prompt = (Message("user", given["prompt"]),) if string(given.get("prompt")) else ()
-    frames = reply.frames if isinstance(reply, Stream) else [reply]
-    lists = [_choices(mapping(frame["output"])) for frame in frames if frame.get("output")]
-    incremental = parameters.get("incremental_output") is True or not _cumulative(lists)
+def read(request: Json, body: Json | Stream) -> Round:
+    given = mapping(request.get("input"))
+    parameters = mapping(request.get("parameters"))
+    messages = chat.read_messages(given.get("messages"))
+    if prompt := string(given.get("prompt")):
+        messages += (Message("user", prompt),)
+    frames = body.frames if isinstance(body, Stream) else [body]
+    choice_lists = [_choices(mapping(frame["output"])) for frame in frames if frame.get("output")]
+    is_incremental = parameters.get("incremental_output") is True or not _is_cumulative(choice_lists)
+    if not is_incremental:
+        choice_lists = choice_lists[-1:]
+    usage = frames[-1].get("usage") if frames else None
     return Round(
-        chat.read_messages(given.get("messages")) + prompt,
-        read_tools(parameters.get("tools") or given.get("tools")),
-        chat.read_replies(lists if incremental else lists[-1:], reply, deltas=incremental),
-        tokens=count(frames[-1].get("usage"), "input_tokens", "output_tokens") if frames else 0,
+        messages=messages,
+        tools=read_tools(parameters.get("tools") or given.get("tools")),
+        replies=chat.read_replies(choice_lists, body, deltas=is_incremental),
+        tokens=count(usage, "input_tokens", "output_tokens"),
     )
 
 
@@ -34,11 +39,15 @@ def _choices(output: Json) -> list[Json]:
     return mappings(output.get("choices"))
 
 
-def _cumulative(lists: list[Any]) -> bool:
+def _is_cumulative(choice_lists: list[list[Json]]) -> bool:
     """Some models stream pieces whatever the request says, so check that each frame holds the one before."""
-    messages = [mapping(choices[0].get("message")) for choices in lists if choices]
+    messages = [mapping(choices[0].get("message")) for choices in choice_lists if choices]
     texts = [content_text(message.get("content"))[0] for message in messages]
     calls = ["".join(call.arguments for call in message.calls) for message in chat.read_messages(messages)]
+    return _each_extends_the_last(texts) and _each_extends_the_last(calls)
+
+
+def _each_extends_the_last(texts: list[str]) -> bool:
     # In UTF-16, because a frame may end in the middle of a character.
-    encoded = ([piece.encode("utf-16", "surrogatepass") for piece in pieces] for pieces in (texts, calls))
-    return all(after.startswith(before) for pieces in encoded for before, after in pairwise(pieces))
+    encoded = [text.encode("utf-16", "surrogatepass") for text in texts]
+    return all(after.startswith(before) for before, after in pairwise(encoded))
