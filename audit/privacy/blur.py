@@ -21,9 +21,12 @@ class Blur:
     def align(self, today: Any, recorded: Any, restored: dict[str, str] | None = None) -> tuple[Any, Any]:
         """Both values, with what may differ made equal. `restored` collects each pseudonym's original."""
         if self.volatile:
-            today, recorded = rewrite.in_data(today, self._volatile), rewrite.in_data(recorded, self._volatile)
+            today = rewrite.in_data(today, self._volatile)
+            recorded = rewrite.in_data(recorded, self._volatile)
         if self.redacted is not None:
-            pairing = _Pairing(Redactor(self.redacted), dict(self.pseudonyms), {} if restored is None else restored)
+            if restored is None:
+                restored = {}
+            pairing = _Pairing(Redactor(self.redacted), dict(self.pseudonyms), restored)
             rewrite.in_data(today, pairing.redactor.learn)
             today = pairing.swapped(today, recorded)
         return today, recorded
@@ -45,22 +48,24 @@ class Blur:
         """A regular expression for `today` as a recording would hold it."""
         if self.redacted is None:
             return re.escape(today)
-        redactor, parts, done = Redactor(self.redacted), [], 0
+        redactor = Redactor(self.redacted)
         redactor.learn(today)
         not_taken = "".join(f"(?!{_SPACING.join(pseudonym)})" for pseudonym in self.pseudonyms.values())
+        parts = []
+        done = 0
         for start, end, _ in redactor.spans(today):
-            known = self.pseudonyms.get(original := _letters(today[start:end]))
-            hidden = _SPACING.join(known) if known else not_taken + _SPACING.join([r"\w"] * len(original))
+            original = _letters(today[start:end])
+            if known := self.pseudonyms.get(original):
+                hidden = _SPACING.join(known)
+            else:
+                hidden = not_taken + _SPACING.join([r"\w"] * len(original))
             parts += [re.escape(today[done:start]), hidden]
             done = end
         return "".join(parts) + re.escape(today[done:])
 
     def _volatile(self, text: str) -> list[rewrite.Edit]:
-        edits: list[rewrite.Edit] = []
-        for start, end in sorted(match.span() for pattern in self.volatile for match in pattern.finditer(text)):
-            if end > start and (not edits or start >= edits[-1][1]):
-                edits.append((start, end, _VOLATILE))
-        return edits
+        spans = sorted(match.span() for pattern in self.volatile for match in pattern.finditer(text))
+        return rewrite.without_overlaps((start, end, _VOLATILE) for start, end in spans if end > start)
 
 
 def _letters(value: str) -> str:
@@ -83,20 +88,28 @@ class _Pairing:
             twins = [*recorded, *[None] * len(today)]
             return [self.swapped(item, twin) for item, twin in zip(today, twins, strict=False)]
         if type(today) is int and type(recorded) is int:
-            return recorded if self.swapped(str(today), str(recorded)) == str(recorded) else today
+            is_pseudonym = self.swapped(str(today), str(recorded)) == str(recorded)
+            return recorded if is_pseudonym else today
         if not (isinstance(today, str) and isinstance(recorded, str)):
             return today
         for start, end, _ in self.redactor.spans(today):
-            original, theirs = today[start:end], recorded[start:end]
-            fits = len(theirs) == len(original) and today[:start] == recorded[:start] and self._pair(original, theirs)
-            # Where the texts differ anyway, stars keep the original out of the message that says so.
-            today = today[:start] + (theirs if fits else "*" * len(original)) + today[end:]
+            original = today[start:end]
+            stand_in = recorded[start:end]
+            is_in_same_place = len(stand_in) == len(original) and today[:start] == recorded[:start]
+            if not (is_in_same_place and self._pair(original, stand_in)):
+                # The texts differ anyway, and stars keep the original out of the message that says so.
+                stand_in = "*" * len(original)
+            today = today[:start] + stand_in + today[end:]
         return today
 
-    def _pair(self, original: str, theirs: str) -> bool:
-        value, pseudonym = _letters(original), _letters(theirs)
-        if value not in self.pseudonyms and len(value) == len(pseudonym) and pseudonym not in self.pseudonyms.values():
+    def _pair(self, original: str, stand_in: str) -> bool:
+        """Whether the two belong together. They do from now on if both were free."""
+        value = _letters(original)
+        pseudonym = _letters(stand_in)
+        are_free = value not in self.pseudonyms and pseudonym not in self.pseudonyms.values()
+        if are_free and len(value) == len(pseudonym):
             self.pseudonyms[value] = pseudonym
-        if paired := self.pseudonyms.get(value) == pseudonym:
-            self.restored[theirs] = original
-        return paired
+        if self.pseudonyms.get(value) != pseudonym:
+            return False
+        self.restored[stand_in] = original
+        return True

@@ -33,7 +33,11 @@ def key_shapes(text: str) -> Iterator[re.Match[str]]:
 
 
 def looks_random(text: str) -> bool:
-    return any(len(set(run)) >= 8 and not (run.isalpha() and run.islower()) for run in _RANDOM_RUN.findall(text))
+    for run in _RANDOM_RUN.findall(text):
+        is_word = run.isalpha() and run.islower()
+        if not is_word and len(set(run)) >= 8:
+            return True
+    return False
 
 
 class KeyFinder:
@@ -45,12 +49,14 @@ class KeyFinder:
         self._known = [re.compile(re.escape(secret)) for secret in secrets if len(secret) >= _SHORTEST]
 
     def __call__(self, text: str) -> list[Edit]:
-        matches = [*key_shapes(text), *(match for secret in self._known for match in secret.finditer(text))]
+        spans = [match.span() for match in key_shapes(text)]
+        spans += [match.span() for secret in self._known for match in secret.finditer(text)]
+        spans += [match.span(1) for match in _URL_PASSWORD.finditer(text)]
         edits: list[Edit] = []
-        for start, end in sorted(match.span(match.re.groups) for match in (*matches, *_URL_PASSWORD.finditer(text))):
-            if edits and start < edits[-1][1]:
-                first, last, _ = edits.pop()
-                start, end = first, max(last, end)
+        for start, end in sorted(spans):
+            if edits and start < edits[-1][1]:  # secrets that overlap are removed as one
+                start, earlier_end, _ = edits.pop()
+                end = max(earlier_end, end)
             edits.append((start, end, REMOVED))
         return edits
 

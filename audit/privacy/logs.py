@@ -93,4 +93,6 @@ def _cleaned(number: int, line: bytes, clean: Clean) -> bytes | None:
     except AuditError as error:
         raise AuditError(f"line {number}: {error}") from None
     after = clean(before)
-    return None if after == before else files.encode(compact(after))
+    if after == before:
+        return None
+    return files.encode(compact(after))

@@ -7,10 +7,11 @@ original to recover, the same file always gets the same pseudonyms, and a second
 import re
 import string
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 
 from audit.model.errors import AuditError
-from audit.privacy.rewrite import Edit
+from audit.privacy.rewrite import Edit, without_overlaps
 
 _EMAIL = re.compile(r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}([A-Za-z]{2,24})")
 _ID = re.compile(r"(?<!\d)\d{6} ?\d{4}[01０１]\d[0-3０-３]\d ?\d{3}[\dXx](?!\d)")
@@ -49,27 +50,26 @@ class Redactor:
 
     def learn(self, text: str) -> list[Edit]:
         for match in _EMAIL.finditer(text):
-            self._name(match[0].lower(), lambda random, match=match: _email(match, random))  # type: ignore[misc]
+            self._name(match[0].lower(), partial(_email, match))
         for match in _ID.finditer(text):
             number = _digits(match[0])
-            self._name(number, lambda random, number=number: _id_number(number, random))  # type: ignore[misc]
+            self._name(number, partial(_id_number, number))
         for match in _PHONE.finditer(text):
-            self._tails.add(tail := _digits(match[0])[-_PHONE_TAIL:])
-            self._name(tail, lambda random: str(random.randrange(10 ** (_PHONE_TAIL - 1), 10**_PHONE_TAIL)))
+            tail = _digits(match[0])[-_PHONE_TAIL:]
+            self._tails.add(tail)
+            self._name(tail, _phone_tail)
         for pattern in self._patterns:
             for match in pattern.finditer(text):
-                if (value := match[1 if pattern.groups else 0]) and value not in self._own:
+                value = match[_value_group(pattern)]
+                if value and value not in self._own:
                     self._own[value] = re.compile(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])")
-                    self._name(value, lambda random, match=match: _same_shape(match, random))  # type: ignore[misc]
+                    self._name(value, partial(_same_shape, match))
         return []
 
     def spans(self, text: str) -> list[Edit]:
         """Each known value with its pseudonym, which is as long as the value."""
-        spans: list[Edit] = []
-        for span in sorted(self._found(text), key=lambda span: (span[0], -span[1])):
-            if not spans or span[0] >= spans[-1][1]:
-                spans.append(span)
-        return spans
+        longest_first = sorted(self._found(text), key=lambda span: (span[0], -span[1]))
+        return without_overlaps(longest_first)
 
     def __call__(self, text: str) -> list[Edit]:
         # Letter by letter, so that separators and escapes inside a value stay as they were written.
@@ -84,25 +84,39 @@ class Redactor:
         for match in _EMAIL.finditer(text):
             yield *match.span(), self._pseudonyms.get(match[0].lower(), match[0])
         for match in _ID.finditer(text):
-            yield *match.span(), _respaced(match[0], self._pseudonyms.get(number := _digits(match[0]), number))
-        for match in _TAILS.finditer(text) if self._tails else ():
-            if (tail := _digits(match[1])) in self._tails:
-                yield *match.span(1), _respaced(match[1], self._pseudonyms[tail])
+            number = _digits(match[0])
+            yield *match.span(), _respaced(match[0], self._pseudonyms.get(number, number))
+        if self._tails:
+            for match in _TAILS.finditer(text):
+                tail = _digits(match[1])
+                if tail in self._tails:
+                    yield *match.span(1), _respaced(match[1], self._pseudonyms[tail])
         for value, anywhere in self._own.items():
             if value in text:
-                yield from ((*match.span(), self._pseudonyms[value]) for match in anywhere.finditer(text))
+                for match in anywhere.finditer(text):
+                    yield *match.span(), self._pseudonyms[value]
         for pattern in self._patterns:
-            group = 1 if pattern.groups else 0
+            group = _value_group(pattern)
             for match in pattern.finditer(text):
                 if match[group] in self._own:
                     yield *match.span(group), self._pseudonyms[match[group]]
 
     def _name(self, value: str, invent: Callable[[Random], str]) -> None:
-        if value not in self._pseudonyms:
-            random = Random(len(self._pseudonyms))
-            fresh = (name for name in (invent(random) for _ in range(100)) if name not in self._taken)
-            self._pseudonyms[value] = next(fresh, None) or invent(random)
-            self._taken.add(self._pseudonyms[value])
+        if value in self._pseudonyms:
+            return
+        random = Random(len(self._pseudonyms))
+        pseudonym = invent(random)
+        for _ in range(100):  # a narrow pattern may have no pseudonym left
+            if pseudonym not in self._taken:
+                break
+            pseudonym = invent(random)
+        self._pseudonyms[value] = pseudonym
+        self._taken.add(pseudonym)
+
+
+def _value_group(pattern: re.Pattern[str]) -> int:
+    """A user's pattern hides its first group, or else its whole match."""
+    return 1 if pattern.groups else 0
 
 
 def _digits(text: str) -> str:
@@ -128,18 +142,23 @@ def _email(match: re.Match[str], random: Random) -> str:
     return "".join(random.choice(_alphabet(letter)) for letter in hidden) + match[1].lower()
 
 
+def _phone_tail(random: Random) -> str:
+    return str(random.randrange(10 ** (_PHONE_TAIL - 1), 10**_PHONE_TAIL))
+
+
 def _id_number(original: str, random: Random) -> str:
     while True:
         born = f"{random.randint(1960, 2000)}{random.randint(1, 12):02}{random.randint(1, 28):02}"
         digits = f"110101{born}{random.randrange(1000):03}"
-        check = "10X98765432"[sum(int(d) * weight for d, weight in zip(digits, _ID_WEIGHTS, strict=True)) % 11]
+        total = sum(int(digit) * weight for digit, weight in zip(digits, _ID_WEIGHTS, strict=True))
+        check = "10X98765432"[total % 11]
         if (check == "X") == original.endswith("X"):
             return digits + check
 
 
 def _same_shape(match: re.Match[str], random: Random) -> str:
     """Draw anew each letter that the pattern leaves free, or all of them if it spells the value out."""
-    start, end = match.span(1 if match.re.groups else 0)
+    start, end = match.span(_value_group(match.re))
     left = max(match.start() - 40, 0)  # room for a look-behind
     letters = list(match.string[left : match.end() + 40])
 
@@ -151,6 +170,9 @@ def _same_shape(match: re.Match[str], random: Random) -> str:
     for at in range(start - left, end - left):
         allowed = [letter for letter in _alphabet(letters[at]) if fits(at, letter)]
         if allowed and allowed != [letters[at]]:
-            letters[at], free = random.choice(allowed), True
+            letters[at] = random.choice(allowed)
+            free = True
     value = letters[start - left : end - left]
-    return "".join(value if free else (random.choice(_alphabet(letter)) for letter in value))
+    if free:
+        return "".join(value)
+    return "".join(random.choice(_alphabet(letter)) for letter in value)

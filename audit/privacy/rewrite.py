@@ -4,11 +4,13 @@ import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
 from audit.read import sse
+from audit.read.files import encode
+from audit.read.shapes import mapping
 
 Edit = tuple[int, int, str]  # start, end, replacement
 Finder = Callable[[str], list[Edit]]  # in order, and not overlapping
@@ -54,11 +56,25 @@ def in_body(body: Any, find: Finder, mask: Mask = lambda data: data) -> Any:
     if changed == data:
         return body
     edited = in_text(body, find)
-    return edited if json_in(edited) == changed else compact(changed)
+    if json_in(edited) == changed:
+        return edited
+    return compact(changed)
+
+
+def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
+    """Of edits that are in order, those that start after the last one kept."""
+    kept: list[Edit] = []
+    done = 0
+    for start, end, new in edits:
+        if start >= done:
+            kept.append((start, end, new))
+            done = end
+    return kept
 
 
 def compact(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "backslashreplace").decode()
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return encode(text).decode()
 
 
 def json_in(text: str) -> Any:
@@ -73,19 +89,22 @@ def _edits(text: str, find: Finder) -> list[Edit]:
     """Edits to `text`, found with its JSON escapes read as the characters that they stand for."""
     if "\\" not in text:
         return find(text)
-    view: list[str] = []
-    starts: list[int] = []
+    unescaped: list[str] = []
+    starts: list[int] = []  # where in `text` each unescaped character starts
     done = 0
     for escape in _ESCAPE.finditer(text):
-        view += text[done : escape.start()], chr(int(escape[1], 16)) if escape[1] else "\n"
+        character = chr(int(escape[1], 16)) if escape[1] else "\n"
+        unescaped += [text[done : escape.start()], character]
         starts += range(done, escape.start() + 1)
         done = escape.end()
     starts += range(done, len(text) + 1)
-    return [(starts[start], starts[end], new) for start, end, new in find("".join(view) + text[done:])]
+    unescaped.append(text[done:])
+    return [(starts[start], starts[end], new) for start, end, new in find("".join(unescaped))]
 
 
 def _apply(text: str, edits: list[Edit]) -> str:
-    parts, done = [], 0
+    parts = []
+    done = 0
     for start, end, new in edits:
         parts += [text[done:start], new]
         done = end
@@ -94,32 +113,43 @@ def _apply(text: str, edits: list[Edit]) -> str:
 
 def _in_stream(text: str, find: Finder, mask: Mask) -> str:
     lines = text.split("\n")
-    before = {number: json_in(line[5:]) for number, line in enumerate(lines) if line.startswith("data:")}
     channels: defaultdict[str, list[Slot]] = defaultdict(list)
-    frames = {
-        number: _frame(mask(frame), repr([frame.get(key) for key in _CHANNEL_KEYS]), channels, find)
-        for number, frame in before.items()
-        if isinstance(frame, dict)
-    }
-    for name, slots in channels.items():
-        pieces = [holder[key] for holder, key in slots]
-        cumulative = ".output." in name and all(b.startswith(a) for a, b in pairwise(pieces))
-        for (holder, key), piece in zip(
-            slots, (_cumulative if cumulative else _incremental)(pieces, find), strict=True
-        ):
-            holder[key] = piece
+    before = {}
+    after = {}
     for number, line in enumerate(lines):
-        if number not in frames:
+        frame = json_in(line.removeprefix("data:")) if line.startswith("data:") else None
+        if isinstance(frame, dict):
+            channel = repr([frame.get(key) for key in _CHANNEL_KEYS])
+            before[number] = frame
+            after[number] = _frame(mask(frame), channel, channels, find)
+    for channel, slots in channels.items():
+        _in_channel(channel, slots, find)
+    for number, line in enumerate(lines):
+        if number not in after:
             lines[number] = in_text(line, find)
-        elif frames[number] != before[number]:
-            lines[number] = line[: line.index("{")] + compact(frames[number]) + line[len(line.rstrip("\r")) :]
+        elif after[number] != before[number]:
+            opening = line[: line.index("{")]
+            ending = line[len(line.rstrip("\r")) :]
+            lines[number] = opening + compact(after[number]) + ending
     return "\n".join(lines)
+
+
+def _in_channel(name: str, slots: list[Slot], find: Finder) -> None:
+    """Rewrite, in their frames, the pieces that make up one text."""
+    pieces = [holder[key] for holder, key in slots]
+    is_dashscope = ".output." in name
+    if is_dashscope and all(later.startswith(earlier) for earlier, later in pairwise(pieces)):
+        rewritten = _cumulative(pieces, find)
+    else:
+        rewritten = _incremental(pieces, find)
+    for (holder, key), piece in zip(slots, rewritten, strict=True):
+        holder[key] = piece
 
 
 def _frame(value: Any, name: str, channels: defaultdict[str, list[Slot]], find: Finder) -> Any:
     """A rewritten copy, but for the pieces of longer texts, whose slots are filed in `channels`."""
     if isinstance(value, list):
-        indexes = (item.get("index") or 0 if isinstance(item, dict) else 0 for item in value)
+        indexes = [mapping(item).get("index") or 0 for item in value]
         return [_frame(item, f"{name}.{index}", channels, find) for item, index in zip(value, indexes, strict=True)]
     if not isinstance(value, dict):
         return in_data(value, find)
@@ -139,7 +169,8 @@ def _incremental(pieces: list[str], find: Finder) -> Iterator[str]:
         number = bisect_right(bounds, start) - 1
         while number < len(pieces) and bounds[number] < end:
             local[number].append((max(start - bounds[number], 0), end - bounds[number], new))
-            number, new = number + 1, ""
+            number += 1
+            new = ""  # the first piece takes the whole replacement
     return (_apply(piece, local[number]) for number, piece in enumerate(pieces))
 
 

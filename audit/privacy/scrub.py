@@ -12,9 +12,11 @@ from audit.read import layouts
 from audit.read.compression import Inflater
 from audit.read.files import encode
 from audit.read.label import stored_label
+from audit.read.shapes import mapping
 
 _ACCOUNT_HEADER = re.compile(r"workspace|organization|project", re.IGNORECASE)
 _FORM = re.compile(r"[\w.%+-]+=\S*")
+_COOKIE_VALUE = re.compile(r"(?:^|[;,] ?)(?!(?i:domain|path|expires)=)[^=;, ]+=([^;, ]{16,})")
 _CONVERSATION = {"messages", "input", "output", "choices", "content", "tools", "functions"}
 _WORKSPACE_HOST = re.compile(r"^[^.]+(?=\.[^.]+\.maas\.aliyuncs\.com)")
 
@@ -27,7 +29,9 @@ def remove_secrets(document: Any) -> Any:
     known: list[str] = []
     inflater = Inflater()
     for request, response in layouts.pairs(document):
-        request["uri"] = _public_uri(str(request["uri"]), known)
+        uri = str(request["uri"])
+        known += _uri_secrets(uri)
+        request["uri"] = public_uri(uri)
         for part in (request, response):
             known += _drop_secret_headers(part)
             known += _body_secrets(layouts.body(part, inflater))
@@ -64,8 +68,10 @@ def _data_in(body: Any) -> Any:
 def _body_secrets(body: Any) -> Iterator[str]:
     """Such as those of the token request that an agent makes before it calls a model."""
     if isinstance(body, str) and _FORM.fullmatch(body):
-        fields = (pair.partition("=") for pair in body.split("&"))
-        yield from (value for name, _, value in fields if SECRET_FIELD.search(name))
+        for pair in body.split("&"):
+            name, _, value = pair.partition("=")
+            if SECRET_FIELD.search(name):
+                yield value
     else:
         data = _data_in(body)
         yield from _named_secrets(data)
@@ -73,13 +79,15 @@ def _body_secrets(body: Any) -> Iterator[str]:
 
 
 def _named_secrets(data: Any) -> Iterator[str]:
-    for name, value in data.items() if isinstance(data, dict) else ():
-        if SECRET_FIELD.search(name) and isinstance(value, str):
-            yield value if "cookie" in name.lower() else value.rpartition(" ")[2]
-        elif name not in _CONVERSATION:
-            yield from _named_secrets(value)
-    for item in data if isinstance(data, list) else ():
-        yield from _named_secrets(item)
+    if isinstance(data, list):
+        for item in data:
+            yield from _named_secrets(item)
+    elif isinstance(data, dict):
+        for name, value in data.items():
+            if SECRET_FIELD.search(name) and isinstance(value, str):
+                yield value if "cookie" in name.lower() else value.rpartition(" ")[2]
+            elif name not in _CONVERSATION:
+                yield from _named_secrets(value)
 
 
 def redact(document: Any, patterns: Sequence[re.Pattern[str]]) -> Any:
@@ -87,23 +95,24 @@ def redact(document: Any, patterns: Sequence[re.Pattern[str]]) -> Any:
     redactor = Redactor(patterns)
     _rewrite(document, redactor.learn)
     document = _rewrite(document, redactor)
-    if isinstance(document, dict) and isinstance(label := stored_label(document), dict):
+    label = stored_label(document) if isinstance(document, dict) else None
+    if isinstance(label, dict):
         label["redacted"] = True
     return document
 
 
-def public_uri(uri: str) -> str:
-    return _public_uri(uri, [])
-
-
-def _public_uri(uri: str, known: list[str]) -> str:
+def _uri_secrets(uri: str) -> Iterator[str]:
     parts = urlsplit(uri)
-    # `?key=` may be an order's number, which must stay in the conversation.
-    named = ((name, value) for name, value in parse_qsl(parts.query) if SECRET_NAME.search(name))
-    known += [
-        parts.password or "",
-        *(value for name, value in named if SECRET_FIELD.search(name) or looks_random(value)),
-    ]
+    if parts.password:
+        yield parts.password
+    for name, value in parse_qsl(parts.query):
+        # `?key=` may be an order's number, which must stay in the conversation.
+        if SECRET_FIELD.search(name) or (SECRET_NAME.search(name) and looks_random(value)):
+            yield value
+
+
+def public_uri(uri: str) -> str:
+    parts = urlsplit(uri)
     query = "&".join(pair for pair in parts.query.split("&") if not SECRET_NAME.search(pair.partition("=")[0]))
     host = _WORKSPACE_HOST.sub("workspace", parts.netloc.rpartition("@")[2])
     return urlunsplit(parts._replace(netloc=host, query=query))
@@ -113,20 +122,26 @@ def _drop_secret_headers(part: layouts.Part) -> Iterator[str]:
     """Remove them, and yield the secrets that they held."""
     for name, value in layouts.headers(part).items():
         if "cookie" in name:
-            yield from re.findall(r"(?:^|[;,] ?)(?!(?i:domain|path|expires)=)[^=;, ]+=([^;, ]{16,})", value)
+            yield from _COOKIE_VALUE.findall(value)
         elif SECRET_NAME.search(name):
             yield value.rpartition(" ")[2]
-        if SECRET_NAME.search(name) or _ACCOUNT_HEADER.search(name) or (name == "host" and ".maas." in value):
+        names_the_account = _ACCOUNT_HEADER.search(name) or (name == "host" and ".maas." in value)
+        if SECRET_NAME.search(name) or names_the_account:
             _set_header(part, name, None)
 
 
 def _set_header(part: layouts.Part, name: str, value: str | None) -> None:
     """Change or remove a header, if the part has it."""
-    for stored in [key for key in layouts.headers(part) and part["headers"] if key.lower() == name]:
+    headers = mapping(part.get("headers"))
+    for spelling in list(headers):
+        if spelling.lower() != name:
+            continue
         if value is None:
-            del part["headers"][stored]
+            del headers[spelling]
+        elif isinstance(headers[spelling], list):
+            headers[spelling] = [value]
         else:
-            part["headers"][stored] = [value] if isinstance(part["headers"][stored], list) else value
+            headers[spelling] = value
 
 
 def _rewrite(document: Any, find: rewrite.Finder, mask: rewrite.Mask = lambda data: data) -> Any:
@@ -137,7 +152,8 @@ def _rewrite(document: Any, find: rewrite.Finder, mask: rewrite.Mask = lambda da
         for part in (request, response):
             _rewrite_part(part, find, mask, inflater)
         uri = unquote(request["uri"])
-        if (changed := rewrite.in_text(uri, find)) != uri:
+        changed = rewrite.in_text(uri, find)
+        if changed != uri:
             request["uri"] = changed
     for key in document.keys() - {"interactions", "requests", "responses"}:
         document[key] = rewrite.in_data(document[key], find)
@@ -149,10 +165,12 @@ def _rewrite_part(part: layouts.Part, find: rewrite.Finder, mask: rewrite.Mask, 
     before = layouts.body(part, inflater)
     after = rewrite.in_body(before, find, mask)
     if after != before:
-        if isinstance(after, str) or not isinstance(holder[key], bytes) or before != holder[key]:
+        keeps_its_encoding = isinstance(holder[key], bytes) and before == holder[key]
+        if not keeps_its_encoding:
             _set_header(part, "content-encoding", None)
         if isinstance(after, str | bytes):
-            _set_header(part, "content-length", str(len(encode(after) if isinstance(after, str) else after)))
+            data = encode(after) if isinstance(after, str) else after
+            _set_header(part, "content-length", str(len(data)))
         holder[key] = after
     for name in part.keys() - {"uri", "body", "parsed_body", "content"}:
         part[name] = rewrite.in_data(part[name], find)

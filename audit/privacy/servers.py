@@ -27,7 +27,8 @@ def credentials(data: Any) -> list[str]:
 
     def note(name: str, value: str) -> str:
         secret = value.rpartition(" ")[2]
-        if secret and not _PLACEHOLDER.search(secret) and (SECRET_NAME.search(name) or looks_random(secret)):
+        is_real = secret and not _PLACEHOLDER.search(secret)
+        if is_real and (SECRET_NAME.search(name) or looks_random(secret)):
             found.append(secret)
         return value
 
