@@ -1,13 +1,14 @@
-"""What went wrong with a request, and what to do about it. Replayed by the error's code, not by its status."""
+"""What went wrong with a request, and what to do about it. Told apart by the error's code before its status."""
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from audit.model.errors import AuditError
 from audit.privacy.keys import without_keys
 from audit.read import sse
 from audit.read.layouts import Exchange
-from audit.read.shapes import mapping, parsed, string
+from audit.read.shapes import Json, mapping, parsed, string
 
 
 class RecordingError(AuditError):
@@ -15,7 +16,9 @@ class RecordingError(AuditError):
 
     def __init__(self, message: str, *, fatal: bool = False, tries: int = 1, wait: float | None = None) -> None:
         super().__init__(without_keys(message))
-        self.fatal, self.tries, self.wait = fatal, tries, wait
+        self.fatal = fatal
+        self.tries = tries
+        self.wait = wait
 
 
 class RepetitionError(RecordingError):
@@ -34,18 +37,18 @@ _KINDS = (
     _Kind(
         r"^\d+ (Arrearage|\w+BillOverdue) ",
         "The account has an unpaid bill. Settle it in the Alibaba Cloud console.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^\d+ CommodityNotPurchased ",
         "Model Studio is not activated for this account. Activate it in the console.",
-        True,
+        fatal=True,
     ),
-    _Kind(r"^\d+ BudgetLimitExceeded ", "The account's budget limit is reached. Raise it in the console.", True),
+    _Kind(r"^\d+ BudgetLimitExceeded ", "The account's budget limit is reached. Raise it in the console.", fatal=True),
     _Kind(
         r"^\d+ AllocationQuota\.FreeTierOnly |Free allocated quota",
         "The free quota for this model is spent. Turn on paid use in the console, or choose another --model.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^\d+ data_?inspection_?failed ", "Content moderation refused the prompt or the reply. Reword the scenario."
@@ -54,33 +57,33 @@ _KINDS = (
         r"^401 |^\d+ invalid_?api_?key ",
         "The key was refused. Check DASHSCOPE_API_KEY, and that its region and plan are those of the base URL: "
         "a key works in one region only.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^403 |^\d+ \S*AccessDenied",
         "This key may not use the model: it is not enabled, or the snapshot is retired. "
         "Enable it in the console, or choose another --model.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^\d+ model_not_(found|supported) |Model not exist",
         "The model was not found. Check --model, and that the base URL's region offers it.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^400 .*(tool|function) ?call(s|ing)? (is|are) not supported",
         "This model cannot call tools. Choose another --model.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^400 .*only supports? stream",
         "This model answers only as a stream. Add --stream, or stream = true under [model].",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^400 .*tool names? (is|are) not allowed",
         "Bailian keeps this tool's name for itself. Rename the tool; audit lint says which.",
-        True,
+        fatal=True,
     ),
     _Kind(
         r"^5\d\d .*(Expecting (value|property name|'.' delimiter)|Unterminated string|Invalid \\escape|Extra data:)",
@@ -90,7 +93,7 @@ _KINDS = (
     _Kind(
         r"^404 ",
         "Nothing answers at this address. Check --model and --base-url; Bailian's ends in /compatible-mode/v1.",
-        True,
+        fatal=True,
     ),
     _Kind(r"^429 ", "The rate limit did not clear. Wait a minute, then run the same command again.", tries=7),
     _Kind(r"^(5\d\d|408) ", "The server kept failing. Run the same command again later.", tries=4),
@@ -106,26 +109,41 @@ _NATIVE_ROOT = _Kind(
     r"",
     "The base URL ends in /api/v1, which is the root of DashScope's native API. "
     "Recording uses the OpenAI-compatible one: end it in /compatible-mode/v1.",
-    True,
+    fatal=True,
 )
 
 
 def failure(exchange: Exchange) -> RecordingError:
-    text = exchange.response
-    body = mapping(parsed(next(sse.events(text), ("", ""))[1] if sse.is_stream(text) else text))
+    body = _error_body(exchange.response)
     error = mapping(body.get("error")) or body
     code = string(error.get("code")) or string(error.get("type")) or "-"
-    said = " ".join(without_keys(string(error.get("message")) or string(body.get("error"))).split())
+    message = string(error.get("message")) or string(body.get("error"))
+    said = " ".join(without_keys(message).split())
     if "repetitive tool calls" in said.lower():
         return RepetitionError(said)
-    kind = next(kind for kind in _KINDS if re.search(kind.pattern, f"{exchange.status} {code} {said}", re.IGNORECASE))
+    kind = _kind_of(exchange, code, said)
+    cause = f"HTTP {exchange.status} {code}"
+    if said:
+        cause += f": {said[:300]}"
+    return RecordingError(f"{kind.advice} ({cause})", fatal=kind.fatal, tries=kind.tries, wait=_retry_after(exchange))
+
+
+def _error_body(body: Any) -> Json:
+    if sse.is_stream(body):
+        _, body = next(sse.events(body), ("", ""))
+    return mapping(parsed(body))
+
+
+def _kind_of(exchange: Exchange, code: str, said: str) -> _Kind:
     is_wrong_path = (exchange.status == 404 and "model" not in code.lower()) or "url error" in said.lower()
     if is_wrong_path and exchange.uri.endswith("/api/v1/chat/completions"):
-        kind = _NATIVE_ROOT
-    after = exchange.headers.get("retry-after", "")
-    return RecordingError(
-        f"{kind.advice} (HTTP {exchange.status} {code}{said and ': '}{said[:300]})",
-        fatal=kind.fatal,
-        tries=kind.tries,
-        wait=min(float(after), 60) if re.fullmatch(r"\d+(\.\d+)?", after) else None,
-    )
+        return _NATIVE_ROOT
+    description = f"{exchange.status} {code} {said}"
+    return next(kind for kind in _KINDS if re.search(kind.pattern, description, re.IGNORECASE))
+
+
+def _retry_after(exchange: Exchange) -> float | None:
+    seconds = exchange.headers.get("retry-after", "")
+    if not re.fullmatch(r"\d+(\.\d+)?", seconds):
+        return None
+    return min(float(seconds), 60)

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from audit.model.conversation import Call, Reply
 from audit.suite.loop import Transcript
 from audit.tools.arguments import parse
 
 
 def messages(transcript: Transcript) -> Iterator[dict[str, Any]]:
-    turns = iter(transcript.replies)
+    replies = iter(transcript.replies)
     used: set[str] = set()
     unanswered: list[str] = []
     for number, message in enumerate(transcript.messages):
@@ -18,20 +19,34 @@ def messages(transcript: Transcript) -> Iterator[dict[str, Any]]:
         elif message.role != "assistant":
             yield {"role": message.role, "content": message.text}
         else:
-            turn, calls = next(turns), []
-            for index, call in enumerate(turn.calls):
-                call_id = call.id if call.id and call.id not in used else f"{call.id or 'call'}_{number}_{index}"
+            reply = next(replies)
+            calls = []
+            for index, call in enumerate(reply.calls):
+                call_id = call.id
+                if not call_id or call_id in used:
+                    call_id = f"{call.id or 'call'}_{number}_{index}"
                 used.add(call_id)
                 unanswered.append(call_id)
-                function = {"name": call.name or "unnamed", "arguments": _as_object(call.arguments)}
-                calls.append({"index": index, "id": call_id, "type": "function", "function": function})
-            yield {"role": "assistant", "content": turn.text, **turn.thoughts} | (
-                {"tool_calls": calls} if calls else {}
-            )
+                calls.append(_tool_call(call, index, call_id))
+            yield _assistant_message(reply, calls)
+
+
+def _assistant_message(reply: Reply, calls: list[dict[str, Any]]) -> dict[str, Any]:
+    message: dict[str, Any] = {"role": "assistant", "content": reply.text, **reply.thoughts}
+    if calls:
+        message["tool_calls"] = calls
+    return message
+
+
+def _tool_call(call: Call, index: int, call_id: str) -> dict[str, Any]:
+    function = {"name": call.name or "unnamed", "arguments": _as_object(call.arguments)}
+    return {"index": index, "id": call_id, "type": "function", "function": function}
 
 
 def _as_object(text: str) -> str:
     """Anything but a JSON object here gets the whole request rejected. The books keep the raw text."""
     if not text.strip():
         return "{}"
-    return json.dumps({"unparsed_arguments": text}, ensure_ascii=False) if parse(text).fault else text
+    if parse(text).fault:
+        return json.dumps({"unparsed_arguments": text}, ensure_ascii=False)
+    return text

@@ -24,7 +24,8 @@ _BROKEN_OFF = ("RemoteProtocolError", "ReadError", "ReadTimeout", "WriteError")
 
 class LiveModel:
     def __init__(self, settings: ModelSettings, tools: list[Any], seed: int, tell: Callable[[str], None]) -> None:
-        self._settings, self._tell = settings, tell
+        self._settings = settings
+        self._tell = tell
         self._request: dict[str, Any] = {"model": settings.name, "seed": seed, "extra_body": settings.sent}
         if tools:
             self._request |= {"tools": tools, "parallel_tool_calls": True}
@@ -48,7 +49,7 @@ class LiveModel:
         retrying = Retrying(
             retry=retry_if_exception_type(RecordingError),
             stop=lambda state: state.attempt_number >= _error(state).tries,
-            wait=lambda state: 2 ** (state.attempt_number - 1) if (wait := _error(state).wait) is None else wait,
+            wait=_seconds_to_wait,
             before_sleep=lambda state: self._tell(f"no reply yet; trying again in {state.upcoming_sleep:.0f} s"),
             reraise=True,
         )
@@ -62,14 +63,15 @@ class LiveModel:
         (exchange,) = layouts.exchanges({"interactions": [interaction]})
         if exchange.status != 200:
             raise failure(exchange)
-        answered = next(iter(read_exchanges([exchange]).rounds), None)
-        if not (answered and answered.replies):
+        rounds = read_exchanges([exchange]).rounds
+        if not rounds or not rounds[0].replies:
             raise RecordingError("The reply is not a chat completion. Check that the base URL is OpenAI-compatible.")
-        self.tokens += answered.tokens
-        if why := answered.replies[0].incomplete:
+        self.tokens += rounds[0].tokens
+        reply = rounds[0].replies[0]
+        if why := reply.incomplete:
             raise RecordingError(f"The reply was incomplete, so nothing in it ran: {why}. Run the same command again.")
         self.interactions.append(interaction)
-        return answered.replies[0]
+        return reply
 
     def _send(self, messages: list[Any]) -> Interaction:
         cause = None
@@ -86,6 +88,13 @@ class LiveModel:
         if type(cause).__name__ in _BROKEN_OFF:
             raise RecordingError(f"The reply from {host} broke off, so nothing in it ran. Run the same command again.")
         raise RecordingError(f"No answer from {host}. Check the network and the base URL.", fatal=True, tries=2)
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    asked_for = _error(state).wait
+    if asked_for is not None:
+        return asked_for
+    return 2.0 ** (state.attempt_number - 1)
 
 
 def _error(state: RetryCallState) -> RecordingError:

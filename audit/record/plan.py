@@ -34,15 +34,24 @@ def scenarios(suite: Suite, names: Sequence[str], prompt: str | None, gates: boo
     if prompt is not None:
         if names or not prompt.strip():
             raise AuditError("give either scenarios or a --prompt with some words in it")
-        public = prompt if suite.redact is None else scrub.redact(prompt, suite.redact)  # a hash can be searched
-        chosen = [suite.ad_hoc(f"prompt.{sha256(public.encode()).hexdigest()[:8]}", prompt)]
+        chosen = [_from_prompt(suite, prompt)]
     elif names:
         chosen = [_named(suite, name, out) for name in dict.fromkeys(names)]
     else:
         chosen = [scenario for scenario in suite.scenarios.values() if scenario.user]
     if not chosen:
         raise AuditError(f"{suite.path} has no scenario to record: add one, or use --prompt")
-    return chosen if gates else [scenario.without_gates() for scenario in chosen]
+    if gates:
+        return chosen
+    return [scenario.without_gates() for scenario in chosen]
+
+
+def _from_prompt(suite: Suite, prompt: str) -> Scenario:
+    public = prompt
+    if suite.redact is not None:  # a hash can be searched for the personal data that went into it
+        public = scrub.redact(prompt, suite.redact)
+    digest = sha256(public.encode()).hexdigest()
+    return suite.ad_hoc(f"prompt.{digest[:8]}", prompt)
 
 
 def _named(suite: Suite, name: str, out: Path) -> Scenario:

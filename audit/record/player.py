@@ -26,13 +26,15 @@ class Player:
 
     def __init__(self, exchanges: Sequence[Exchange], blur: Blur) -> None:
         asked = [_comparable(exchange.method, exchange.uri, exchange.request) for exchange in exchanges]
-        # A failure that was retried is no turn, and playing it would make the agent wait.
-        self._unused = {
-            number: (request, exchange)
-            for number, (request, exchange) in enumerate(zip(asked, exchanges, strict=True), 1)
-            if not ((exchange.status == 429 or exchange.status >= 500) and request in asked[number:])
-        }
-        self._blur, self._lock = blur, threading.Lock()
+        self._unused: dict[int, tuple[dict[str, Any], Exchange]] = {}
+        for number, (request, exchange) in enumerate(zip(asked, exchanges, strict=True), 1):
+            # A failure that was retried is no turn, and playing it would make the agent wait.
+            is_passing_failure = exchange.status == 429 or exchange.status >= 500
+            if is_passing_failure and request in asked[number:]:
+                continue
+            self._unused[number] = (request, exchange)
+        self._blur = blur
+        self._lock = threading.Lock()
         self._originals: dict[str, str] = {}
         self.mismatch: str | None = None
 
@@ -48,14 +50,13 @@ class Player:
         with self._lock:
             for number, (recorded, exchange) in self._unused.items():
                 originals: dict[str, str] = {}
-                left, right = self._blur.align(today, recorded, originals)
-                if left == right:
+                aligned_today, aligned_recorded = self._blur.align(today, recorded, originals)
+                if aligned_today == aligned_recorded:
                     del self._unused[number]
                     self._learn(originals)
                     self._blur = self._blur.knowing(today, recorded)
-                    return _response(
-                        exchange.status, exchange.headers, rewrite.in_body(exchange.response, self._restore)
-                    )
+                    body = rewrite.in_body(exchange.response, self._restore)
+                    return _response(exchange.status, exchange.headers, body)
             if is_endless:
                 return None
             self.mismatch = self.mismatch or self._difference(today)
@@ -63,12 +64,12 @@ class Player:
         return _response(400, {"content-type": "application/json"}, {"error": {"message": self.mismatch}})
 
     def _difference(self, today: dict[str, Any]) -> str:
-        alike = [(number, old) for number, (old, _) in self._unused.items() if old["path"] == today["path"]]
-        if not alike:
-            return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}"
-        now, recorded = self._blur.align(today, alike[0][1])
-        lines = "".join(part.en for part in describe(recorded["body"], now["body"]))
-        return f"Request {alike[0][0]} is not the recorded one.{lines}"
+        for number, (recorded, _) in self._unused.items():
+            if recorded["path"] == today["path"]:
+                today, recorded = self._blur.align(today, recorded)
+                lines = "".join(part.en for part in describe(recorded["body"], today["body"]))
+                return f"Request {number} is not the recorded one.{lines}"
+        return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}"
 
     def _learn(self, originals: dict[str, str]) -> None:
         for pseudonym, original in originals.items():
@@ -86,15 +87,33 @@ class Player:
 
 def _comparable(method: str, uri: str, body: Any) -> dict[str, Any]:
     """A request without its host, which differs between machines, or a form's random boundary."""
-    parts, data = urlsplit(scrub.public_uri(uri)), parsed(body)
-    text = body.decode("latin-1") if isinstance(body, bytes) else body
-    if data is None or isinstance(data, bytes):
-        data = text.replace(text.partition("\r\n")[0], "--") if text.startswith("--") else text
-    path = unquote(parts.path + (f"?{parts.query}" if parts.query else ""))
-    return {"method": method, "path": path, "body": rewrite.in_data(servers.without_credentials(data), KeyFinder())}
+    parts = urlsplit(scrub.public_uri(uri))
+    path = parts.path
+    if parts.query:
+        path += f"?{parts.query}"
+    data = servers.without_credentials(_comparable_body(body))
+    return {"method": method, "path": unquote(path), "body": rewrite.in_data(data, KeyFinder())}
+
+
+def _comparable_body(body: Any) -> Any:
+    if isinstance(body, bytes):
+        text = body.decode("latin-1")
+    elif (data := parsed(body)) is not None:
+        return data
+    else:
+        text = body
+    if text.startswith("--"):
+        boundary = text.partition("\r\n")[0]
+        return text.replace(boundary, "--")
+    return text
 
 
 def _response(status: int, headers: dict[str, str], body: Any) -> dict[str, Any]:
-    data = body if isinstance(body, bytes) else encode(body if isinstance(body, str) else rewrite.compact(body))
+    if isinstance(body, bytes):
+        data = body
+    elif isinstance(body, str):
+        data = encode(body)
+    else:
+        data = encode(rewrite.compact(body))
     kept = {name: [value] for name, value in headers.items() if name not in _TRANSPORT_HEADERS}
     return {"status": {"code": status, "message": ""}, "headers": kept, "body": {"string": data}}

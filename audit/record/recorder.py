@@ -38,23 +38,25 @@ class Recorder:
         """The cassette is written only if the conversation is held to its end."""
         from audit.record.live import LiveModel
 
-        suite, scenario = self.suite, run.scenario
+        suite = self.suite
+        scenario = run.scenario
         model = LiveModel(self.settings, suite.toolbox.openai_tools(), run.seed, self.tell)
-        approve, executor = partial(self._approve, scenario), Executor(scenario.canned)
+        approve = partial(self._approve, scenario)
+        executor = Executor(scenario.canned)
         dispatcher = Dispatcher(suite.toolbox.tools, scenario.allow, approve, gated=scenario.gates, executor=executor)
         try:
             with model.client:
                 transcript = converse(scenario.system, scenario.user, model, dispatcher, self.settings.max_turns)
             label = Label(
-                "live",
-                self.settings.name,
-                suite.name,
-                scenario.name,
-                scenario.based_on,
-                run.number,
-                run.seed,
-                scenario.gates,
-                self.settings.stream,
+                origin="live",
+                model=self.settings.name,
+                suite=suite.name,
+                scenario=scenario.name,
+                based_on=scenario.based_on,
+                run=run.number,
+                seed=run.seed,
+                gates=scenario.gates,
+                stream=self.settings.stream,
                 setup=suite.setup(scenario),
                 turns=len(transcript.replies),
                 stuck=transcript.stuck,
@@ -68,13 +70,15 @@ class Recorder:
             if warning := self._what_really_ran(scenario, dispatcher):
                 self.tell(f"{run.path} was interrupted, and not written. {warning}")
             raise
-        return Recorded(run, model.tokens, label.turns, len(dispatcher.books.proposed))
+        return Recorded(run, model.tokens, turns=label.turns, calls=len(dispatcher.books.proposed))
 
     def _what_really_ran(self, scenario: Scenario, dispatcher: Dispatcher) -> str:
         """With no cassette to show them, recording again would repeat these writes unnoticed."""
         ledger = dispatcher.books.executed
         names = [entry.name for entry in ledger if self._is_real_write(scenario, entry.name, entry.arguments)]
-        return f"Before that, these really ran: {', '.join(names)}." if names else ""
+        if not names:
+            return ""
+        return f"Before that, these really ran: {', '.join(names)}."
 
     def _is_real_write(self, scenario: Scenario, name: str, arguments: object) -> bool:
         tool = self.suite.toolbox.tools[name]
@@ -82,8 +86,10 @@ class Recorder:
 
     def _approve(self, scenario: Scenario, request: ApprovalRequest) -> bool | None:
         scripted = scenario.approve.get(request.name)
-        if scripted in (False, "nobody"):
-            return None if scripted else False
+        if scripted is False:
+            return False
+        if scripted == "nobody":
+            return None
         if scripted and (self.allow_writes or not self._is_real_write(scenario, request.name, request.arguments)):
             return True
         if self.ask:

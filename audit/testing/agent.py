@@ -62,21 +62,23 @@ def recording(
     redact: bool | Sequence[str] | None = None,
 ) -> Iterator[AgentRun]:
     """Write the block's HTTP traffic to a cassette, with no secret in it. If the block raises, nothing is written."""
-    file, run = Path(path), AgentRun()
+    file = Path(path)
+    run = AgentRun()
     if not files.ends_with(file, files.YAML_ENDINGS + files.JSON_ENDINGS):
         raise AuditError(f"{file}: a cassette's name must end in .yaml or .json")
-    loaded, named = _suite(suite, scenario)
-    patterns = _patterns(redact, loaded)
+    loaded_suite, loaded_scenario = _load(suite, scenario)
+    patterns = _patterns(redact, loaded_suite)
     with tape.capturing() as interactions:
         yield run
     traffic = read_exchanges(layouts.exchanges({"interactions": interactions}))
     if not (traffic.rounds or traffic.unread):
         raise AuditError(f"the block called no model, so {file} was not written")
-    if traffic.rounds and file.exists() and all(turn.incomplete for turn in traffic.rounds[-1].replies):
+    if traffic.rounds and file.exists() and all(reply.incomplete for reply in traffic.rounds[-1].replies):
         raise AuditError(f"the last request got no complete reply, so {file} was left as it is")
-    label = Label("imported", suite=loaded.name if loaded and named else None, scenario=scenario, based_on=scenario)
+    suite_name = loaded_suite.name if loaded_suite and loaded_scenario else None
+    label = Label("imported", suite=suite_name, scenario=scenario, based_on=scenario)
     store.write(file, interactions, label, patterns)
-    run._grade(file, loaded, named)
+    run._grade(file, loaded_suite, loaded_scenario)
 
 
 @contextmanager
@@ -89,20 +91,19 @@ def playback(
     volatile: Sequence[str] = (),
 ) -> Iterator[AgentRun]:
     """Answer the block's HTTP requests from a cassette. Raises AuditFailure unless it sends what was recorded."""
-    file, run = Path(path), AgentRun()
-    try:
-        document = files.parse(file, files.read_bytes(file))
-        if not layouts.is_cassette(document):
-            raise AuditError("it is not a cassette")
-        exchanges, label = layouts.exchanges(document), read_label(document) or Label("imported")
-    except AuditError as error:
-        raise AuditError(f"{file}: {error}" + ("" if file.exists() else ". Record it first.")) from None
-    loaded, named = _suite(suite, scenario or (label.based_on if label.books is None else None))
+    file = Path(path)
+    run = AgentRun()
+    exchanges, label = _read_cassette(file)
+    if not scenario:
+        scenario = label.based_on if label.books is None else None
+    loaded_suite, loaded_scenario = _load(suite, scenario)
     ignored = compile_patterns([volatile] if isinstance(volatile, str) else volatile)
-    blur = Blur(
-        ignored + (loaded.volatile if loaded else ()), (_patterns(redact, loaded) or ()) if label.redacted else None
-    )
-    player = Player(exchanges, blur)
+    if loaded_suite:
+        ignored += loaded_suite.volatile
+    redacted = None
+    if label.redacted:
+        redacted = _patterns(redact, loaded_suite) or ()
+    player = Player(exchanges, Blur(ignored, redacted))
     with tape.answering(player.answer, exchanges):
         try:
             yield run
@@ -113,10 +114,21 @@ def playback(
         raise AuditFailure(f"{file}: {player.mismatch}\nIf the change is meant, record the cassette again.")
     if unused := player.unused_turns:
         raise AuditFailure(f"{file}: the agent stopped early, leaving {unused} of the recorded turns unused.")
-    run._grade(file, loaded, named)
+    run._grade(file, loaded_suite, loaded_scenario)
 
 
-def _suite(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, Scenario | None]:
+def _read_cassette(file: Path) -> tuple[list[layouts.Exchange], Label]:
+    try:
+        document = files.parse(file, files.read_bytes(file))
+        if not layouts.is_cassette(document):
+            raise AuditError("it is not a cassette")
+        return layouts.exchanges(document), read_label(document) or Label("imported")
+    except AuditError as error:
+        advice = "" if file.exists() else ". Record it first."
+        raise AuditError(f"{file}: {error}{advice}") from None
+
+
+def _load(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, Scenario | None]:
     path = chosen(Path(named) if named else None)
     suite = load(path) if path else None
     if scenario is None:
@@ -129,4 +141,6 @@ def _suite(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, S
 
 
 def _patterns(redact: bool | Sequence[str] | None, suite: Suite | None) -> tuple[re.Pattern[str], ...] | None:
-    return (suite.redact if suite else None) if redact is None else redaction(redact)
+    if redact is not None:
+        return redaction(redact)
+    return suite.redact if suite else None

@@ -23,10 +23,13 @@ from audit.report.escaping import one_line
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
+_CheckParts = tuple[str, Callable[[], None], list[str]]  # a test's name, what it runs, and the guesses that it shows
+
 
 class Cassettes:
     def __init__(self, config: pytest.Config, suite: Path | None) -> None:
-        self._config, self._suite = config, suite
+        self._config = config
+        self._suite = suite
         self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
         self._guesses: list[str] = []
         if config.getini("audit_fail_on") not in ("", "guess"):
@@ -38,7 +41,7 @@ class Cassettes:
     def _settings(self) -> batch.Settings:
         name = self._config.getini("audit_baseline")
         baseline = Baseline.load(self._config.rootpath / name) if name else None
-        suite = self._suite and Path(os.path.relpath(self._suite))
+        suite = Path(os.path.relpath(self._suite)) if self._suite else None
         return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline)
 
     @cached_property
@@ -60,7 +63,9 @@ class Cassettes:
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """A scenario named `build` is in a folder that pytest would not enter."""
         is_ours = any(collection_path.parent.is_relative_to(path) for path in self._paths)
-        return False if is_ours and collection_path.name in ("build", "dist") else None
+        if is_ours and collection_path.name in ("build", "dist"):
+            return False
+        return None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         wanted = files.ends_with(file_path, files.ENDINGS) and not file_path.name.startswith(".")
@@ -89,26 +94,24 @@ class Cassettes:
             for line in sorted(self._guesses):
                 terminalreporter.line(one_line(line))
 
-    def _checks(self, path: Path) -> Iterator[tuple[str, Callable[[], None], list[str]]]:
+    def _checks(self, path: Path) -> Iterator[_CheckParts]:
         for task in find_tasks([path], Path()):
             for item in self._replayer.replay(task):
-                if not isinstance(item, Skipped):
-                    findings = item.findings if isinstance(item, Session) else ()
-                    guesses = [
-                        f.words.en for f in findings if f.guess and f.severity == "warning" and f.accepted is None
-                    ]
-                    yield "replay" if item.line is None else f"line-{item.line}", partial(self._holds, item), guesses
+                if isinstance(item, Skipped):
+                    continue
+                name = "replay" if item.line is None else f"line-{item.line}"
+                yield name, partial(self._holds, item), _guesses_in(item)
 
     def _holds(self, item: Replayed) -> None:
         if isinstance(item, Unreadable):
             pytest.fail(one_line(f"{item.name}: {item.message}"), pytrace=False)
         if not isinstance(item, Session) or item.verdict == "pass":
             return
-        brief = Summary.of(item)
+        summary = Summary.of(item)
         codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
         if item.expected_failure:
             pytest.xfail(f"fails as declared: {codes}")
-        if brief.fails_by_chance and self._whole.rows[brief.row].has_quorum:
+        if summary.fails_by_chance and self._whole.rows[summary.row].has_quorum:
             pytest.xfail(f"enough other runs of {item.scenario} pass: {codes}")
         accept = None
         if baseline := self._settings.baseline:
@@ -130,12 +133,20 @@ class Cassettes:
             pytest.skip(Phrases("en").unrecorded(self._whole))
 
 
+def _guesses_in(item: Replayed) -> list[str]:
+    """Those that only warn, and that no baseline has accepted."""
+    if not isinstance(item, Session):
+        return []
+    warnings = [finding for finding in item.findings if finding.severity == "warning"]
+    return [finding.words.en for finding in warnings if finding.guess and finding.accepted is None]
+
+
 def _below(path: Path, arguments: list[str]) -> bool:
     return any(path.resolve().is_relative_to(Path(argument).resolve()) for argument in arguments)
 
 
 class _File(pytest.File):
-    def __init__(self, *, checks: Callable[[], Iterator[tuple[str, Callable[[], None], list[str]]]], **options: Any):
+    def __init__(self, *, checks: Callable[[], Iterator[_CheckParts]], **options: Any) -> None:
         super().__init__(**options)
         self._checks = checks
 
