@@ -47,8 +47,6 @@ def parsed(body: Any) -> Any:
 def joined(pieces: Iterable[str]) -> str:
     """Streamed pieces as one text that can be encoded, even if a chunk ended in the middle of a character."""
     text = "".join(pieces)
-    if text.isascii() or text.isprintable():
-        return text
     paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     return paired.encode("utf-8", "backslashreplace").decode("utf-8")
 

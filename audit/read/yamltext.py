@@ -18,7 +18,6 @@ from audit.read.limits import MAX_ALIASED, MAX_DEPTH, NODE_WEIGHT, TOO_DEEP
 
 _CORE = "tag:yaml.org,2002:"
 _TYPED = {_CORE + name for name in ("null", "bool", "int", "float")}  # dates stay text, as they would in JSON
-_MAY_BE_TYPED = frozenset("0123456789+-.~nNtTfFyYoO") | {""}
 _MERGE = object()  # stands for the key <<, unless that is in quotes
 _SCALARS = yaml.SafeLoader("")
 
@@ -70,7 +69,7 @@ class _Builder:
                         value = _MERGE
                 elif event.tag:
                     value = _tagged(event.tag, value)
-                elif not event.style and value[:1] in _MAY_BE_TYPED and len(value) < 100:
+                elif not event.style and len(value) < 100:
                     value = _plain(value)
             elif kind is MappingEndEvent or kind is SequenceEndEvent or kind is DocumentEndEvent:
                 break
