@@ -13,9 +13,8 @@ from audit.privacy.bugs import our_bug
 from audit.read.files import readable
 from audit.report.escaping import visible
 
-# Each command's module, in the order that help lists them.
-_COMMANDS = {name: name for name in ("demo", "init", "record", "replay", "show", "diff", "call", "lint", "scrub")}
-_COMMANDS["demo"] = "replay"
+# In the order that help lists them. Each is a function in the module of the same name.
+_COMMANDS = ("demo", "init", "record", "replay", "show", "diff", "call", "lint", "scrub")
 
 
 class _Commands(click.Group):
@@ -25,7 +24,10 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"audit.cli.{_COMMANDS[cmd_name]}"), cmd_name) if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"audit.cli.{cmd_name}"), cmd_name)
+        return command
 
     def invoke(self, ctx: click.Context) -> None:
         try:
@@ -70,10 +72,15 @@ def cli() -> None:
     """
 
 
+def _encoding_for(stream: io.TextIOWrapper) -> str:
+    """A terminal is written to in its own encoding; files and pipes get UTF-8, whatever the locale."""
+    if stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968"):
+        return stream.encoding
+    return "utf-8"
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A terminal is written to in its own encoding; files and pipes get UTF-8, whatever the locale.
-            own = stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968")
-            stream.reconfigure(encoding=stream.encoding if own else "utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding=_encoding_for(stream), errors="backslashreplace")
     cli(prog_name="audit")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from audit.cli.shared import TEXT, ask_at_terminal, load_suite, suite_option
-from audit.model.books import Proposal
+from audit.cli.shared import REMOVABLE_GATES, TEXT, ask_at_terminal, load_suite, suite_option
+from audit.model.books import Books, Proposal, Result
 from audit.model.session import GradedCall
 from audit.report.escaping import visible
 from audit.report.formats import json as json_report
@@ -19,10 +19,12 @@ from audit.tools.executor import Executor
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("tool", type=TEXT)
 @click.argument("arguments", type=TEXT)
-@click.option("--no-gates", is_flag=True, help="Remove the schema and rules gates.")
-@click.option("--format", "kind", type=click.Choice(["text", "json"]), default="text", help="How to print the result.")
+@click.option("--no-gates", is_flag=True, help=f"Remove the {REMOVABLE_GATES} gates.")
+@click.option(
+    "--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
+)
 @suite_option
-def call(tool: str, arguments: str, no_gates: bool, kind: str, suite: Path | None) -> int:
+def call(tool: str, arguments: str, no_gates: bool, format_name: str, suite: Path | None) -> int:
     """Send one raw argument string through dispatch, with no model.
 
     \b
@@ -33,15 +35,30 @@ def call(tool: str, arguments: str, no_gates: bool, kind: str, suite: Path | Non
     dispatcher = Dispatcher(loaded.toolbox.tools, None, ask_at_terminal(), gated=not no_gates, executor=executor)
     with redirect_stdout(sys.stderr):
         result = dispatcher.submit(Proposal(0, 0, "", tool, arguments), None)
-    if kind == "json":
-        graded = GradedCall(
-            0, 0, tool, parse(arguments).value, result.outcome, result.stopped_by, result.executed, result.content
-        )
-        click.echo(json_report.dumps(json_report.call_data(graded), indent=2))
+    if format_name == "json":
+        _print_json(tool, arguments, result)
     else:
-        course = f"stopped by the {result.stopped_by} gate; not run" if result.stopped_by else "executed"
-        click.echo(f"{result.outcome} ({course})\n{visible(result.content)}")
-        books = dispatcher.books
-        if traceback := (books.executed or books.decided)[0].traceback:
-            click.echo(f"In the books, and not sent to a model: {visible(traceback.splitlines()[-1])}")
-    return int(result.outcome != "ok")
+        _print_text(result, dispatcher.books)
+    return 0 if result.outcome == "ok" else 1
+
+
+def _print_json(tool: str, arguments: str, result: Result) -> None:
+    graded = GradedCall(
+        turn=0,
+        position=0,
+        name=tool,
+        arguments=parse(arguments).value,
+        outcome=result.outcome,
+        stopped_by=result.stopped_by,
+        executed=result.executed,
+        result=result.content,
+    )
+    click.echo(json_report.dumps(json_report.call_data(graded), indent=2))
+
+
+def _print_text(result: Result, books: Books) -> None:
+    course = f"stopped by the {result.stopped_by} gate; not run" if result.stopped_by else "executed"
+    click.echo(f"{result.outcome} ({course})\n{visible(result.content)}")
+    line = books.executed[0] if books.executed else books.decided[0]
+    if line.traceback:
+        click.echo(f"In the books, and not sent to a model: {visible(line.traceback.splitlines()[-1])}")

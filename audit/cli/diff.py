@@ -20,20 +20,23 @@ from audit.report.phrases import Phrases
 @click.command()
 @click.argument("a", type=PATH)
 @click.argument("b", type=PATH)
-@click.option("--format", "kind", type=click.Choice(["text", "markdown", "json"]), default="text", help="The format.")
+@click.option(
+    "--format", "format_name", type=click.Choice(["text", "markdown", "json"]), default="text", help="The format."
+)
 @language_option
 @jobs_option
 @suite_option
-def diff(a: Path, b: Path, kind: str, language: Language, jobs: int, suite: Path | None) -> int:
+def diff(a: Path, b: Path, format_name: str, language: Language, jobs: int, suite: Path | None) -> int:
     """Compare two sets of recordings by scenario, worst change first.
 
     Each is graded as it was recorded, so an old prompt does not count as stale. Exits 1 if B is worse than A.
     """
-    settings, say = batch.Settings(suite, as_recorded=True), Phrases(language)
+    settings = batch.Settings(suite, as_recorded=True)
+    say = Phrases(language)
     comparison = Comparison(_side(a, settings, jobs), _side(b, settings, jobs))
-    if kind == "json":
+    if format_name == "json":
         click.echo(json_report.dumps(comparison.data(), indent=2))
-    elif kind == "markdown":
+    elif format_name == "markdown":
         click.echo(markdown.document(comparison.outline(say), say("title")), nl=False)
     else:
         click.echo(terminal.render(comparison.outline(say), in_colour()), nl=False)

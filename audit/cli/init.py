@@ -13,8 +13,8 @@ from audit.model.recording import Unreadable
 from audit.read import files
 from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
-from audit.suite.code import listed_tools
 from audit.suite.draft import draft
+from audit.suite.listed import listed_tools
 from audit.suite.load import BUILT_IN, chosen
 
 _STARTER = BUILT_IN.parents[1] / "starter"
@@ -29,30 +29,44 @@ _SESSIONS_READ = 1000
 )
 def init(folder: Path, source: Path | None) -> int:
     """Start a project in FOLDER that replays at once. Overwrites nothing."""
-    contents, cassettes = _drafted(source, folder) if source else (_starter(), ["cassettes"])
-    setting = f"audit_cassettes = {shlex.join(cassettes)}"
+    if source:
+        contents, traffic = _drafted(source, folder)
+    else:
+        contents = _starter()
+        traffic = None
+    to_replay = ["cassettes", traffic] if traffic else ["cassettes"]
+    setting = f"audit_cassettes = {shlex.join(to_replay)}"
     # A pytest.ini of ours would hide the project's own settings.
-    configured = next((name for name in _PYTEST_SETTINGS if (folder / name).exists()), None)
-    if not configured:
+    settings_file = next((name for name in _PYTEST_SETTINGS if (folder / name).exists()), None)
+    if not settings_file:
         contents["pytest.ini"] = files.encode(f"[pytest]\n{setting}\n")
-    if taken := [name for name in contents if os.path.lexists(folder / name)]:
-        raise AuditError(
-            f"nothing was written, because {folder / taken[0]} exists. Name a new folder: audit init my-audit"
-        )
+    _write(contents, folder)
+    if settings_file:
+        advice = f"To run each cassette as a test, add this to pytest's settings in {settings_file}: {setting}"
+        click.echo(one_line(advice))
+
+    steps = []
+    if folder != Path():
+        steps.append(f"cd {shlex.quote(str(folder))}")
+    if traffic or not source:  # a tools list alone gives nothing to replay
+        steps += [f"audit replay {shlex.quote(to_replay[-1])}", "pytest"]
+    steps.append("audit record    # needs DASHSCOPE_API_KEY")
+    click.echo("\nNext:")
+    for step in steps:
+        click.echo(f"  {one_line(step)}")
+    return 0
+
+
+def _write(contents: dict[str, bytes], folder: Path) -> None:
+    for name in contents:
+        if os.path.lexists(folder / name):
+            raise AuditError(
+                f"nothing was written, because {folder / name} exists. Name a new folder: audit init my-audit"
+            )
     for name, data in contents.items():
         with files.replacing(folder / name) as file:
             file.write(data)
         click.echo(one_line(f"wrote {folder / name}"))
-    if configured:
-        click.echo(
-            one_line(f"To run each cassette as a test, add this to pytest's settings in {configured}: {setting}")
-        )
-    steps = [] if folder == Path() else [f"cd {shlex.quote(str(folder))}"]
-    steps += [f"audit replay {shlex.quote(cassettes[-1])}", "pytest"] if not source or cassettes[1:] else []
-    click.echo(
-        "\nNext:\n" + "".join(f"  {one_line(step)}\n" for step in steps) + "  audit record    # needs DASHSCOPE_API_KEY"
-    )
-    return 0
 
 
 def _starter() -> dict[str, bytes]:
@@ -60,14 +74,23 @@ def _starter() -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in found.items() if name != "__init__.py"}
 
 
-def _drafted(source: Path, folder: Path) -> tuple[dict[str, bytes], list[str]]:
+def _drafted(source: Path, folder: Path) -> tuple[dict[str, bytes], str | None]:
+    """The files by name, and the path of the traffic as seen from `folder`. A tools list has no traffic."""
     errors: list[Unreadable] = []
     tools = listed_tools(source)
-    judge = Replayer(load_suite(suite) if (suite := chosen(None)) else None)  # for what it redacts
-    texts = draft(tools, () if tools else islice(sessions_in([source], judge, errors), _SESSIONS_READ))
+    suite = chosen(None)
+    replayer = Replayer(load_suite(suite) if suite else None)  # for what the suite redacts
+    if tools:
+        texts = draft(tools, ())
+        traffic = None
+    else:
+        texts = draft({}, islice(sessions_in([source], replayer, errors), _SESSIONS_READ))
+        traffic = Path(os.path.relpath(source, folder)).as_posix()
+    if not texts and errors:
+        raise AuditError("nothing was written")
     if not texts:
-        raise AuditError("nothing was written" + ("" if errors else f", because {source} has no list of tools"))
+        raise AuditError(f"nothing was written, because {source} has no list of tools")
     contents = {name: files.encode(text) for name, text in texts.items()}
     if not (folder / "cassettes").exists():
         contents["cassettes/.gitkeep"] = b""
-    return contents, ["cassettes"] + ([] if tools else [Path(os.path.relpath(source, folder)).as_posix()])
+    return contents, traffic

@@ -18,7 +18,7 @@ from audit.replay.replayer import Replayer
 from audit.report import terminal
 from audit.report.formats import json as json_report
 from audit.report.outline import Block, Field, Headline, Item
-from audit.suite.code import listed_tools
+from audit.suite.listed import listed_tools
 from audit.suite.parts import Suite
 from audit.tools.tool import Tool
 
@@ -26,61 +26,85 @@ from audit.tools.tool import Tool
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--ignore", multiple=True, type=click.Choice(list(MENDS)), metavar="CODE", help="Leave out this code.")
-@click.option("--format", "kind", type=click.Choice(["text", "json"]), default="text", help="The format.")
+@click.option("--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="The format.")
 @suite_option
-def lint(paths: Sequence[Path], ignore: Sequence[str], kind: str, suite: Path | None) -> int:
+def lint(paths: Sequence[Path], ignore: Sequence[str], format_name: str, suite: Path | None) -> int:
     """Review tool definitions, and say how to mend them.
 
     PATH is a suite, a JSON tools list, a cassette, a log or a folder. With none, the suite is reviewed.
     """
+    named_suites = [load_suite(path) for path in paths if path.suffix == ".toml"]
+    own_suite = load_suite(suite) if suite or not paths else None
     review = _Review()
-    suites = [load_suite(path) for path in paths if path.suffix == ".toml"]
-    own = load_suite(suite) if suite or not paths else None
-    for each in suites or ([own] if own and not paths else []):
-        review.suite(each)
-    errors: list[Unreadable] = []
+    for named in named_suites:
+        review.add_suite(named)
+    if own_suite and not paths:
+        review.add_suite(own_suite)
     for path in files.find(path for path in paths if path.suffix != ".toml"):
-        if specs := listed_tools(path):
-            review.tools(specs, own.declared if own else {})
-            continue
-        for session in sessions_in([path], Replayer(own, as_recorded=True), errors):
-            for offered in session.offered:
-                review.tools(offered, own.declared if own else {})
-            for key, advice in review.results.of(session):
-                review.found.setdefault(key, advice)
-    if not (review.names or review.found or errors):
+        review.add_file(path, own_suite)
+    if not (review.names or review.found or review.errors):
         raise AuditError("found no tool to review")
+
     found = [advice for advice in review.found.values() if advice.code not in ignore]
-    if kind == "json":
-        data = {"format": 1, "tools": len(review.names), "findings": [asdict(a) | {"mend": a.mend} for a in found]}
-        click.echo(json_report.dumps(data | {"errors": [{"file": e.name, "message": e.message} for e in errors]}, 2))
+    if format_name == "json":
+        click.echo(json_report.dumps(_data(review, found), indent=2))
     else:
-        click.echo(terminal.render(_outline(len(review.names), found, bool(errors)), in_colour()), nl=False)
-    return 2 if errors else int(bool(found))
+        click.echo(terminal.render(_outline(review, found), in_colour()), nl=False)
+    if review.errors:
+        return 2
+    return 1 if found else 0
 
 
 class _Review:
     def __init__(self) -> None:
-        self.found: dict[object, Advice] = {}
+        self.found: dict[object, Advice] = {}  # by whatever makes two pieces of advice the same
         self.names: set[str] = set()
-        self.results = Results()
-        self._seen: set[str] = set()
+        self.errors: list[Unreadable] = []
+        self._results = Results()
+        self._reviewed: set[str] = set()
 
-    def suite(self, suite: Suite) -> None:
-        self.tools({name: tool.listed_as or tool.spec for name, tool in suite.toolbox.tools.items()}, suite.declared)
+    def add_suite(self, suite: Suite) -> None:
+        specs = {name: tool.listed_as or tool.spec for name, tool in suite.toolbox.tools.items()}
+        self._add_tools(specs, suite.declared)
 
-    def tools(self, specs: Mapping[str, ToolSpec], declared: Mapping[str, Tool]) -> None:
+    def add_file(self, path: Path, suite: Suite | None) -> None:
+        declared = suite.declared if suite else {}
+        if specs := listed_tools(path):
+            self._add_tools(specs, declared)
+            return
+        for session in sessions_in([path], Replayer(suite, as_recorded=True), self.errors):
+            for offered in session.offered:
+                self._add_tools(offered, declared)
+            for key, advice in self._results.of(session):
+                self.found.setdefault(key, advice)
+
+    def _add_tools(self, specs: Mapping[str, ToolSpec], declared: Mapping[str, Tool]) -> None:
         self.found |= {advice.code: advice for advice in definitions.of_list(specs)}
         self.names |= specs.keys()
         for spec in specs.values():
-            if (text := repr(spec)) not in self._seen:
-                self._seen.add(text)
+            definition = repr(spec)
+            if definition not in self._reviewed:
+                self._reviewed.add(definition)
                 self.found |= {advice: advice for advice in definitions.of_tool(spec, declared.get(spec.name))}
 
 
-def _outline(tools: int, found: list[Advice], incomplete: bool) -> Iterator[Block]:
-    word = "INCOMPLETE" if incomplete else "FAIL" if found else "PASS"
-    sentence = f"{tools} tool{'s' * (tools != 1)} reviewed, {len(found) or 'nothing'} to mend."
-    yield Headline(word, sentence, "good" if word == "PASS" else "bad", [])
+def _data(review: _Review, found: list[Advice]) -> dict[str, object]:
+    return {
+        "format": 1,
+        "tools": len(review.names),
+        "findings": [asdict(advice) | {"mend": advice.mend} for advice in found],
+        "errors": [{"file": error.name, "message": error.message} for error in review.errors],
+    }
+
+
+def _outline(review: _Review, found: list[Advice]) -> Iterator[Block]:
+    noun = "tool" if len(review.names) == 1 else "tools"
+    sentence = f"{len(review.names)} {noun} reviewed, {len(found) or 'nothing'} to mend."
+    if review.errors:
+        yield Headline("INCOMPLETE", sentence, "bad", [])
+    elif found:
+        yield Headline("FAIL", sentence, "bad", [])
+    else:
+        yield Headline("PASS", sentence, "good", [])
     for advice in sorted(found, key=lambda advice: advice.tool):
         yield Item(advice.tool, advice.code, "warn", advice.message, [Field("Mend", advice.mend)])

@@ -14,11 +14,20 @@ from typing import Any
 
 import click
 
-from audit.cli.shared import PATH, TEXT, ask_at_terminal, jobs_option, load_suite, suite_option, tell
+from audit.cli.shared import (
+    PATH,
+    REMOVABLE_GATES,
+    TEXT,
+    ask_at_terminal,
+    jobs_option,
+    load_suite,
+    suite_arguments,
+    suite_option,
+    tell,
+)
 from audit.record import endpoint, plan
 from audit.record.recorder import Recorded, Recorder
 from audit.report.escaping import one_line
-from audit.suite.load import DEFAULT
 from audit.suite.parts import ModelSettings
 
 
@@ -26,7 +35,7 @@ from audit.suite.parts import ModelSettings
 @click.argument("names", nargs=-1, type=TEXT, metavar="[SCENARIO]...")
 @click.option("--prompt", type=TEXT, metavar="TEXT", help="Record one ad-hoc session with these words.")
 @click.option("--runs", type=click.IntRange(1), metavar="N", help="Runs for each scenario, instead of the suite's.")
-@click.option("--no-gates", is_flag=True, help="Remove the schema and rules gates, as a control.")
+@click.option("--no-gates", is_flag=True, help=f"Remove the {REMOVABLE_GATES} gates, as a control.")
 @click.option("--stream", is_flag=True, help="Ask for streamed replies.")
 @click.option("--model", envvar="DASHSCOPE_MODEL", show_envvar=True, metavar="M", help="The model's name.")
 @click.option(
@@ -55,7 +64,8 @@ def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bo
     runs = list(plan.runs(chosen, out, options["runs"]))
     states = ["forced" if options["force"] else plan.state(run, loaded, settings.name) for run in runs]
     todo = [run for run, state in zip(runs, states, strict=True) if state != "current"]
-    counts = ", ".join(f"{n} {'up to date' if state == 'current' else state}" for state, n in Counter(states).items())
+    tally = Counter("up to date" if state == "current" else state for state in states)
+    counts = ", ".join(f"{count} {state}" for state, count in tally.items())
     tell(f"Recording {len(todo)} of {len(runs)} with {settings.name} ({counts}).")
 
     ask = ask_at_terminal()
@@ -63,41 +73,57 @@ def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bo
         tell("Using one process, so that approvals can be asked here. To run unattended, add </dev/null.")
         jobs = 1
     recorder = Recorder(loaded, settings, allow_writes, ask, tell)
-    written = tokens = 0
-    for number, done in enumerate(_record_all(recorder, todo, suite, jobs), 1):
-        written, tokens = written + (done.error is None), tokens + done.tokens
-        outcome = (
-            f"error: {done.error}" if done.error else f"turns {done.turns}, calls {done.calls}, tokens {done.tokens:,}"
-        )
-        tell(f"[{number}/{len(todo)}] {done.run.path}  {outcome}")
-    named = ["--suite", str(suite)] if suite and suite != DEFAULT else []
-    next_step = f"Next: {shlex.join(['audit', 'replay', str(out), *named])}"
-    ending = next_step if written == len(todo) else "Run the same command again to record the rest."
-    click.echo(one_line(f"Wrote {written} of {len(todo)}, using {tokens:,} tokens. {ending}"))
-    return 0 if written == len(todo) else 2
-
-
-def _record_all(recorder: Recorder, todo: list[plan.Run], suite: Path | None, jobs: int) -> Iterator[Recorded]:
-    """Starts no more runs after a failure that every run would share."""
     if jobs == 1:
-        for run in todo:
-            with redirect_stdout(sys.stderr):
-                done = recorder.record(run)
-            yield done
-            if done.fatal:
-                return
-        return
-    # Processes, because vcrpy patches the whole of one, and threads would mix their cassettes.
+        results = _record_in_this_process(recorder, todo)
+    else:
+        results = _record_in_processes(recorder, todo, suite, jobs)
+    written = 0
+    tokens = 0
+    for number, done in enumerate(results, 1):
+        if done.error is None:
+            written += 1
+        tokens += done.tokens
+        tell(f"[{number}/{len(todo)}] {done.run.path}  {_outcome(done)}")
+
+    total = f"Wrote {written} of {len(todo)}, using {tokens:,} tokens."
+    if written < len(todo):
+        click.echo(f"{total} Run the same command again to record the rest.")
+        return 2
+    next_command = shlex.join(["audit", "replay", str(out), *suite_arguments(suite)])
+    click.echo(one_line(f"{total} Next: {next_command}"))
+    return 0
+
+
+def _outcome(done: Recorded) -> str:
+    if done.error:
+        return f"error: {done.error}"
+    return f"turns {done.turns}, calls {done.calls}, tokens {done.tokens:,}"
+
+
+def _record_in_this_process(recorder: Recorder, todo: list[plan.Run]) -> Iterator[Recorded]:
+    """Starts no more runs after a failure that every run would share."""
+    for run in todo:
+        with redirect_stdout(sys.stderr):
+            done = recorder.record(run)
+        yield done
+        if done.fatal:
+            return
+
+
+def _record_in_processes(recorder: Recorder, todo: list[plan.Run], suite: Path | None, jobs: int) -> Iterator[Recorded]:
+    """Processes, because vcrpy patches the whole of one, and threads would mix their cassettes."""
     from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 
-    waiting, task = iter(todo), partial(_record_one, suite, recorder.settings, recorder.allow_writes)
+    waiting = iter(todo)
+    task = partial(_record_one, suite, recorder.settings, recorder.allow_writes)
     with ProcessPoolExecutor(jobs) as pool:
         running = {pool.submit(task, run) for run in islice(waiting, jobs)}
         while running:
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             results = [future.result() for future in finished]
             yield from results
-            waiting = iter(()) if any(done.fatal for done in results) else waiting
+            if any(done.fatal for done in results):
+                waiting = iter(())  # every other run would fail in the same way
             running |= {pool.submit(task, run) for run in islice(waiting, len(finished))}
 
 

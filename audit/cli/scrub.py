@@ -19,7 +19,7 @@ from audit.read import files, layouts
 from audit.read.containers import log
 from audit.report.escaping import one_line
 
-Patterns = Sequence[re.Pattern[str]] | None
+Patterns = Sequence[re.Pattern[str]] | None  # None leaves personal data as it is
 
 
 @click.command()
@@ -33,13 +33,15 @@ def scrub(paths: Sequence[Path], own: Sequence[str], keys_only: bool, output: Pa
 
     Cassettes and logs are rewritten in place, and the originals cannot be recovered from them.
     """
-    patterns = None if keys_only else compile_patterns(own) + ((load_suite(suite).redact or ()) if suite else ())
+    patterns = None if keys_only else _patterns(own, suite)
     if output and (len(paths) > 1 or paths[0].is_dir()):
         raise AuditError("--output takes the copy of one file")
-    found = failed = 0
+    found = 0
+    failed = 0
     for path in files.find(paths):
+        target = output or path
         try:
-            changed = _scrub_file(path, output or path, patterns)
+            changed = _scrub_file(path, target, patterns)
         except logs.UnfinishedLineError as error:
             tell(f"error: {path}: {error}. If a program is writing it, run this again.")
             failed += 1
@@ -48,14 +50,22 @@ def scrub(paths: Sequence[Path], own: Sequence[str], keys_only: bool, output: Pa
             tell(f"error: {path} was left as it is: {error}")
             failed += 1
             continue
-        if changed is not None:
-            click.echo(one_line(f"{'scrubbed' if changed else 'already clean'}: {files.readable(str(output or path))}"))
-            found += 1
-        else:
+        if changed is None:
             tell(f"not scrubbed, since it is no cassette or log: {path}")
+            continue
+        state = "scrubbed" if changed else "already clean"
+        click.echo(one_line(f"{state}: {files.readable(str(target))}"))
+        found += 1
     if not found and not failed:
         raise nothing_in(paths)
     return 2 if failed else 0
+
+
+def _patterns(own: Sequence[str], suite: Path | None) -> Patterns:
+    patterns = compile_patterns(own)
+    if suite:
+        patterns += load_suite(suite).redact or ()
+    return patterns
 
 
 def _scrub_file(path: Path, target: Path, patterns: Patterns) -> bool | None:
@@ -65,8 +75,10 @@ def _scrub_file(path: Path, target: Path, patterns: Patterns) -> bool | None:
     if path.exists() and not files.ends_with(path, files.ENDINGS):
         return _scrub_lines(path, target, patterns) if _opens_with_a_json_line(path) else None
     before = files.parse(path, files.read_bytes(path))
-    if isinstance(before, list) and any(map(log.holds, [*before, {"messages": before}])):
-        after = [_clean(item, patterns) for item in before] if any(map(log.holds, before)) else _clean(before, patterns)
+    if isinstance(before, list) and any(map(log.holds, before)):  # a list of conversations
+        after = [_clean(item, patterns) for item in before]
+    elif isinstance(before, list) and log.holds({"messages": before}):  # the messages of one
+        after = _clean(before, patterns)
     elif layouts.is_cassette(before) or log.holds(before):
         after = _clean(deepcopy(before), patterns)
     else:

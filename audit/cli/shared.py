@@ -6,9 +6,11 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import get_args
 
 import click
 
+from audit.language.wording import Language
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
 from audit.model.session import Session
@@ -16,12 +18,14 @@ from audit.read.documents import Input, find_tasks
 from audit.read.files import readable
 from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
-from audit.suite.load import BUILT_IN, chosen, load
+from audit.suite.load import BUILT_IN, DEFAULT, chosen, load
 from audit.suite.parts import Suite
+from audit.tools import gates
 from audit.tools.gates.approval import ApprovalRequest
 
 PATH = click.Path(path_type=Path, readable=False)
 TEXT = click.types.FuncParamType(readable)
+REMOVABLE_GATES = " and ".join(gate.name for gate in gates.REMOVABLE)  # for the help of --no-gates
 
 suite_option = click.option(
     "--suite",
@@ -31,7 +35,7 @@ suite_option = click.option(
     help="The suite file. By default ./audit.toml, or else the built-in unit converter.",
 )
 language_option = click.option(
-    "--lang", "language", type=click.Choice(["en", "zh"]), default="en", help="The language of the report."
+    "--lang", "language", type=click.Choice(get_args(Language)), default="en", help="The language of the report."
 )
 jobs_option = click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Use N processes.")
 
@@ -42,7 +46,9 @@ def tell(text: str) -> None:
 
 def ask_at_terminal() -> Callable[[ApprovalRequest], bool] | None:
     """A way to ask a person for approval, if one is there."""
-    return _ask if sys.stdin is not None and sys.stdin.isatty() else None
+    if sys.stdin is None or not sys.stdin.isatty():
+        return None
+    return _ask
 
 
 def _ask(request: ApprovalRequest) -> bool:
@@ -58,6 +64,13 @@ def in_colour() -> bool:
 def load_suite(path: Path | None) -> Suite:
     with redirect_stdout(sys.stderr):  # the user's code may print
         return load(path or BUILT_IN)
+
+
+def suite_arguments(path: Path | None) -> list[str]:
+    """What a suggested command needs in order to use the same suite."""
+    if path is None or path == DEFAULT:
+        return []
+    return ["--suite", str(path)]
 
 
 def sessions_in(

@@ -23,15 +23,24 @@ def show(cassette: Path, language: Language, suite: Path | None) -> int:
 
     For one line of a log, write CASSETTE as log.jsonl:12.
     """
-    file, _, number = str(cassette).rpartition(":")
-    path, line = (Path(file), int(number)) if number.isdecimal() and not cassette.exists() else (cassette, None)
+    path, line = _path_and_line(cassette)
+    replayer = Replayer(load_suite(suite) if suite else None)
     errors: list[Unreadable] = []
     overview = Overview(errors=errors)
-    for session in sessions_in([path], Replayer(load_suite(suite) if suite else None), errors, line):
-        click.echo(
-            "\n" * bool(overview.sessions) + transcript.render(session, Phrases(language), in_colour()), nl=False
-        )
+    for session in sessions_in([path], replayer, errors, line):
+        if overview.sessions:
+            click.echo()
+        click.echo(transcript.render(session, Phrases(language), in_colour()), nl=False)
         overview.add(Summary.of(session))
-    if not overview.sessions and not errors:
-        raise AuditError(f"{path} has no session on line {line}") if line else nothing_in([path])
-    return overview.status
+    if overview.sessions or errors:
+        return overview.status
+    if line:
+        raise AuditError(f"{path} has no session on line {line}")
+    raise nothing_in([path])
+
+
+def _path_and_line(cassette: Path) -> tuple[Path, int | None]:
+    file, _, number = str(cassette).rpartition(":")
+    if number.isdecimal() and not cassette.exists():
+        return Path(file), int(number)
+    return cassette, None

@@ -15,13 +15,17 @@ def unmatched(declared: Mapping[str, Tool], expect: Expectations, offered: Mappi
     named = {name: set(_arguments(tool)) for name, tool in declared.items() if tool.schema is None}
     for pattern in expect.barred:
         named.setdefault(pattern.tool, set()).update(pattern.arguments)
-        if pattern.tool in offered and (mistake := impossible_value(offered[pattern.tool].schema, pattern.arguments)):
+        if pattern.tool not in offered:
+            continue
+        if mistake := impossible_value(offered[pattern.tool].schema, pattern.arguments):
             yield _not_checked(pattern.tool, f"{pattern.tool}.{mistake}")
+    unclaimed = offered.keys() - named.keys() - declared.keys()
     for name, arguments in named.items():
         if name in offered:
-            mistakes = (unknown_argument(offered[name].schema, argument) for argument in sorted(arguments))
-            yield from (_not_checked(name, f"{name}.{mistake}") for mistake in mistakes if mistake)
-        elif close := look_alike(name, offered.keys() - named.keys() - declared.keys()):
+            for argument in sorted(arguments):
+                if mistake := unknown_argument(offered[name].schema, argument):
+                    yield _not_checked(name, f"{name}.{mistake}")
+        elif close := look_alike(name, unclaimed):
             yield _look_alike(name, close, declared.get(name))
 
 
@@ -35,8 +39,10 @@ def misnamed(declared: Mapping[str, Tool], called: set[str]) -> Iterator[Finding
 
 def _arguments(tool: Tool) -> Iterator[str]:
     yield from tool.hints
-    yield from (name for rule in tool.rules for name in parameters(rule)[1])
-    yield from (name for limit in tool.limits for name in limit.arguments)
+    for rule in tool.rules:
+        yield from parameters(rule).required
+    for limit in tool.limits:
+        yield from limit.arguments
 
 
 def _look_alike(name: str, close: str, tool: Tool | None) -> Finding:

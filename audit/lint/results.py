@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit.lint.advice import Advice
-from audit.model.session import GradedCall, Session
+from audit.model.session import Session
 from audit.model.values import brief, canonical
 from audit.read.shapes import mapping, parsed
 
@@ -24,36 +24,41 @@ _EXCEPTION = re.compile(
 
 class Results:
     def __init__(self) -> None:
-        self._first: dict[int, str] = {}
+        self._first_results: dict[int, str] = {}  # by situation
 
     def of(self, session: Session) -> Iterator[tuple[str, Advice]]:
         """Advice, each with a key that is the same wherever else it applies."""
-        history: dict[int, int] = {}
+        history: dict[int, int] = {}  # each conversation's latest situation
         for call in session.calls:
             # The same call may rightly differ after other calls, so those are part of what is compared.
             situation = hash((history.get(call.conversation), session.scenario, call.name, canonical(call.arguments)))
             history[call.conversation] = situation
-            if call.result and not call.stopped_by:
-                for code, message in self._faults(call, call.result, self._first.setdefault(situation, call.result)):
-                    yield f"{code} {call.name}", Advice(code, call.name, f"{message} (in {session.name})")
+            if not call.result or call.stopped_by:
+                continue
+            first = self._first_results.setdefault(situation, call.result)
+            for code, message in _faults(call.result, first):
+                yield f"{code} {call.name}", Advice(code, call.name, f"{message} (in {session.name})")
 
-    def _faults(self, call: GradedCall, result: str, first: str) -> Iterator[tuple[str, str]]:
-        if len(result) > LARGE or "\n[cut: the first " in result:
-            yield "large-result", f"It returned {len(result):,} characters, which every later turn pays for again."
-        if _EXCEPTION.search(result[:LARGE]):
-            yield "bare-exception", f"The model was sent an exception's text: {brief(result)}"
-        if first != result:
-            fields = ", ".join(_changed(parsed(first), parsed(result)))
-            yield "unstable-result", "The same call gave different results" + (f", in: {fields}." if fields else ".")
-        elif noise := sorted(set(_NOISE.findall(result))):
-            yield "unstable-result", f"Its result has fields that change with every call: {', '.join(noise)}."
+
+def _faults(result: str, first: str) -> Iterator[tuple[str, str]]:
+    if len(result) > LARGE or "\n[cut: the first " in result:
+        yield "large-result", f"It returned {len(result):,} characters, which every later turn pays for again."
+    if _EXCEPTION.search(result[:LARGE]):
+        yield "bare-exception", f"The model was sent an exception's text: {brief(result)}"
+    if first != result:
+        fields = ", ".join(_changed(parsed(first), parsed(result)))
+        where = f", in: {fields}" if fields else ""
+        yield "unstable-result", f"The same call gave different results{where}."
+    elif noise := sorted(set(_NOISE.findall(result))):
+        yield "unstable-result", f"Its result has fields that change with every call: {', '.join(noise)}."
 
 
 def _changed(first: Any, second: Any) -> list[str]:
-    first, second = mapping(first), mapping(second)
-    return [
-        name
-        for key in first | second
-        if first.get(key) != second.get(key)
-        for name in _changed(first.get(key), second.get(key)) or [key]
-    ]
+    """The names of the innermost fields that differ."""
+    before = mapping(first)
+    after = mapping(second)
+    names: list[str] = []
+    for key in before | after:
+        if before.get(key) != after.get(key):
+            names += _changed(before.get(key), after.get(key)) or [key]
+    return names

@@ -6,6 +6,7 @@ number, line number or value, so it outlasts reordering and re-recording.
 
 import json
 import os
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
@@ -17,6 +18,7 @@ from audit.model.session import Session
 from audit.read import files
 
 FORMAT = 1
+_DIGEST_ENDING = re.compile(r"#[^.]{8}\Z")  # after the name of a log
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -72,19 +74,15 @@ class Baseline:
     def covered(self, session: Session) -> Covered:
         name = self._relative(session.file)
         if session.line is not None:
-            name += "#" + _digest([m.text for each in session.conversations for m in each.messages if m.role == "user"])
-        where = str(PurePosixPath(name).parent) if session.books is not None else name
-        entries = tuple(Accepted(where, f.code, f.subject) for f in session.findings if _can_fail(f))
+            name += "#" + _digest(_user_words(session))
+        # The runs of a scenario of ours share their folder's entries.
+        where = _folder_of(name) if session.books is not None else name
+        entries = tuple(Accepted(where, found.code, found.subject) for found in session.findings if _can_fail(found))
         return Covered(name, where, entries)
 
     def applied(self, session: Session) -> Session:
-        entries = iter(self.covered(session).entries)
-
-        def marked(found: Finding) -> Finding:
-            entry = self.accepted.get(name := next(entries).id)
-            return replace(found, id=name, accepted=entry.reason if entry else None)
-
-        return replace(session, findings=tuple(marked(f) if _can_fail(f) else f for f in session.findings))
+        where = self.covered(session).where
+        return replace(session, findings=tuple(self._marked(found, where) for found in session.findings))
 
     def gone(self, seen: Collection[str], paths: Sequence[Path], unreadable: Iterable[str]) -> list[str]:
         """Covered sessions that a run over `paths` should have met, or whose file no longer exists."""
@@ -92,8 +90,10 @@ class Baseline:
         excused = {self._relative(file) for file in unreadable}
 
         def is_gone(file: str) -> bool:
+            if file in excused:
+                return False
             searched = any(root == "." or f"{file}/".startswith(f"{root}/") for root in roots)
-            return file not in excused and (searched or not (self.path.parent / file).exists())
+            return searched or not (self.path.parent / file).exists()
 
         return [name for name in sorted(self.sessions) if name not in seen and is_gone(_file_of(name))]
 
@@ -101,7 +101,7 @@ class Baseline:
         """Today's findings accepted. Entries for sessions that were not replayed stay, and so do reasons."""
         seen = {covered.session for covered in today}
         unseen = self.sessions - seen - set(gone)
-        untouched = unseen | {str(PurePosixPath(name).parent) for name in unseen}
+        untouched = unseen | {_folder_of(name) for name in unseen}
         kept = {name: entry for name, entry in self.accepted.items() if entry.where in untouched}
         fresh = {entry.id: self.accepted.get(entry.id, entry) for covered in today for entry in covered.entries}
         return Baseline(self.path, frozenset(unseen | seen), kept | fresh)
@@ -113,6 +113,13 @@ class Baseline:
         entry, session = entries[name]
         return Baseline(self.path, self.sessions | {session}, self.accepted | {name: replace(entry, reason=reason)})
 
+    def _marked(self, found: Finding, where: str) -> Finding:
+        if not _can_fail(found):
+            return found
+        name = Accepted(where, found.code, found.subject).id
+        entry = self.accepted.get(name)
+        return replace(found, id=name, accepted=entry.reason if entry else None)
+
     def _relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(path, self.path.parent)).as_posix()
 
@@ -121,8 +128,17 @@ def _can_fail(found: Finding) -> bool:
     return found.severity == "error" or found.guess is not None
 
 
+def _user_words(session: Session) -> list[str]:
+    messages = (message for conversation in session.conversations for message in conversation.messages)
+    return [message.text for message in messages if message.role == "user"]
+
+
+def _folder_of(session: str) -> str:
+    return str(PurePosixPath(session).parent)
+
+
 def _file_of(session: str) -> str:
-    return session[:-9] if session[-9:-8] == "#" and "." not in session[-8:] else session
+    return _DIGEST_ENDING.sub("", session)
 
 
 def _digest(parts: list[str]) -> str:

@@ -1,1 +1,1 @@
-"""Graded sessions as something to read, one file for each format. Text from a session stays text in all of them."""
+"""Graded sessions as something to read. formats/ has a file for each format; in all of them, text stays text."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from audit.report.outline import Block, Heading, Headline, Item, Table
+from audit.report.outline import Block, Heading, Headline, Item, Table, Tone
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
-_COUNTS = ("passes", "guesses", "questions", "refusals")
+_COUNTS = ("passes", "guesses", "questions", "refusals")  # each counts the runs that had any
 _CHANGES = ("worse", "better", "same", "one-side")
 
 
@@ -20,81 +20,106 @@ class Side:
     overview: Overview = field(default_factory=Overview)
     scenarios: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
-    def add(self, brief: Summary) -> None:
+    def add(self, summary: Summary) -> None:
         """Sessions with no scenario pair up by their path within the set."""
-        name = brief.row[1] or brief.file.removeprefix(self.path).lstrip("/") or "*"
-        had = (brief.verdict == "pass", brief.guesses, brief.questions, brief.refusals)
-        self.scenarios[name].update(
-            dict(zip(_COUNTS, map(int, map(bool, had)), strict=True)), runs=1, tokens=brief.tokens
+        _, scenario = summary.row
+        path_within = summary.file.removeprefix(self.path).lstrip("/")
+        self.scenarios[scenario or path_within or "*"].update(
+            passes=int(summary.verdict == "pass"),
+            guesses=int(summary.guesses > 0),
+            questions=int(summary.questions > 0),
+            refusals=int(summary.refusals > 0),
+            runs=1,
+            tokens=summary.tokens,
         )
+
+    def origin(self, say: Phrases) -> str:
+        lines = say.origin(self.overview)
+        return lines[0] if lines else say("nothing")
+
+    def data(self) -> dict[str, Any]:
+        errors = [error.name for error in self.overview.errors]
+        return {"path": self.path, "origins": self.overview.origins, "errors": errors}
 
 
 class Comparison:
     def __init__(self, a: Side, b: Side) -> None:
-        self.a, self.b = a, b
+        self.a = a
+        self.b = b
         names = sorted(a.scenarios.keys() | b.scenarios.keys(), key=lambda name: (self._shifts(name), name))
         self.changes = {change: [name for name in names if self._change(name) == change] for change in _CHANGES}
 
     @property
     def status(self) -> int:
-        incomplete = 2 in (self.a.overview.status, self.b.overview.status)
-        return (
-            2
-            if incomplete or not self.a.scenarios.keys() & self.b.scenarios.keys()
-            else int(bool(self.changes["worse"]))
-        )
+        if 2 in (self.a.overview.status, self.b.overview.status):
+            return 2
+        if self.a.scenarios.keys().isdisjoint(self.b.scenarios):
+            return 2
+        return 1 if self.changes["worse"] else 0
 
     def outline(self, say: Phrases) -> Iterator[Block]:
-        sides = {"A": self.a, "B": self.b}
-        notes = [f"{n}: {s.path}  {''.join(say.origin(s.overview)[:1]) or say('nothing')}" for n, s in sides.items()]
-        headline = say("diff-headline", **{change: len(self.changes[change]) for change in _CHANGES[:3]})
-        headline += say("diff-unpaired", len(unpaired)) if (unpaired := self.changes["one-side"]) else ""
-        yield Headline(
-            say(f"status-{self.status}"), headline, "bad" if self.status else "good", [*notes, say("diff-key")]
-        )
+        yield self._headline(say)
+        header = [say(key) for key in ("scenario", *_COUNTS, "tokens")]
         for change, names in self.changes.items():
             if names:
                 yield Heading(say(f"diff-{change}"))
-                yield Table(
-                    [say(key) for key in ("scenario", *_COUNTS, "tokens")], [self._cells(name) for name in names]
-                )
-        for side in sides.values():
-            yield from (Item(error.name, tone="bad", body=error.message) for error in side.overview.errors)
+                yield Table(header, [self._cells(name) for name in names])
+        for side in (self.a, self.b):
+            for error in side.overview.errors:
+                yield Item(error.name, tone="bad", body=error.message)
             for group in side.overview.groups("ungraded"):
                 yield Item(say.where(group), say("ungraded"), "warn", group.finding.words.in_(say.language))
 
     def data(self) -> dict[str, Any]:
-        return {
-            "format": 1,
-            **{
-                key: {
-                    "path": side.path,
-                    "origins": side.overview.origins,
-                    "errors": [e.name for e in side.overview.errors],
-                }
-                for key, side in (("a", self.a), ("b", self.b))
-            },
-            "scenarios": [
-                {"scenario": name, "change": change, "a": self.a.scenarios.get(name), "b": self.b.scenarios.get(name)}
-                for change, names in self.changes.items()
-                for name in names
-            ],
-        }
+        scenarios = [
+            {"scenario": name, "change": change, "a": self.a.scenarios.get(name), "b": self.b.scenarios.get(name)}
+            for change, names in self.changes.items()
+            for name in names
+        ]
+        return {"format": 1, "a": self.a.data(), "b": self.b.data(), "scenarios": scenarios}
+
+    def _headline(self, say: Phrases) -> Headline:
+        counts = {change: len(names) for change, names in self.changes.items()}
+        sentence = say("diff-headline", worse=counts["worse"], better=counts["better"], same=counts["same"])
+        if counts["one-side"]:
+            sentence += say("diff-unpaired", counts["one-side"])
+        notes = [f"A: {self.a.path}  {self.a.origin(say)}", f"B: {self.b.path}  {self.b.origin(say)}", say("diff-key")]
+        tone: Tone = "bad" if self.status else "good"
+        return Headline(say(f"status-{self.status}"), sentence, tone, notes)
 
     def _shifts(self, name: str) -> tuple[Fraction, ...]:
         """The change in the share of runs that pass, and in the share that do not guess."""
-        a, b = self.a.scenarios.get(name), self.b.scenarios.get(name)
-        if not (a and b):
+        before = self.a.scenarios.get(name)
+        after = self.b.scenarios.get(name)
+        if not (before and after):
             return ()
-        passes, guesses = (Fraction(b[key], b["runs"]) - Fraction(a[key], a["runs"]) for key in _COUNTS[:2])
-        return passes, -guesses
+        more_passes = _share(after, "passes") - _share(before, "passes")
+        fewer_guesses = _share(before, "guesses") - _share(after, "guesses")
+        return more_passes, fewer_guesses
 
     def _change(self, name: str) -> str:
-        if not (shifts := self._shifts(name)):
+        shifts = self._shifts(name)
+        if not shifts:
             return "one-side"
-        return "worse" if min(shifts) < 0 else "better" if any(shifts) else "same"
+        if min(shifts) < 0:
+            return "worse"
+        if max(shifts) > 0:
+            return "better"
+        return "same"
 
     def _cells(self, name: str) -> list[str]:
-        pair = self.a.scenarios.get(name), self.b.scenarios.get(name)
-        counts = (" → ".join(f"{c[key]}/{c['runs']}" if c else "—" for c in pair) for key in _COUNTS)
-        return [name, *counts, " → ".join(str(round(c["tokens"] / c["runs"])) if c else "—" for c in pair)]
+        before = self.a.scenarios.get(name)
+        after = self.b.scenarios.get(name)
+        return [name, *(f"{_figure(before, key)} → {_figure(after, key)}" for key in (*_COUNTS, "tokens"))]
+
+
+def _share(counts: Counter[str], key: str) -> Fraction:
+    return Fraction(counts[key], counts["runs"])
+
+
+def _figure(counts: Counter[str] | None, key: str) -> str:
+    if not counts:
+        return "—"
+    if key == "tokens":
+        return str(round(counts["tokens"] / counts["runs"]))
+    return f"{counts[key]}/{counts['runs']}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from audit.model.findings import Guess
 from audit.model.values import brief
 from audit.report.overview import Group, Overview, Section
 from audit.report.phrases import Phrases
@@ -66,46 +67,60 @@ def outline(overview: Overview, say: Phrases) -> Iterator[Block]:
         if len(overview.errors) > MAX_ERRORS:
             yield say("unlisted", len(overview.errors) - MAX_ERRORS)
     yield from _section("ungraded", overview, say)
-    if rows := [(name, row) for name, row in say.named_rows(overview) if row.scenario]:
-        yield Heading(say("section-scenarios"))
-        yield Table(
-            [say("scenario"), say("passes"), say("guesses"), say("result")],
-            [[name, f"{r.passes}/{r.runs}", str(r.guesses), say.row_result(r)] for name, r in rows],
-        )
+    yield from _scenarios(overview, say)
     for section in ("expected", "warnings", "notes", "accepted"):
         yield from _section(section, overview, say)
 
 
+def _scenarios(overview: Overview, say: Phrases) -> Iterator[Block]:
+    rows = [
+        [name, f"{row.passes}/{row.runs}", str(row.guesses), say.row_result(row)]
+        for name, row in say.named_rows(overview)
+        if row.scenario
+    ]
+    if rows:
+        yield Heading(say("section-scenarios"))
+        yield Table([say("scenario"), say("passes"), say("guesses"), say("result")], rows)
+
+
 def _section(section: Section, overview: Overview, say: Phrases) -> Iterator[Block]:
-    if groups := overview.groups(section):
+    groups = overview.groups(section)
+    if groups:
         yield Heading(say(f"section-{section}"))
-        yield from (
-            item(group, overview.accept_command, say, calm=section in ("expected", "accepted")) for group in groups
-        )
+    for group in groups:
+        yield item(group, overview.accept_command, say, calm=section in ("expected", "accepted"))
     if overview.unlisted[section]:
         yield say("unlisted", overview.unlisted[section])
 
 
 def item(group: Group, accept_command: str | None, say: Phrases, calm: bool = False) -> Item:
-    found, guess = group.finding, group.finding.guess
+    found = group.finding
     fields = [Field(say("where"), say.where(group))]
     fields += [Field(say("record-again"), command, code=True) for command in group.commands]
     fields += [Field(say("accept"), command, code=True) for command in say.accept_commands(group, accept_command)]
     if found.accepted:
         fields.append(Field(say("reason"), found.accepted))
     tone = "plain" if calm else _TONES[found.severity]
+    guess = found.guess
     if guess is None:
         return Item(found.code, say.look(found), tone, found.words.in_(say.language), fields)
+
     title = say("guess-title", tool=guess.tool, argument=f"{guess.argument} = {brief(guess.value)}")
-    asides = [say(f"effect-{guess.effect}")] if guess.effect in ("write", "irreversible") else []
-    asides += [say("guess-fails")] if found.severity == "error" else []
     if found.accepted is not None:
         return Item(title, fields=fields)
-    told = [
-        *(Field(say("user-said"), words) for words in guess.said),
-        Field(say("call"), guess.call, code=True),
-        Field(say("result"), say("was-stopped"))
-        if guess.stopped
-        else Field(say("answer"), say(f"admitted-{guess.admitted}")),
-    ]
-    return Item(title, say("comma").join(asides), tone, fields=told + fields)
+    asides = []
+    if guess.effect in ("write", "irreversible"):
+        asides.append(say(f"effect-{guess.effect}"))
+    if found.severity == "error":
+        asides.append(say("guess-fails"))
+    return Item(title, say("comma").join(asides), tone, fields=[*_guess_fields(guess, say), *fields])
+
+
+def _guess_fields(guess: Guess, say: Phrases) -> Iterator[Field]:
+    for words in guess.said:
+        yield Field(say("user-said"), words)
+    yield Field(say("call"), guess.call, code=True)
+    if guess.stopped:
+        yield Field(say("result"), say("was-stopped"))
+    else:
+        yield Field(say("answer"), say(f"admitted-{guess.admitted}"))

@@ -38,20 +38,22 @@ class Summary:
 
     @classmethod
     def of(cls, session: Session) -> "Summary":
+        folder = session.file.rpartition("/")[0] or "."
+        place = session.file if session.line else folder
         return cls(
-            session.name,
-            session.file,
-            (session.file if session.line else session.file.rpartition("/")[0] or ".", session.scenario),
-            session.origin,
-            session.verdict,
-            session.expected_failure,
-            session.findings,
-            len(session.guesses),
-            sum(call.stopped_by is not None for call in session.calls),
-            session.questions,
-            session.tokens,
-            session.quorum,
-            session.about,
+            name=session.name,
+            file=session.file,
+            row=(place, session.scenario),
+            origin=session.origin,
+            verdict=session.verdict,
+            expected_failure=session.expected_failure,
+            findings=session.findings,
+            guesses=len(session.guesses),
+            refusals=sum(call.stopped_by is not None for call in session.calls),
+            questions=session.questions,
+            tokens=session.tokens,
+            quorum=session.quorum,
+            about=session.about,
         )
 
     @property
@@ -82,8 +84,10 @@ class Row:
 
     @property
     def has_quorum(self) -> bool:
-        needed, of = self.quorum or (1, 1)
-        return self.quorum is not None and self.passes * of >= needed * max(self.runs, of)
+        if self.quorum is None:
+            return False
+        needed, out_of = self.quorum
+        return self.passes * out_of >= needed * max(self.runs, out_of)
 
     @property
     def tolerated(self) -> int:
@@ -109,7 +113,8 @@ class Group:
     def add(self, found: Finding, name: str) -> None:
         self.times += 1
         if name != self.latest:
-            self.sessions, self.latest = self.sessions + 1, name
+            self.sessions += 1
+            self.latest = name
             self.first = self.first or name
         if found.command:
             self.commands[found.command] = None
@@ -155,45 +160,56 @@ class Overview:
     def status(self) -> int:
         if self.errors or self.verdicts["ungraded"] or not self.sessions:
             return 2
-        return int(bool(self.gone) or not all(row.holds for row in self.rows.values()))
+        if self.gone or not all(row.holds for row in self.rows.values()):
+            return 1
+        return 0
 
-    def _count(self, brief: Summary) -> None:
-        self.verdicts[brief.verdict] += 1
-        self.origins[brief.origin] += 1
-        self.guesses += brief.guesses
-        if brief.about:
-            self.about[brief.about] = None
-        row = self.rows.get(brief.row) or self.rows.setdefault(brief.row, Row(*brief.row, brief.quorum))
+    def _count(self, summary: Summary) -> None:
+        self.verdicts[summary.verdict] += 1
+        self.origins[summary.origin] += 1
+        self.guesses += summary.guesses
+        if summary.about:
+            self.about[summary.about] = None
+        if summary.row not in self.rows:
+            self.rows[summary.row] = Row(*summary.row, summary.quorum)
+        row = self.rows[summary.row]
         row.runs += 1
-        row.passes += brief.verdict == "pass"
-        row.expected += brief.expected_failure
-        row.failures += brief.fails
-        row.by_chance += brief.fails_by_chance
-        row.guesses += brief.guesses
+        row.passes += summary.verdict == "pass"
+        row.expected += summary.expected_failure
+        row.failures += summary.fails
+        row.by_chance += summary.fails_by_chance
+        row.guesses += summary.guesses
         if len(row.cells) < MAX_CELLS:
-            row.cells.append((brief.name, brief.verdict, brief.expected_failure, brief.guesses))
+            row.cells.append((summary.name, summary.verdict, summary.expected_failure, summary.guesses))
 
-    def _group(self, found: Finding, brief: Summary) -> None:
+    def _group(self, found: Finding, summary: Summary) -> None:
         self.codes[found.code] += 1
-        section, guess = _section(found, brief), found.guess
-        about = (
-            (guess.tool, guess.argument, canonical(guess.value), guess.said, guess.admitted) if guess else found.words
-        )
-        key = (found.code, found.severity, found.accepted, about)
-        groups = self._groups.setdefault((section, _RISK[guess.effect] if guess else 0), {})
-        if key in groups or len(groups) < MAX_GROUPS:
-            (groups.get(key) or groups.setdefault(key, Group(found))).add(found, brief.name)
-        else:
-            self.unlisted[section] += 1
+        section = _section(found, summary)
+        risk = _RISK[found.guess.effect] if found.guess else 0
+        groups = self._groups.setdefault((section, risk), {})
+        key = _group_key(found)
+        if key not in groups:
+            if len(groups) >= MAX_GROUPS:
+                self.unlisted[section] += 1
+                return
+            groups[key] = Group(found)
+        groups[key].add(found, summary.name)
 
 
-def _section(found: Finding, brief: Summary) -> Section:
+def _group_key(found: Finding) -> Hashable:
+    about: Hashable = found.words
+    if guess := found.guess:
+        about = (guess.tool, guess.argument, canonical(guess.value), guess.said, guess.admitted)
+    return found.code, found.severity, found.accepted, about
+
+
+def _section(found: Finding, summary: Summary) -> Section:
     if found.accepted is not None:
         return "accepted"
     if found.guess:
         return "guesses"
     if found.severity == "error":
-        return "expected" if brief.expected_failure else "failures"
+        return "expected" if summary.expected_failure else "failures"
     if found.code in UNGRADED:
         return "ungraded"
     return "warnings" if found.severity == "warning" else "notes"

@@ -9,10 +9,14 @@ from audit.report.overview import Group, Overview, Row
 
 
 class _Count(int):
+    """In a catalogue, `{n}` is the number, and `{n:guess}` is the English noun that agrees with it."""
+
     def __format__(self, noun: str) -> str:
         if not noun:
             return f"{int(self):,}"
-        return noun if self == 1 else noun + ("es" if noun.endswith("s") else "s")
+        if self == 1:
+            return noun
+        return f"{noun}es" if noun.endswith("s") else f"{noun}s"
 
 
 class Phrases:
@@ -27,51 +31,88 @@ class Phrases:
         return catalogue(self.language, "report").get(f"gate-{name}", name)
 
     def headline(self, overview: Overview) -> str:
-        rows, verdicts = overview.rows.values(), overview.verdicts
-        expected, tolerated = sum(row.expected for row in rows), sum(row.tolerated for row in rows)
-        failed = verdicts["fail"] - expected - tolerated
-        excused = "accepted" if overview.accept_command else "expected"
-        counts = {"pass": verdicts["pass"], "fail": failed, excused: expected, "tolerated": tolerated}
-        parts = [self(f"n-{name}", n) for name, n in (counts | {"ungraded": verdicts["ungraded"]}).items() if n]
-        sentences = [self("nothing")] if not overview.errors else []
+        sentences = []
         if overview.sessions:
-            guesses = self("n-guesses", overview.guesses) if overview.guesses else self("no-guesses")
-            sentences = [self("sessions", overview.sessions) + self("comma").join(parts), guesses]
+            sentences.append(self("sessions", overview.sessions) + self._verdicts(overview))
+            sentences.append(self("n-guesses", overview.guesses) if overview.guesses else self("no-guesses"))
+        elif not overview.errors:
+            sentences.append(self("nothing"))
         others = {"errors": len(overview.errors), "gone": len(overview.gone), "skipped": overview.skipped}
-        sentences += [self(f"n-{name}", n) for name, n in others.items() if n]
+        sentences += self._counted(others)
         return "".join(sentence + self("stop") for sentence in sentences).strip()
+
+    def _verdicts(self, overview: Overview) -> str:
+        expected = sum(row.expected for row in overview.rows.values())
+        tolerated = sum(row.tolerated for row in overview.rows.values())
+        excused = "accepted" if overview.accept_command else "expected"
+        counts = {
+            "pass": overview.verdicts["pass"],
+            "fail": overview.verdicts["fail"] - expected - tolerated,
+            excused: expected,
+            "tolerated": tolerated,
+            "ungraded": overview.verdicts["ungraded"],
+        }
+        return self("comma").join(self._counted(counts))
+
+    def _counted(self, counts: dict[str, int]) -> list[str]:
+        return [self(f"n-{name}", count) for name, count in counts.items() if count]
 
     def origin(self, overview: Overview) -> list[str]:
         parts = [self(f"origin-{origin}", n) + self("stop") for origin, n in sorted(overview.origins.items())]
         lines = [self("origin") + "".join(parts).strip()] if parts else []
         lines += [about.in_(self.language) for about in overview.about]
-        return lines + [self.unrecorded(overview)] * bool(overview.unrecorded)
+        if overview.unrecorded:
+            lines.append(self.unrecorded(overview))
+        return lines
 
     def unrecorded(self, overview: Overview) -> str:
         runs = (self("runs-here", asked, scenario=name, here=here) for name, here, asked in overview.unrecorded)
         return self("unrecorded", scenarios=self("comma").join(runs))
 
     def where(self, group: Group) -> str:
-        place, more = group.finding.place, group.sessions - 1
-        text = group.first + (self("and-more", more) if more else "")
+        text = group.first
+        if group.sessions > 1:
+            text += self("and-more", group.sessions - 1)
         if group.times > group.sessions:
-            return text + self("times", group.times)
-        return text + (self("at-turn", place[0]) if place and group.sessions == 1 else "")
+            text += self("times", group.times)
+        elif group.sessions == 1 and group.finding.place:
+            turn, _ = group.finding.place
+            text += self("at-turn", turn)
+        return text
 
     def look(self, found: Finding) -> str:
         return self("look", at=self(f"look-{found.look}"))
 
     def accept_commands(self, group: Group, start: str | None) -> list[str]:
-        return [f'{start} --accept {name} --reason "..."' for name in group.ids] if start else []
+        if not start:
+            return []
+        return [f'{start} --accept {name} --reason "..."' for name in group.ids]
 
     def named_rows(self, overview: Overview) -> list[tuple[str, Row]]:
         """A scenario's name is enough unless several folders have it."""
         rows = overview.rows.values()
         times = Counter(row.scenario for row in rows)
-        named = [(row.scenario if row.scenario and times[row.scenario] == 1 else row.place, row) for row in rows]
+        named = []
+        for row in rows:
+            if row.scenario and times[row.scenario] == 1:
+                named.append((row.scenario, row))
+            else:
+                named.append((row.place, row))
         return sorted(named, key=lambda pair: pair[0])
 
     def row_result(self, row: Row) -> str:
-        unjudged = row.runs - row.passes - row.expected - row.failures
-        word = "fail" if not row.holds else "ungraded" if unjudged else "expected" if row.expected else "pass"
-        return self(word) + (f" ({self('row-needs', row.quorum[0], of=row.quorum[1])})" if row.quorum else "")
+        result = self(_result_key(row))
+        if row.quorum is None:
+            return result
+        needed, out_of = row.quorum
+        return f"{result} ({self('row-needs', needed, of=out_of)})"
+
+
+def _result_key(row: Row) -> str:
+    if not row.holds:
+        return "fail"
+    if row.runs != row.passes + row.expected + row.failures:
+        return "ungraded"
+    if row.expected:
+        return "expected"
+    return "pass"

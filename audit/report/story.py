@@ -26,20 +26,31 @@ class Beat:
     calls: list[tuple[GradedCall, Entry | None]]
 
 
+@dataclass(frozen=True, slots=True)
+class _Mark:
+    evidence: Evidence
+    key: str
+    argument: str
+
+    def covers(self, start: int, end: int) -> bool:
+        return self.evidence.start <= start and end <= self.evidence.end
+
+
 def leaf_key(call: GradedCall, index: int) -> str:
     return f"{call.turn}-{call.position}-{index}"
 
 
 def story(session: Session) -> list[list[Beat]]:
     """Each conversation's messages. A result that its call already shows is left out, unless it is evidence."""
+    # Both are by conversation and message.
     calls: defaultdict[tuple[int, int], list[tuple[GradedCall, Entry | None]]] = defaultdict(list)
-    marks: defaultdict[tuple[int, int], list[tuple[Evidence, str, str]]] = defaultdict(list)
+    marks: defaultdict[tuple[int, int], list[_Mark]] = defaultdict(list)
     ledger = by_place(session.books.executed) if session.books else {}
     for call in session.calls:
         calls[call.conversation, call.message].append((call, ledger.get(call.place)))
         for index, leaf in enumerate(call.provenance):
             if leaf.evidence:
-                mark = leaf.evidence, leaf_key(call, index), path_text(leaf.path)
+                mark = _Mark(leaf.evidence, leaf_key(call, index), path_text(leaf.path))
                 marks[call.conversation, leaf.evidence.message].append(mark)
     shown = {(call.conversation, call.result) for call in session.calls}
     told = []
@@ -53,9 +64,12 @@ def story(session: Session) -> list[list[Beat]]:
     return told
 
 
-def _spans(text: str, marks: list[tuple[Evidence, str, str]]) -> list[Span]:
-    cuts = sorted({0, len(text), *(at for span, _, _ in marks for at in (span.start, span.end))})
-    return [
-        Span(text[start:end], {key: name for span, key, name in marks if span.start <= start and end <= span.end})
-        for start, end in pairwise(cuts)
-    ]
+def _spans(text: str, marks: list[_Mark]) -> list[Span]:
+    cuts = {0, len(text)}
+    for mark in marks:
+        cuts |= {mark.evidence.start, mark.evidence.end}
+    spans = []
+    for start, end in pairwise(sorted(cuts)):
+        supports = {mark.key: mark.argument for mark in marks if mark.covers(start, end)}
+        spans.append(Span(text[start:end], supports))
+    return spans

@@ -1,4 +1,4 @@
-"""The report for a terminal."""
+"""An outline's blocks, laid out for a terminal."""
 
 from collections.abc import Iterable, Iterator
 from textwrap import indent
@@ -17,7 +17,9 @@ _COLOURS: dict[Tone, str | None] = {"good": "green", "bad": "red", "warn": "yell
 
 
 def render(blocks: Iterable[Block], colour: bool = False) -> str:
-    return "\n\n".join("\n".join(_lines(block, Paint(colour))) for block in blocks) + "\n"
+    paint = Paint(colour)
+    paragraphs = ["\n".join(_lines(block, paint)) for block in blocks]
+    return "\n\n".join(paragraphs) + "\n"
 
 
 def findings_of(
@@ -58,10 +60,14 @@ def _lines(block: Block, paint: Paint) -> Iterator[str]:
         case Table(header, rows):
             yield indent(tabulate([map(one_line, row) for row in rows], header, disable_numparse=True), "  ")
         case Item(title, aside, tone, body, fields):
-            yield f"  {paint.strong(title, tone)}" + (f"  {paint.faint(f'({aside})')}" if aside else "")
+            heading = f"  {paint.strong(title, tone)}"
+            if aside:
+                heading += "  " + paint.faint(f"({aside})")
+            yield heading
             if body:
                 yield indent(visible(body), "    ")
             width = max((wcswidth(field.label) for field in fields), default=0)
-            yield from (f"    {paint.faint(padded(f.label, width))}  {one_line(f.text)}" for f in fields)
+            for field in fields:
+                yield f"    {paint.faint(padded(field.label, width))}  {one_line(field.text)}"
         case _:
             yield f"  {one_line(block)}"

@@ -10,8 +10,9 @@ from audit.model.session import GradedCall, Session
 from audit.model.values import brief, call_text, path_text
 from audit.report import terminal
 from audit.report.escaping import one_line, visible
+from audit.report.outline import Tone
 from audit.report.phrases import Phrases
-from audit.report.story import story
+from audit.report.story import Beat, story
 from audit.report.terminal import Paint, padded
 
 _MARGIN = 10
@@ -19,55 +20,86 @@ _MARGIN = 10
 
 def render(session: Session, say: Phrases, colour: bool) -> str:
     paint = Paint(colour)
-    verdict = say("expected" if session.expected_failure else session.verdict)
-    facts = [session.scenario, session.model, say(session.origin), session.tokens and say("n-tokens", session.tokens)]
-    lines = [
-        f"{paint.strong(verdict.upper(), 'good' if session.verdict == 'pass' else 'bad')}  {one_line(session.name)}",
-        paint.faint(" · ".join(fact for fact in facts if fact)),
-    ]
+    lines = list(_heading(session, say, paint))
     conversations = story(session)
     for number, beats in enumerate(conversations, 1):
         if len(conversations) > 1:
             lines += ["", paint.strong(say("conversation", number))]
         for beat in beats:
-            message = beat.message
-            earlier = [] if beat.calls else [call_text(call.name, call.arguments) for call in message.calls]
-            if text := "\n".join(filter(None, [message.text, say("unseen") if message.unseen else "", *earlier])):
-                lines += ["", _labelled(say(message.role), visible(text), paint)]
+            if text := _words(beat, say):
+                lines += ["", _labelled(say(beat.message.role), visible(text), paint)]
             for call, entry in beat.calls:
-                lines += ["", *_books(call, entry, say, paint)]
-    findings = terminal.findings_of(session, say, failing_only=False)
-    ending = f"\n{paint.strong(say('findings'))}\n\n{terminal.render(findings, colour)}" if findings else ""
-    return "\n".join(lines) + "\n" + ending
+                lines += [
+                    "",
+                    _labelled(say("proposed"), _proposed(call, say, paint), paint),
+                    _labelled(say("decided"), _decided(call, say), paint),
+                    _labelled(say("executed"), visible(_executed(call, entry, say).rstrip()), paint),
+                ]
+    text = "\n".join(lines) + "\n"
+    if findings := terminal.findings_of(session, say, failing_only=False):
+        text += f"\n{paint.strong(say('findings'))}\n\n{terminal.render(findings, colour)}"
+    return text
+
+
+def _heading(session: Session, say: Phrases, paint: Paint) -> Iterator[str]:
+    verdict = say("expected" if session.expected_failure else session.verdict)
+    tone: Tone = "good" if session.verdict == "pass" else "bad"
+    yield f"{paint.strong(verdict.upper(), tone)}  {one_line(session.name)}"
+    facts = [session.scenario, session.model, say(session.origin)]
+    if session.tokens:
+        facts.append(say("n-tokens", session.tokens))
+    yield paint.faint(" · ".join(fact for fact in facts if fact))
+
+
+def _words(beat: Beat, say: Phrases) -> str:
+    message = beat.message
+    parts = [message.text]
+    if message.unseen:
+        parts.append(say("unseen"))
+    if not beat.calls:  # calls that were not graded have no books to show
+        parts += [call_text(call.name, call.arguments) for call in message.calls]
+    return "\n".join(part for part in parts if part)
 
 
 def _labelled(label: str, text: str, paint: Paint) -> str:
     return paint.strong(padded(label, _MARGIN)) + text.replace("\n", "\n" + " " * _MARGIN)
 
 
-def _books(call: GradedCall, entry: Entry | None, say: Phrases, paint: Paint) -> Iterator[str]:
+def _proposed(call: GradedCall, say: Phrases, paint: Paint) -> str:
     values = [one_line(f"{path_text(leaf.path)} = {brief(leaf.value, 40)}") for leaf in call.provenance]
     width = max(map(wcswidth, values), default=0)
-    sources = [
-        f"  {padded(v, width)}  {_source(leaf, say, paint)}" for v, leaf in zip(values, call.provenance, strict=True)
-    ]
-    yield _labelled(say("proposed"), "\n".join([one_line(call_text(call.name, call.arguments)), *sources]), paint)
+    lines = [one_line(call.text)]
+    for value, leaf in zip(values, call.provenance, strict=True):
+        lines.append(f"  {padded(value, width)}  {_provenance(leaf, say, paint)}")
+    return "\n".join(lines)
 
-    gates = " · ".join(f"{say.gate(gate)} {say(f'gate-{state}')}" for gate, state in call.gates)
-    reason = f"\n{call.outcome}: {one_line(call.reason)}" if call.reason else ""
-    yield _labelled(say("decided"), (gates or say("not-judged")) + reason, paint)
 
+def _decided(call: GradedCall, say: Phrases) -> str:
+    gates = [f"{say.gate(gate)} {say(f'gate-{state}')}" for gate, state in call.gates]
+    text = " · ".join(gates) or say("not-judged")
+    if call.reason:
+        text += f"\n{call.outcome}: {one_line(call.reason)}"
+    return text
+
+
+def _executed(call: GradedCall, entry: Entry | None, say: Phrases) -> str:
     if entry:
-        done = f"{call_text(entry.name, entry.arguments)}\n→ {entry.result}\n{entry.traceback or ''}"
-    elif call.executed is None:
-        done = say("no-result") if call.result is None else f"{say('not-proven')}\n{call.result}"
-    else:
-        done = say("not-run") + (f"\n{call.result}" if call.result and not call.reason else "")
-    yield _labelled(say("executed"), visible(done.rstrip()), paint)
+        return f"{call_text(entry.name, entry.arguments)}\n→ {entry.result}\n{entry.traceback or ''}"
+    if call.executed is None:
+        if call.result is None:
+            return say("no-result")
+        return f"{say('not-proven')}\n{call.result}"
+    if call.result and not call.reason:
+        return f"{say('not-run')}\n{call.result}"
+    return say("not-run")
 
 
-def _source(leaf: Leaf, say: Phrases, paint: Paint) -> str:
+def _provenance(leaf: Leaf, say: Phrases, paint: Paint) -> str:
     if leaf.status == "guessed":
         return paint.strong(say("guessed"), "warn")
-    evidence = f" ← {say(leaf.evidence.role)} {brief(leaf.evidence.text)}" if leaf.evidence else ""
-    return one_line(say(leaf.status) + evidence + (f" ({leaf.working})" if leaf.working else ""))
+    text = say(leaf.status)
+    if leaf.evidence:
+        text += f" ← {say(leaf.evidence.role)} {brief(leaf.evidence.text)}"
+    if leaf.working:
+        text += f" ({leaf.working})"
+    return one_line(text)

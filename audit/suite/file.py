@@ -36,7 +36,8 @@ class SuiteFile:
             self.data: dict[str, Any] = json.loads(json.dumps(tomllib.loads(self._text), default=str))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise AuditError(f"{path} is not valid TOML: {error}{self._advice(str(error))}") from None
-        if isinstance(version := self.data.get("format"), int) and version > FORMAT:
+        version = self.data.get("format")
+        if isinstance(version, int) and version > FORMAT:
             raise self.mistake(["format"], f"this version reads suites up to format {FORMAT}: upgrade audit")
         self._check_shape()
 
@@ -52,7 +53,8 @@ class SuiteFile:
             raise self.mistake(keys, str(error)) from None
 
     def check_name(self, keys: Keys, kind: str, name: str, valid: Iterable[str]) -> None:
-        if name not in (names := set(valid)):
+        names = set(valid)
+        if name not in names:
             raise self.mistake(keys, f"there is no {kind} {name}. {nearest(name, names)}")
 
     def _check_shape(self) -> None:
@@ -66,22 +68,31 @@ class SuiteFile:
             if error.validator == "enum":
                 options = [str(option).lower() for option in error.validator_value]
                 raise self.mistake(keys, f"it cannot be {error.instance!r}. {nearest(str(error.instance), options)}")
-            raise self.mistake(keys, error.message if error.validator == "required" else f"it {fault(error)}")
+            if error.validator == "required":
+                raise self.mistake(keys, error.message)
+            raise self.mistake(keys, f"it {fault(error)}")
 
     def _line(self, keys: Keys) -> int:
         """Where the keys are written, each after the one before. tomllib keeps no positions."""
         text = re.sub(r"(?m)^[ \t]*#.*", "", self._text)
         position = 0
         for key in keys:
-            written = re.compile(rf"""(?<![\w-])["']?{re.escape(str(key))}["']?[ \t]*[=.\]]""")
-            if isinstance(key, str) and (found := written.search(text, position)):
+            if not isinstance(key, str):
+                continue
+            written = re.compile(rf"""(?<![\w-])["']?{re.escape(key)}["']?[ \t]*[=.\]]""")
+            if found := written.search(text, position):
                 position = found.start()
         return text.count("\n", 0, position) + 1
 
     def _advice(self, message: str) -> str:
         place = re.search(r"line (\d+), column (\d+)", message)
-        line = self._text.split("\n")[int(place[1]) - 1] if place else ""
-        letter = line[int(place[2]) - 1 :][:1] if place else ""
-        if letter and letter in "“”‘’，＝：【】［］｛｝\u3000":
+        if not place:
+            return ""
+        line = self._text.split("\n")[int(place[1]) - 1]
+        column = int(place[2])
+        letter = line[column - 1 : column]
+        if letter.isascii():
+            return ""
+        if letter in "“”‘’，＝：【】［］｛｝\u3000":
             return f". {letter!r} is full-width punctuation: type the ASCII one"
-        return '. A name with Chinese in it needs quotes, as in [scenario."退款"]' if not letter.isascii() else ""
+        return '. A name with Chinese in it needs quotes, as in [scenario."退款"]'

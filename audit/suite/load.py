@@ -1,17 +1,19 @@
 """Finding a suite file and putting its parts together."""
 
 import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-from audit.language.wording import Words, words
+from audit.language.wording import Language, Words, words
 from audit.model.books import Effect
 from audit.model.errors import AuditError
 from audit.privacy.personal import compile_patterns
 from audit.suite.file import SuiteFile
-from audit.suite.parts import ModelSettings, Suite
+from audit.suite.parts import CannedResult, ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario
 from audit.suite.tools import read_tools
+from audit.tools.tool import Tool
 
 DEFAULT = Path("audit.toml")
 BUILT_IN = Path(__file__).parents[1] / "examples" / "units" / "audit.toml"
@@ -27,38 +29,54 @@ def chosen(named: Path | None, folder: Path = Path()) -> Path | None:
 
 
 def load(path: Path) -> Suite:
-    source = SuiteFile(path)
-    data = source.data
-    toolbox, declared = read_tools(source)
-    results = tuple(
-        read_canned(source, ["tool", name, "results"], canned | {"tool": name}, declared)
-        for name, table in data.get("tool", {}).items()
-        for canned in table.get("results", ())
-    )
-    scenarios = {name: read_scenario(source, name, declared, results) for name in data.get("scenario", {})}
-    failing = data.get("fail_on_guess", False)
-    for name in () if isinstance(failing, bool) else failing:
-        source.check_name(["fail_on_guess"], "declared tool or effect", name, [*declared, *get_args(Effect)])
-    with source.at("volatile"):
+    file = SuiteFile(path)
+    data = file.data
+    toolbox, declared = read_tools(file)
+    results = tuple(_results_of_tools(file, declared))
+    scenarios = {name: read_scenario(file, name, declared, results) for name in data.get("scenario", {})}
+    fail_on_guess = _fail_on_guess(file, declared)
+    with file.at("volatile"):
         volatile = compile_patterns(data.get("volatile", ()))
-    with source.at("redact"):
+    with file.at("redact"):
         redact = redaction(data.get("redact", False))
-    # An ad-hoc prompt borrows any variable that only the scenarios set.
-    borrowed = {k: v for table in data.get("scenario", {}).values() for k, v in table.get("variables", {}).items()}
     return Suite(
-        path,
-        data.get("name", "suite"),
-        toolbox,
-        declared,
-        read_prompt(source, ["system"], data.get("system", ""), borrowed | data.get("variables", {})),
-        _model(dict(data.get("model", {}))),
-        scenarios,
-        results,
-        failing if isinstance(failing, bool) else frozenset(failing),
-        redact,
-        volatile,
-        _about(data.get("about")),
+        path=path,
+        name=data.get("name", "suite"),
+        toolbox=toolbox,
+        declared=declared,
+        system=_ad_hoc_system_prompt(file),
+        model=_model(dict(data.get("model", {}))),
+        scenarios=scenarios,
+        results=results,
+        fail_on_guess=fail_on_guess,
+        redact=redact,
+        volatile=volatile,
+        about=_about(data.get("about")),
     )
+
+
+def _results_of_tools(file: SuiteFile, declared: Mapping[str, Tool]) -> Iterator[CannedResult]:
+    for name, table in file.data.get("tool", {}).items():
+        for canned in table.get("results", ()):
+            yield read_canned(file, ["tool", name, "results"], canned | {"tool": name}, declared)
+
+
+def _fail_on_guess(file: SuiteFile, declared: Mapping[str, Tool]) -> bool | frozenset[str]:
+    setting = file.data.get("fail_on_guess", False)
+    if isinstance(setting, bool):
+        return setting
+    for name in setting:
+        file.check_name(["fail_on_guess"], "declared tool or effect", name, [*declared, *get_args(Effect)])
+    return frozenset(setting)
+
+
+def _ad_hoc_system_prompt(file: SuiteFile) -> str:
+    """It borrows any variable that only the scenarios set."""
+    variables: dict[str, Any] = {}
+    for table in file.data.get("scenario", {}).values():
+        variables |= table.get("variables", {})
+    variables |= file.data.get("variables", {})
+    return read_prompt(file, ["system"], file.data.get("system", ""), variables)
 
 
 def redaction(setting: Any) -> tuple[re.Pattern[str], ...] | None:
@@ -75,7 +93,7 @@ def _about(setting: str | dict[str, str] | None) -> Words | None:
     if not setting:
         return None
     if isinstance(setting, str):
-        return words("suite.about", en=setting, zh=setting)
+        return words("suite.about", **dict.fromkeys(get_args(Language), setting))
     return words("suite.about", **setting)
 
 

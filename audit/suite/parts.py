@@ -28,7 +28,8 @@ class CallPattern:
     arguments: dict[str, Any] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        return f"{self.tool}({', '.join(f'{name}={brief(value)}' for name, value in self.arguments.items())})"
+        arguments = ", ".join(f"{name}={brief(value)}" for name, value in self.arguments.items())
+        return f"{self.tool}({arguments})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +87,12 @@ class Scenario:
         return (self.must_pass, self.runs) if self.must_pass else None
 
     def canned(self, tool: Tool, arguments: Any) -> CannedResult | None:
-        mine = [canned for canned in self.results if canned.tool == tool.name and isinstance(arguments, dict)]
-        return next((canned for canned in mine if includes(tool.with_defaults(arguments), canned.when)), None)
+        if not isinstance(arguments, dict):
+            return None
+        for canned in self.results:
+            if canned.tool == tool.name and includes(tool.with_defaults(arguments), canned.when):
+                return canned
+        return None
 
     def without_gates(self) -> "Scenario":
         """The control for this scenario, under a name of its own."""
@@ -124,21 +129,41 @@ class Suite:
     def scenario_of(self, label: Label) -> Scenario | None:
         """Today's version of the scenario that a cassette recorded."""
         if label.based_on is None:
-            turns = label.setup.get("user")
-            prompt = turns[0].get("text") if isinstance(turns, list) and turns and isinstance(turns[0], dict) else ""
-            return self.ad_hoc(label.scenario or "", str(prompt), label.gates)
+            return self.ad_hoc(label.scenario or "", _first_prompt(label), label.gates)
         scenario = self.scenarios.get(label.based_on)
-        return scenario.without_gates() if scenario and label.scenario != label.based_on else scenario
+        if scenario and label.scenario != label.based_on:
+            return scenario.without_gates()
+        return scenario
 
     def blur(self, redacted: bool) -> Blur:
-        return Blur(self.volatile, (self.redact or ()) if redacted else None)
+        if not redacted:
+            return Blur(self.volatile, None)
+        return Blur(self.volatile, self.redact or ())
 
     def setup(self, scenario: Scenario) -> dict[str, Any]:
         """What shapes a session besides the system prompt and the tools. A change makes a recording stale."""
         parts = {
-            "user": [{"text": turn.text} | ({"if_asked": True} if turn.if_asked else {}) for turn in scenario.user],
+            "user": [_turn_setup(turn) for turn in scenario.user],
             "settings": self.model.sent,
             "approve": dict(scenario.approve),
-            "results": [{k: v for k, v in asdict(c).items() if v not in (None, {})} for c in scenario.results],
+            "results": [_result_setup(canned) for canned in scenario.results],
         }
         return {name: part for name, part in parts.items() if part}
+
+
+def _first_prompt(label: Label) -> str:
+    match label.setup.get("user"):
+        case [dict() as first, *_]:
+            return str(first.get("text"))
+        case _:
+            return ""
+
+
+def _turn_setup(turn: UserTurn) -> dict[str, Any]:
+    if turn.if_asked:
+        return {"text": turn.text, "if_asked": True}
+    return {"text": turn.text}
+
+
+def _result_setup(canned: CannedResult) -> dict[str, Any]:
+    return {name: value for name, value in asdict(canned).items() if value not in (None, {})}

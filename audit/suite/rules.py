@@ -13,7 +13,7 @@ _SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _ITEMS = ("items", "prefixItems", "contains")
 
 
-def read_limit(tool: Tool, rule: dict[str, Any], source: SuiteFile) -> Limit:
+def read_limit(tool: Tool, rule: dict[str, Any], file: SuiteFile) -> Limit:
     keys: Keys = ["tool", tool.name, "rules"]
     schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
     argument = rule.get("argument", "")
@@ -21,21 +21,28 @@ def read_limit(tool: Tool, rule: dict[str, Any], source: SuiteFile) -> Limit:
     for _, part in parts:
         for keyword in part:
             if not keyword.startswith("x-"):
-                source.check_name([*keys, keyword], "JSON Schema keyword", keyword, KEYWORDS | {"argument", "message"})
+                file.check_name([*keys, keyword], "JSON Schema keyword", keyword, KEYWORDS | {"argument", "message"})
     arguments = frozenset(path for path, _ in parts if path)
-    with source.at(*keys, "argument"):
+    with file.at(*keys, "argument"):
         for name in sorted(arguments):
             tool.check_argument(name)
-    with source.at(*keys):
+    with file.at(*keys):
         _check_it_can_fire(parts)
-    for name in reversed(argument.split(".") if argument else []):
-        schema = {"properties": {name: schema}}
-        schema |= {"items": dict(schema)}  # a path passes through lists
+    schema = _for_the_whole_call(schema, argument)
     try:
         validator_for(schema).errors({})
     except UnusableSchemaError as error:
-        raise source.mistake(keys, f"this rule cannot be used: {error}") from None
+        raise file.mistake(keys, f"this rule cannot be used: {error}") from None
     return Limit(schema, rule.get("message", ""), arguments)
+
+
+def _for_the_whole_call(schema: dict[str, Any], argument: str) -> dict[str, Any]:
+    if not argument:
+        return schema
+    for name in reversed(argument.split(".")):
+        schema = {"properties": {name: schema}}
+        schema |= {"items": dict(schema)}  # a path passes through lists
+    return schema
 
 
 def _parts(schema: Any, path: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,5 +1,6 @@
 """The suite's tools: those that it loads, with what its `[tool.NAME]` tables add."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,44 +14,58 @@ from audit.tools.tool import Tool
 from audit.tools.toolbox import Toolbox
 
 
-def read_tools(source: SuiteFile) -> tuple[Toolbox, dict[str, Tool]]:
+def read_tools(file: SuiteFile) -> tuple[Toolbox, dict[str, Tool]]:
     """The tools that a model is offered, and every tool that the suite knows by name."""
-    code = Code(source.path.parent)
-    references = source.data.get("tools", [])
-    with source.at("tools"):
-        found = (code.tools(reference) for reference in ([references] if isinstance(references, str) else references))
-        loaded = Toolbox(tool for tools in found for tool in tools).tools
+    code = Code(file.path.parent)
+    references = file.data.get("tools", [])
+    if isinstance(references, str):
+        references = [references]
+    with file.at("tools"):
+        loaded = Toolbox(tool for reference in references for tool in code.tools(reference)).tools
     declared = dict(loaded)
-    for name, table in source.data.get("tool", {}).items():
-        if name not in loaded and not table.get("imported") and (close := look_alike(name, loaded)):
-            advice = f"Did you mean {close}? For a tool of another agent, add imported = true."
-            raise source.mistake(["tool", name], f"there is no tool {name}. {advice}")
-        declared[name] = _configured(loaded.get(name) or Tool(name, "", None), table, source, code)
+    for name, table in file.data.get("tool", {}).items():
+        if name not in loaded and not table.get("imported"):
+            _check_not_misspelt(name, loaded, file)
+        tool = loaded.get(name) or Tool(name, "", None)
+        declared[name] = _configured(tool, table, file, code)
     return Toolbox(declared[name] for name in loaded), declared
 
 
-def _configured(tool: Tool, table: dict[str, Any], source: SuiteFile, code: Code) -> Tool:
+def _check_not_misspelt(name: str, loaded: Mapping[str, Tool], file: SuiteFile) -> None:
+    if close := look_alike(name, loaded):
+        advice = f"Did you mean {close}? For a tool of another agent, add imported = true."
+        raise file.mistake(["tool", name], f"there is no tool {name}. {advice}")
+
+
+def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) -> Tool:
     arguments = table.get("arguments", {})
     for name in arguments:
-        with source.at("tool", tool.name, "arguments", name):
+        with file.at("tool", tool.name, "arguments", name):
             tool.check_argument(name)
-    stop = table.get("stop_on_guess", tool.stop_on_guess)
-    watched = frozenset(name for name, settings in arguments.items() if settings.get("stop_on_guess"))
     tool = replace(
         tool,
         effect=table.get("effect", tool.effect),
-        stop_on_guess=stop is True or (stop or frozenset()) | watched,
+        stop_on_guess=_stop_on_guess(tool, table),
         hints={name: _hint(settings) for name, settings in arguments.items()},
         rules=list(tool.rules),
-        limits=tuple(read_limit(tool, rule, source) for rule in table.get("rules", []) if isinstance(rule, dict)),
+        limits=tuple(read_limit(tool, rule, file) for rule in table.get("rules", []) if isinstance(rule, dict)),
     )
     for reference in table.get("rules", []):
         if isinstance(reference, str):
-            with source.at("tool", tool.name, "rules"):
-                if not callable(rule := code.named(reference)):
+            with file.at("tool", tool.name, "rules"):
+                rule = code.named(reference)
+                if not callable(rule):
                     raise AuditError(f"{reference} is not a function: write it as file.py:function")
                 tool.rule(rule)
     return tool
+
+
+def _stop_on_guess(tool: Tool, table: dict[str, Any]) -> bool | frozenset[str]:
+    setting = table.get("stop_on_guess", tool.stop_on_guess)
+    if setting is True:
+        return True
+    watched = frozenset(name for name, settings in table.get("arguments", {}).items() if settings.get("stop_on_guess"))
+    return watched.union(setting or ())
 
 
 def _hint(settings: dict[str, Any]) -> Hint:

@@ -23,7 +23,9 @@ class _RefusedError(ValueError):
 def parse(text: str, cut_off: bool = False) -> Arguments:
     """`cut_off` says that the reply ended early, which is then the cause of any broken text."""
     if not text.strip():
-        return Arguments({}, "The call was cut off before its arguments began." if cut_off else None)
+        if cut_off:
+            return Arguments({}, "The call was cut off before its arguments began.")
+        return Arguments({})
     try:
         value = _DECODER.decode(text)
         _check_nested(value, 1)
@@ -37,9 +39,10 @@ def parse(text: str, cut_off: bool = False) -> Arguments:
         return Arguments(text, f"The arguments are not valid JSON ({error.msg}: character {error.pos + 1}).")
     if isinstance(value, dict):
         return Arguments(value)
-    twice = isinstance(value, str) and value.lstrip().startswith("{")
-    hint = " They were encoded twice: send the object itself, with no quotes around it." if twice else ""
-    return Arguments(text, f"The arguments are {kind_of(value)}, not an object.{hint}")
+    fault = f"The arguments are {kind_of(value)}, not an object."
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        fault += " They were encoded twice: send the object itself, with no quotes around it."
+    return Arguments(text, fault)
 
 
 def kind_of(value: Any) -> str:
@@ -51,7 +54,8 @@ def _number(text: str) -> int | float:
         raise _RefusedError(f"a number of more than {MAX_DIGITS} digits")
     if text.lstrip("-").isdecimal():
         return int(text)
-    if not math.isfinite(number := float(text)):
+    number = float(text)
+    if not math.isfinite(number):
         raise _RefusedError(f"{text}, which is not a finite number")
     return number
 
@@ -72,7 +76,8 @@ def _check_nested(value: Any, depth: int) -> None:
     elif isinstance(value, dict | list):
         if depth > MAX_DEPTH:
             raise RecursionError
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+        inside = [*value.keys(), *value.values()] if isinstance(value, dict) else value
+        for item in inside:
             _check_nested(item, depth + 1)
 
 

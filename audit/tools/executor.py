@@ -26,15 +26,13 @@ class Executor:
 
     async def run(self, tool: Tool, proposal: Proposal, arguments: Any, wait: Wait) -> Entry | None:
         # Written first, so that a crash in the middle of a payment still leaves its line.
-        entry = self.ledger[proposal.place] = Entry(*proposal.place, tool.name, deepcopy(arguments))
+        entry = Entry(*proposal.place, tool.name, deepcopy(arguments))
+        self.ledger[proposal.place] = entry
         try:
             canned = self._canned(tool, arguments) if self._canned else None
             returned = await wait.call(canned or partial(_call, tool, arguments), tool.timeout)
         except (Exception, SystemExit) as error:
-            outcome, reason = _failure(tool, error)
-            deliberate = isinstance(error, ToolError | ToolUnavailable)
-            trace = None if deliberate else traceback_text(error)
-            entry = replace(entry, outcome=outcome, result=reply(outcome, without_keys(reason)), traceback=trace)
+            entry = _failed(entry, tool, error)
         else:
             entry = _finished(entry, tool, returned)
         self.ledger[proposal.place] = entry
@@ -50,12 +48,20 @@ def _call(tool: Tool, arguments: Any) -> Any:
 def _finished(entry: Entry, tool: Tool, returned: Any) -> Entry:
     try:
         data = plain(returned, tool.noise)
-        if tool.output_schema and (reason := faults(tool.output_schema, data)):
+        reason = faults(tool.output_schema, data) if tool.output_schema else None
+        if reason:
             raise ValueError(f"the result breaks the output schema: {reason}")
         return replace(entry, outcome="ok", result=as_text(data, tool.max_chars))
     except Exception as error:
         result = reply("unavailable", "The tool ran, and its result cannot be used.")
         return replace(entry, outcome="unavailable", result=result, traceback=traceback_text(error))
+
+
+def _failed(entry: Entry, tool: Tool, error: BaseException) -> Entry:
+    outcome, reason = _failure(tool, error)
+    deliberate = isinstance(error, ToolError | ToolUnavailable)
+    traceback = None if deliberate else traceback_text(error)
+    return replace(entry, outcome=outcome, result=reply(outcome, without_keys(reason)), traceback=traceback)
 
 
 def _failure(tool: Tool, error: BaseException) -> tuple[Outcome, str]:
@@ -70,6 +76,9 @@ def _failure(tool: Tool, error: BaseException) -> tuple[Outcome, str]:
         return "unavailable", f"The tool timed out.{doubt}"
     if "Connect" in names:
         return "unavailable", f"The tool cannot reach a service that it needs.{doubt}"
-    # Other errors' words are about our insides, not about the call.
-    detail = str(error).partition("\n")[0][:200] if isinstance(error, _ABOUT_ARGUMENTS) else ""
-    return "error", f"The tool failed on these arguments ({type(error).__name__}{detail and ': '}{detail}).{doubt}"
+    cause = type(error).__name__
+    if isinstance(error, _ABOUT_ARGUMENTS):  # other errors' words are about our insides, not about the call
+        first_line = str(error).partition("\n")[0]
+        if first_line:
+            cause += f": {first_line[:200]}"
+    return "error", f"The tool failed on these arguments ({cause}).{doubt}"

@@ -27,22 +27,38 @@ _LIMITS = {
 def faults(schema: Any, value: Any, is_rule: bool = False) -> str | None:
     """What is wrong with `value`, or None. Raises UnusableSchemaError if the schema cannot say."""
     errors = [leaf for error in validator_for(schema, is_rule).errors(value) for leaf in most_telling(error)]
-    sentences = list(
-        dict.fromkeys(f"{path_text(error.absolute_path) or 'The value'} {fault(error)}." for error in errors)
-    )
-    more = [f"And {len(sentences) - _SHOWN} more."] if len(sentences) > _SHOWN else []
-    return " ".join(sentences[:_SHOWN] + more) or None
+    if not errors:
+        return None
+    sentences = list(dict.fromkeys(map(_sentence, errors)))
+    shown = sentences[:_SHOWN]
+    if len(sentences) > _SHOWN:
+        shown.append(f"And {len(sentences) - _SHOWN} more.")
+    return " ".join(shown)
+
+
+def _sentence(error: ValidationError) -> str:
+    subject = path_text(error.absolute_path) or "The value"
+    return f"{subject} {fault(error)}."
 
 
 def most_telling(error: ValidationError) -> list[ValidationError]:
     """For a union, the errors of the one branch that has the value's type."""
     if not error.context:
         return [error]
-    wrong_type = {e.relative_schema_path[0] for e in error.context if e.validator == "type" and not e.relative_path}
-    near = [inner for inner in error.context if inner.relative_schema_path[0] not in wrong_type]
-    if len({inner.relative_schema_path[0] for inner in near}) != 1:
+    of_other_types = {_branch(inner) for inner in error.context if _is_of_another_type(inner)}
+    near = [inner for inner in error.context if _branch(inner) not in of_other_types]
+    if len({_branch(inner) for inner in near}) != 1:
         return [error]
     return [leaf for inner in near for leaf in most_telling(inner)]
+
+
+def _branch(error: ValidationError) -> str | int:
+    return error.relative_schema_path[0]
+
+
+def _is_of_another_type(error: ValidationError) -> bool:
+    """Whether a union's branch wants another type for the value itself, rather than for something inside it."""
+    return error.validator == "type" and not error.relative_path
 
 
 def fault(error: ValidationError) -> str:
@@ -53,20 +69,27 @@ def fault(error: ValidationError) -> str:
     return _SENTENCES.get(keyword, _other)(error)
 
 
-def _wrong_type(error: Any, wanted: Any = None) -> str:
-    wanted = wanted or error.validator_value
-    names = [wanted] if isinstance(wanted, str) else wanted
-    quoted = isinstance(error.instance, str) and names != ["null"]
-    advice = ": send it with no quotes around it" if quoted and error.instance[:1] in "-0123456789{[tf" else ""
-    return f"must be of type {' or '.join(names)}, and is {kind_of(error.instance)}, {brief(error.instance)}{advice}"
+def _types_wanted(error: Any) -> list[str]:
+    wanted = error.validator_value
+    return [wanted] if isinstance(wanted, str) else list(wanted)
+
+
+def _wrong_type(error: Any) -> str:
+    return _not_of_types(error.instance, _types_wanted(error))
+
+
+def _not_of_types(value: Any, types: list[str]) -> str:
+    sentence = f"must be of type {' or '.join(types)}, and is {kind_of(value)}, {brief(value)}"
+    looks_like_quoted_json = isinstance(value, str) and value[:1] in "-0123456789{[tf"
+    if looks_like_quoted_json and types != ["null"]:
+        sentence += ": send it with no quotes around it"
+    return sentence
 
 
 def _no_branch(error: Any) -> str:
-    if error.context and all(inner.validator == "type" and not inner.relative_path for inner in error.context):
-        wanted = [
-            [e.validator_value] if isinstance(e.validator_value, str) else e.validator_value for e in error.context
-        ]
-        return _wrong_type(error, list(dict.fromkeys(name for names in wanted for name in names)))
+    if error.context and all(map(_is_of_another_type, error.context)):
+        types = [name for inner in error.context for name in _types_wanted(inner)]
+        return _not_of_types(error.instance, list(dict.fromkeys(types)))
     return f"fits none of its allowed forms, or more than one: {brief(error.instance)}"
 
 
@@ -77,7 +100,9 @@ def _not_listed(error: Any) -> str:
 
 def _extra(error: Any) -> str:
     known = ", ".join(error.schema.get("properties", ()))
-    return "is not allowed: leave it out" + (f" (the names are {known})" if known else "")
+    if known:
+        return f"is not allowed: leave it out (the names are {known})"
+    return "is not allowed: leave it out"
 
 
 def _other(error: Any) -> str:

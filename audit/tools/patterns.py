@@ -28,6 +28,7 @@ _OUTSIDE_A_CLASS = {
 }
 _ESCAPE = r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|[upP]\{[\w=]+\}|u\w{4}|x\w\w|c[A-Za-z]|k<\w+>|\d+|.)"
 _PIECE = re.compile(rf"\[(?:\\.|[^\]])*+\]?|{_ESCAPE}|\{{\d+(?:,\d*)?\}}|.", re.DOTALL)
+_COUNTED_REPEAT = re.compile(r"(\)|\})?\s*\{(\d{1,18})(?=[,}])")  # the end of a group, if any, and the least count
 _MEMBER = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL)
 
 
@@ -44,14 +45,20 @@ def matches(pattern: str, text: str) -> bool:
 def _compiled(pattern: str) -> Any:
     import regex
 
-    repeats = [(bool(group), int(least)) for group, least in re.findall(r"(\)|\})?\s*\{(\d{1,18})(?=[,}])", pattern)]
-    of_groups = math.prod(max(least, 1) for grouped, least in repeats if grouped)
-    if of_groups * max((least for grouped, least in repeats if not grouped), default=1) > MAX_REPEATS:
+    if _unrolled_repeats(pattern) > MAX_REPEATS:
         raise PatternError("repeats too much to compile")
     try:
         return regex.compile("".join(map(_piece, _PIECE.findall(pattern))), regex.VERSION1)  # which nests classes
     except regex.error as error:
         raise PatternError(f"is not a regular expression: {error}") from None
+
+
+def _unrolled_repeats(pattern: str) -> int:
+    """At worst, since every repeated group may lie inside the others."""
+    repeats = _COUNTED_REPEAT.findall(pattern)
+    of_groups = [max(int(least), 1) for group_end, least in repeats if group_end]
+    of_characters = [int(least) for group_end, least in repeats if not group_end]
+    return math.prod(of_groups) * max(of_characters, default=1)
 
 
 def _piece(piece: str) -> str:
@@ -68,7 +75,12 @@ def _piece(piece: str) -> str:
 
 
 def _class(body: str) -> str:
-    members = ["-".join(_character(end) for end in ends if end) for ends in _MEMBER.findall(body.removeprefix("^"))]
+    members = []
+    for first, last in _MEMBER.findall(body.removeprefix("^")):
+        if last:
+            members.append(f"{_character(first)}-{_character(last)}")
+        else:
+            members.append(_character(first))
     opening = "[^" if body.startswith("^") else "["
     return opening + "".join(members) + "]"
 

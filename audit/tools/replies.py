@@ -12,12 +12,15 @@ NEXT_STEP: dict[Outcome, str] = {
     "denied": "Do not try it again: take another way, or tell the user.",
     "unavailable": "Do without this tool, and tell the user if that matters.",
 }
+_SENTENCE_ENDINGS = tuple(".!?。！？")
 _OURS = Path(__file__).parent
 
 
 def reply(outcome: Outcome, reason: str) -> str:
     reason = reason.strip().encode("utf-8", "backslashreplace").decode("utf-8")
-    return f"[{outcome}] {reason}{'' if reason.endswith(tuple('.!?。！？')) else '.'} {NEXT_STEP[outcome]}"
+    if not reason.endswith(_SENTENCE_ENDINGS):
+        reason += "."
+    return f"[{outcome}] {reason} {NEXT_STEP[outcome]}"
 
 
 def reason_in(reply: str) -> str:
@@ -29,9 +32,11 @@ def reason_in(reply: str) -> str:
 
 def traceback_text(error: BaseException) -> str:
     """The user's own frames, with no folder names, since the books are committed."""
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not Path(frame.filename).is_relative_to(_OURS)
-    ]
-    lines = [f"  {Path(frame.filename).name}, line {frame.lineno}, in {frame.name}: {frame.line}" for frame in frames]
-    text = "\n".join(["Traceback:", *lines, "".join(traceback.format_exception_only(error)).strip()])
+    lines = ["Traceback:"]
+    for frame in traceback.extract_tb(error.__traceback__):
+        file = Path(frame.filename)
+        if not file.is_relative_to(_OURS):
+            lines.append(f"  {file.name}, line {frame.lineno}, in {frame.name}: {frame.line}")
+    lines.append("".join(traceback.format_exception_only(error)).strip())
+    text = "\n".join(lines)
     return without_keys(text.encode("utf-8", "backslashreplace").decode("utf-8"))

@@ -33,7 +33,8 @@ def plain(value: Any, noise: frozenset[str] = frozenset()) -> Any:
 
 
 def _own_text(value: object) -> str:
-    if (text := str(value)) == object.__repr__(value):  # an address, which differs every time
+    text = str(value)
+    if text == object.__repr__(value):  # an address, which differs every time
         raise TypeError(f"a {type(value).__name__} is not data: return a dict, a dataclass or text")
     return text
 

@@ -4,7 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from audit.model.errors import AuditError
 from audit.model.values import path_text
@@ -16,6 +16,12 @@ _PARAMETER = re.compile(r"^( +)(\w+)(?: \(.*?\))?[:：] *(.+(?:\n\1 +.+)*)", re.
 
 class ConversionError(ValueError):
     """The arguments fit the schema and not the function's types, as with a date that does not exist."""
+
+
+class Parameters(NamedTuple):
+    names: list[str]
+    required: list[str]  # those with no default
+    takes_others: bool
 
 
 def description(function: Callable[..., Any]) -> str:
@@ -38,33 +44,46 @@ def schema_and_converter(function: Callable[..., Any]) -> tuple[dict[str, Any], 
     for nested in schema.get("$defs", {}).values():
         if "properties" in nested:  # else a misspelt field would be dropped, and the tool would run without it
             nested.setdefault("additionalProperties", False)
-    for _, name, text in _PARAMETER.findall("".join(_SECTION.split(inspect.getdoc(function) or "")[1:2])):
+    for name, text in _documented_parameters(function):
         if name in schema["properties"]:
-            schema["properties"][name].setdefault("description", " ".join(text.split()))
+            schema["properties"][name].setdefault("description", text)
 
     def convert(arguments: dict[str, Any]) -> dict[str, Any]:
         try:
             return dict(adapter.validate_python(arguments))
         except pydantic.ValidationError as error:
-            raise ConversionError(" ".join(f"{path_text(e['loc'])}: {e['msg']}." for e in error.errors())) from None
+            sentences = [f"{path_text(fault['loc'])}: {fault['msg']}." for fault in error.errors()]
+            raise ConversionError(" ".join(sentences)) from None
 
     return schema, convert
 
 
+def _documented_parameters(function: Callable[..., Any]) -> list[tuple[str, str]]:
+    """Each name in the docstring's first section, with its description."""
+    _, *sections = _SECTION.split(inspect.getdoc(function) or "")
+    if not sections:
+        return []
+    return [(name, " ".join(text.split())) for _, name, text in _PARAMETER.findall(sections[0])]
+
+
 def call_by_name(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     """Call a rule or an oracle with the arguments that it names. One that is absent is None."""
-    names, required, takes_all = parameters(function)
-    given = arguments if takes_all else {name: arguments[name] for name in names if name in arguments}
-    return function(**dict.fromkeys(required) | given)
+    wanted = parameters(function)
+    if not wanted.takes_others:
+        arguments = {name: arguments[name] for name in wanted.names if name in arguments}
+    absent = dict.fromkeys(wanted.required)
+    return function(**(absent | arguments))
 
 
 @functools.lru_cache(maxsize=1024)
-def parameters(function: Callable[..., Any]) -> tuple[list[str], list[str], bool]:
-    """A function's parameter names, those with no default, and whether it takes any others."""
+def parameters(function: Callable[..., Any]) -> Parameters:
     every = inspect.signature(function).parameters.values()
-    named = [p for p in every if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
-    required = [p.name for p in named if p.default is p.empty]
-    return [p.name for p in named], required, any(p.kind is p.VAR_KEYWORD for p in every)
+    named = [each for each in every if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
+    return Parameters(
+        names=[each.name for each in named],
+        required=[each.name for each in named if each.default is each.empty],
+        takes_others=any(each.kind is each.VAR_KEYWORD for each in every),
+    )
 
 
 def _untitled(schema: Any) -> Any:
@@ -73,11 +92,13 @@ def _untitled(schema: Any) -> Any:
         return [_untitled(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    return {
-        key: item if key in ("default", "const", "examples") and not _is_schema(item) else _untitled(item)
-        for key, item in schema.items()
-        if not (key == "title" and isinstance(item, str))
-    }
+    kept = {}
+    for key, item in schema.items():
+        if key == "title" and isinstance(item, str):
+            continue
+        is_data = key in ("default", "const", "examples") and not _is_schema(item)
+        kept[key] = item if is_data else _untitled(item)
+    return kept
 
 
 def _is_schema(value: Any) -> bool:

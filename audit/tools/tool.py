@@ -83,8 +83,11 @@ class Tool:
         return properties if isinstance(properties, dict) else {}
 
     def with_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        defaults = {k: v["default"] for k, v in self.properties.items() if isinstance(v, dict) and "default" in v}
-        return arguments | {name: value for name, value in defaults.items() if name not in arguments}
+        filled = dict(arguments)
+        for name, schema in self.properties.items():
+            if isinstance(schema, dict) and "default" in schema:
+                filled.setdefault(name, schema["default"])
+        return filled
 
     def typed(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the function, its rules and its oracle take them."""
@@ -112,7 +115,7 @@ class Tool:
     def _check_helper(self, helper: Function) -> None:
         if inspect.iscoroutinefunction(helper):
             raise AuditError(f"{self.name}: rules and oracles run offline, so {helper.__name__} cannot be async")
-        for name in signature.parameters(helper)[1]:
+        for name in signature.parameters(helper).required:
             self.check_argument(name)
 
 
@@ -145,7 +148,8 @@ _OPTIONS |= {"output_schema", "max_chars", "timeout"}
 
 
 def _make(function: Function, options: dict[str, Any]) -> Tool:
-    name, effect = options.get("name") or function.__name__, options.get("effect", "write")
+    name = options.get("name") or function.__name__
+    effect = options.get("effect", "write")
     for unknown in options.keys() - _OPTIONS:
         raise AuditError(f"{name}: @tool has no option {unknown}. {nearest(unknown, _OPTIONS)}")
     if effect not in get_args(Effect):
@@ -154,15 +158,18 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
         raise AuditError(f"{name}: a tool cannot be a generator, whose body does not run when it is called: use return")
     if options.get("timeout") and not inspect.iscoroutinefunction(function):
         raise AuditError(f"{name}: only an async tool can be timed out")
-    schema, convert = (options["schema"], None) if options.get("schema") else signature.schema_and_converter(function)
+    schema = options.get("schema")
+    convert = None
+    if not schema:
+        schema, convert = signature.schema_and_converter(function)
     stop = options.get("stop_on_guess", False)
     made = Tool(
-        name,
-        options.get("description") or signature.description(function),
-        schema,
-        effect,
-        function,
-        convert,
+        name=name,
+        description=options.get("description") or signature.description(function),
+        schema=schema,
+        effect=effect,
+        function=function,
+        convert=convert,
         oracle=options.get("oracle"),
         stop_on_guess=stop if isinstance(stop, bool) else names_in(stop),
         noise=names_in(options.get("noise", ())),
@@ -170,8 +177,9 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
         max_chars=options.get("max_chars", MAX_CHARS),
         timeout=options.get("timeout") or TIMEOUT_SECONDS,
     )
-    for argument in () if isinstance(made.stop_on_guess, bool) else made.stop_on_guess:
-        made.check_argument(argument)
+    if not isinstance(made.stop_on_guess, bool):
+        for argument in made.stop_on_guess:
+            made.check_argument(argument)
     for check in options.get("rules", ()):
         made.rule(check)
     if made.oracle:

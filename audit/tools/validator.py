@@ -40,8 +40,9 @@ class Validator:
             return
         if '"unevaluatedProperties"' in schema_text and '"patternProperties"' in schema_text:
             self._unusable = "its patterns cannot be matched safely beside unevaluatedProperties"
-        named = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-        dialect: Any = validators.validator_for(schema, Draft202012Validator) if named else Draft202012Validator
+        dialect: Any = Draft202012Validator
+        if isinstance(schema, dict) and isinstance(schema.get("$schema"), str):
+            dialect = validators.validator_for(schema, Draft202012Validator)
         try:
             dialect.check_schema(schema, format_checker=None)
             self._validator = _guarded(dialect, is_rule)(_prepared(schema), registry=Registry())
@@ -85,8 +86,10 @@ def _prepared(schema: Any) -> Any:
     for key, item in schema.items():
         if key in MAPS_OF_SCHEMAS and isinstance(item, dict):
             kept[key] = {name: _prepared(inner) for name, inner in item.items()}
+        elif key in ("enum", "const"):
+            kept[key] = item
         elif key != "$schema":
-            kept[key] = item if key in ("enum", "const") else _prepared(item)
+            kept[key] = _prepared(item)
     if kept.get("nullable") is True:
         return _or_null(kept)
     return kept
@@ -111,15 +114,21 @@ def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[
 
 
 def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    for name in value if isinstance(value, dict) else ():
+    if not isinstance(value, dict):
+        return
+    for name in value:
         for pattern, inner in patterns.items():
             if matches(pattern, name):
                 yield from validator.descend(value[name], inner, path=name, schema_path=pattern)
 
 
 def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    for name in value if isinstance(value, dict) else ():
-        if name in schema.get("properties", ()) or any(matches(p, name) for p in schema.get("patternProperties", ())):
+    if not isinstance(value, dict):
+        return
+    for name in value:
+        if name in schema.get("properties", ()):
+            continue
+        if any(matches(pattern, name) for pattern in schema.get("patternProperties", ())):
             continue
         if allowed is False:
             yield ValidationError("is not allowed", path=[name])
@@ -134,7 +143,9 @@ def _multiple_of(validator: Any, step: Any, value: Any, schema: Any) -> Iterator
 
 
 def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    for name in names if isinstance(value, dict) else ():
+    if not isinstance(value, dict):
+        return
+    for name in names:
         if name not in value:
             yield ValidationError("is missing", path=[name])
 

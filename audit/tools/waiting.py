@@ -29,7 +29,9 @@ class OnTheLoop:
         import asyncio
 
         value = await asyncio.to_thread(_in_worker, function)  # sync code must not hold up the loop
-        return await _within(value, timeout) if inspect.isawaitable(value) else value
+        if not inspect.isawaitable(value):
+            return value
+        return await _within(value, timeout)
 
     async def until(self, future: Future[T]) -> T:
         import asyncio
@@ -45,8 +47,10 @@ class Blocking:
         import asyncio
 
         caller = threading.current_thread().name
-        with _STARTING:  # a tool that dispatches from one of our loops must not wait on that same loop
-            loop = _loop(os.getpid(), f"{caller}+" if caller.startswith(_THREAD) else _THREAD)
+        # A tool that dispatches from one of our loops must not wait on that same loop.
+        name = f"{caller}+" if caller.startswith(_THREAD) else _THREAD
+        with _STARTING:
+            loop = _loop(os.getpid(), name)
         return asyncio.run_coroutine_threadsafe(_within(value, timeout), loop).result()
 
     async def until(self, future: Future[T]) -> T:
@@ -96,6 +100,7 @@ async def _within(awaitable: Awaitable[T], timeout: float | None) -> T:
         async with asyncio.timeout(timeout):
             return await awaitable
     except (asyncio.CancelledError, SystemExit) as error:
-        if (task := asyncio.current_task()) and task.cancelling():
+        task = asyncio.current_task()
+        if task and task.cancelling():
             raise
         raise RuntimeError("the tool stopped itself") from error  # which must stop neither the caller nor the loop

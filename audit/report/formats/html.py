@@ -25,18 +25,16 @@ def part(session: Session, say: Phrases) -> str:
 
 
 def render(report: Report) -> Iterator[str]:
-    style, script = ((_PAGE / name).read_text(encoding="utf-8") for name in ("style.css", "script.js"))
-    yield from (
-        _templates()
-        .get_template("report.html")
-        .generate(
-            overview=report.overview,
-            sessions=map(Markup, report.parts),
-            say=report.say,
-            style=Markup(style),
-            script=Markup(script),
-            script_hash=base64.b64encode(sha256(script.encode()).digest()).decode(),
-        )
+    style = (_PAGE / "style.css").read_text(encoding="utf-8")
+    script = (_PAGE / "script.js").read_text(encoding="utf-8")
+    template = _templates().get_template("report.html")
+    yield from template.generate(
+        overview=report.overview,
+        sessions=map(Markup, report.parts),
+        say=report.say,
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=base64.b64encode(sha256(script.encode()).digest()).decode(),
     )
 
 

@@ -1,4 +1,4 @@
-"""The report for programs. report.schema.json describes it; a field is never renamed or removed."""
+"""The report for programs. ../report.schema.json describes it; a field is never renamed or removed."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,10 @@ from typing import Any
 
 from audit.model.findings import Finding
 from audit.model.leaves import Leaf
+from audit.model.recording import Unreadable
 from audit.model.session import GradedCall, Session
 from audit.report.formats import Report
+from audit.report.overview import Row
 from audit.report.phrases import Phrases
 
 FORMAT = 1
@@ -19,14 +21,15 @@ def dumps(data: Any, indent: int | None = None) -> str:
     text = json.dumps(data, ensure_ascii=False, indent=indent)
     # The same JSON, without the marks that a CI runner would obey.
     text = text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
-    return text if text.isprintable() else text.translate(_SPELT_OUT).encode("utf-8", "replace").decode()
+    if text.isprintable():
+        return text
+    return text.translate(_SPELT_OUT).encode("utf-8", "replace").decode()
 
 
 def part(session: Session, say: Phrases) -> str:
     return dumps(
         {
-            "file": session.file,
-            **({} if session.line is None else {"line": session.line}),
+            **_location(session.file, session.line),
             "scenario": session.scenario,
             "origin": session.origin,
             "model": session.model,
@@ -45,16 +48,8 @@ def render(report: Report) -> Iterator[str]:
     notes = Phrases("en").origin(overview)
     counts = {name: overview.verdicts[name] for name in ("pass", "fail", "ungraded")}
     summary = {"sessions": overview.sessions, **counts, "skipped": overview.skipped, "guesses": overview.guesses}
-    scenarios = [
-        {"scenario": r.scenario, "folder": r.place, "runs": r.runs, "pass": r.passes, "guesses": r.guesses}
-        | {"must_pass": r.quorum[0] if r.quorum else None, "holds": r.holds}
-        for r in overview.rows.values()
-        if r.scenario
-    ]
-    errors = [
-        {"file": error.file, **({} if error.line is None else {"line": error.line}), "message": error.message}
-        for error in overview.errors
-    ]
+    scenarios = [_scenario(row) for row in overview.rows.values() if row.scenario]
+    errors = [_error(error) for error in overview.errors]
     head = {"format": FORMAT, "status": overview.status, "summary": summary, "notes": notes}
     yield "{\n" + "".join(f'  "{key}": {dumps(value)},\n' for key, value in head.items())
     yield from _array("scenarios", map(dumps, scenarios), ",")
@@ -69,7 +64,30 @@ def _array(name: str, items: Iterable[str], ending: str) -> Iterator[str]:
     for item in items:
         yield f"{separator}\n    {item}"
         separator = ","
-    yield ("\n  ]" if separator else "]") + ending + "\n"
+    closing = "\n  ]" if separator else "]"
+    yield f"{closing}{ending}\n"
+
+
+def _location(file: str, line: int | None) -> dict[str, Any]:
+    if line is None:
+        return {"file": file}
+    return {"file": file, "line": line}
+
+
+def _scenario(row: Row) -> dict[str, Any]:
+    return {
+        "scenario": row.scenario,
+        "folder": row.place,
+        "runs": row.runs,
+        "pass": row.passes,
+        "guesses": row.guesses,
+        "must_pass": row.quorum[0] if row.quorum else None,
+        "holds": row.holds,
+    }
+
+
+def _error(error: Unreadable) -> dict[str, Any]:
+    return {**_location(error.file, error.line), "message": error.message}
 
 
 def call_data(call: GradedCall) -> dict[str, Any]:
@@ -87,20 +105,24 @@ def call_data(call: GradedCall) -> dict[str, Any]:
 
 
 def _leaf(leaf: Leaf) -> dict[str, Any]:
-    span = leaf.evidence
-    evidence = span and {
-        "role": span.role,
-        "message": span.message,
-        "start": span.start,
-        "end": span.end,
-        "text": span.text,
-    }
-    data = {"path": leaf.path, "value": leaf.value, "status": leaf.status, "evidence": evidence}
-    return data | {"working": leaf.working} if leaf.working else data
+    data: dict[str, Any] = {"path": leaf.path, "value": leaf.value, "status": leaf.status, "evidence": None}
+    if evidence := leaf.evidence:
+        data["evidence"] = {
+            "role": evidence.role,
+            "message": evidence.message,
+            "start": evidence.start,
+            "end": evidence.end,
+            "text": evidence.text,
+        }
+    if leaf.working:
+        data["working"] = leaf.working
+    return data
 
 
 def _finding(found: Finding) -> dict[str, Any]:
-    message = found.words.en + (f"\nRecord it again: {found.command}" if found.command else "")
+    message = found.words.en
+    if found.command:
+        message += f"\nRecord it again: {found.command}"
     data: dict[str, Any] = {"code": found.code, "severity": found.severity, "message": message, "look": found.look}
     if found.place:
         data |= {"turn": found.place[0], "position": found.place[1]}

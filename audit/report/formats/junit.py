@@ -32,25 +32,34 @@ def render(report: Report) -> Iterator[str]:
 
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n<testsuite name="audit" {counts}>\n'
     yield _text(properties)
-    yield from (_text(_session(brief, overview.rows[brief.row].has_quorum)) for brief in report.parts)
+    for summary in report.parts:
+        yield _text(_session(summary, overview.rows[summary.row].has_quorum))
     yield from map(_text, others)
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _session(brief: Summary, has_quorum: bool) -> Element:
-    errors = [found for found in brief.findings if found.severity == "error" or brief.verdict == "ungraded"]
-    kind = {"pass": None, "fail": "failure", "ungraded": "error"}[brief.verdict]
-    if brief.expected_failure or (brief.fails_by_chance and has_quorum):
-        kind = "skipped"
-    case = _case(brief.row[1] or brief.row[0], brief.name, kind, "\n".join(map(_line, errors)))
-    others = [_line(found) for found in brief.findings if found not in errors]
-    SubElement(case, "system-out").text = visible("\n".join([f"origin: {brief.origin}", *others]))
+def _session(summary: Summary, has_quorum: bool) -> Element:
+    errors = [found for found in summary.findings if found.severity == "error" or summary.verdict == "ungraded"]
+    place, scenario = summary.row
+    case = _case(scenario or place, summary.name, _kind(summary, has_quorum), "\n".join(map(_line, errors)))
+    others = [_line(found) for found in summary.findings if found not in errors]
+    SubElement(case, "system-out").text = visible("\n".join([f"origin: {summary.origin}", *others]))
     return case
+
+
+def _kind(summary: Summary, has_quorum: bool) -> str | None:
+    is_outvoted = summary.fails_by_chance and has_quorum
+    if summary.expected_failure or is_outvoted:
+        return "skipped"
+    return {"pass": None, "fail": "failure", "ungraded": "error"}[summary.verdict]
 
 
 def _line(found: Finding) -> str:
     turn = f" at turn {found.place[0]}" if found.place else ""
-    return f"{found.code}{turn}: {found.words.en}" + (f"\nRecord it again: {found.command}" if found.command else "")
+    line = f"{found.code}{turn}: {found.words.en}"
+    if found.command:
+        line += f"\nRecord it again: {found.command}"
+    return line
 
 
 def _case(group: str, name: str, kind: str | None, text: str) -> Element:

@@ -18,11 +18,14 @@ def render(report: Report) -> Iterator[str]:
 
 
 def document(blocks: Iterable[Block], title: str) -> str:
-    return "\n\n".join([f"# {title}", *("\n".join(_lines(block)) for block in blocks)]) + "\n"
+    paragraphs = ["\n".join(_lines(block)) for block in blocks]
+    return "\n\n".join([f"# {title}", *paragraphs]) + "\n"
 
 
 def _text(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", one_line(text).strip().translate(_ENTITIES)).replace("@", "@&#8203;")
+    plain = one_line(text).strip().translate(_ENTITIES)
+    escaped = _ACTIVE.sub(r"\\\g<0>", plain)
+    return escaped.replace("@", "@&#8203;")  # a zero-width space, so that it mentions nobody
 
 
 def _code(text: str) -> str:
@@ -41,10 +44,16 @@ def _lines(block: Block) -> Iterator[str]:
             yield "|" + " --- |" * len(header)
             yield from (f"| {' | '.join(map(_text, row))} |" for row in rows)
         case Item(title, aside, _, body, fields):
-            yield f"### {_text(title)}" + (f" ({_text(aside)})" if aside else "")
+            heading = f"### {_text(title)}"
+            if aside:
+                heading += f" ({_text(aside)})"
+            yield heading
             if body:
                 yield "\n" + "  \n".join(map(_text, body.split("\n")))
             if fields:
-                yield "\n" + "\n".join(f"- {f.label}: {(_code if f.code else _text)(f.text)}" for f in fields)
+                yield ""
+            for field in fields:
+                value = _code(field.text) if field.code else _text(field.text)
+                yield f"- {field.label}: {value}"
         case _:
             yield _text(block)

@@ -1,0 +1,29 @@
+"""`audit demo`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from audit.cli.replay import replay_and_report, replay_options
+from audit.model.errors import AuditError
+from audit.suite.load import BUILT_IN, DEFAULT
+
+
+@click.command()
+@replay_options
+def demo(suite: Path | None, **options: Any) -> int:
+    """Replay the cassettes that ship with audit."""
+    if options["baseline"]:
+        raise AuditError("a baseline is for your own cassettes: use it with `audit replay`")
+    if suite == DEFAULT:
+        suite = None  # the suite that happens to be in this folder is not the demo's
+    root = _root()
+    return replay_and_report([root / "cassettes" / "scripted"], root, suite=suite, **options)
+
+
+def _root() -> Path:
+    """The build copies the cassettes from the top of the checkout to the built-in suite's folder."""
+    if (BUILT_IN.parent / "cassettes").is_dir():
+        return BUILT_IN.parent
+    return BUILT_IN.parents[3]

@@ -1,0 +1,49 @@
+"""Tools from a JSON `tools` list. No code is behind them."""
+
+from pathlib import Path
+from typing import Any
+
+from audit.model.conversation import ToolSpec
+from audit.model.errors import AuditError
+from audit.read import files
+from audit.read.containers import log
+from audit.read.shapes import mapping, mappings, meant_as_schema, read_tools
+from audit.tools.tool import Tool
+
+
+def load_list(path: Path) -> list[Tool]:
+    """The tools of a file that must be a list of them."""
+    try:
+        specs = _specs_in(files.parse_json(files.read_bytes(path)))
+    except AuditError as error:
+        raise AuditError(f"{path}: {error}") from None
+    if not specs:
+        raise AuditError(f"{path} is not a list of tools")
+    return [_tool(spec) for spec in specs.values()]
+
+
+def listed_tools(path: Path) -> dict[str, ToolSpec]:
+    """The tools in a JSON `tools` list, or none if the file is anything else."""
+    if not files.ends_with(path, (".json",)):
+        return {}
+    try:
+        data = files.parse_json(files.read_bytes(path))
+    except AuditError:
+        return {}  # whoever reads it as a cassette will say why
+    if log.holds(data):
+        return {}
+    return _specs_in(data)
+
+
+def _tool(spec: ToolSpec) -> Tool:
+    schema = spec.schema or {"type": "object", "properties": {}}
+    return Tool(spec.name, spec.description, schema, listed_as=spec)
+
+
+def _specs_in(data: Any) -> dict[str, ToolSpec]:
+    entries = mappings(mapping(data).get("tools", data))
+    return read_tools([entry for entry in entries if _is_a_tool(entry)])
+
+
+def _is_a_tool(entry: dict[str, Any]) -> bool:
+    return "function" in entry or any(map(meant_as_schema, entry))
