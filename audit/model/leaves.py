@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from audit.language.wording import Words, words
 from audit.model.conversation import Role
+from audit.model.values import brief
 
 Status = Literal["stated", "context", "default", "guessed", "unchecked"]
 LeafPath = tuple[str | int, ...]
@@ -39,6 +41,16 @@ class Leaf:
     def argument(self) -> str:
         """The path as a suite names it: keys joined by dots, with list positions left out."""
         return ".".join(step for step in self.path if isinstance(step, str))
+
+    @property
+    def objection(self) -> Words | None:
+        """What speaks against a guess, if there is more to say than that nobody gave it."""
+        if self.status != "guessed" or self.reason in (None, "no-source"):
+            return None
+        key = self.reason
+        if self.rival and key in ("contradicted", "other-record"):
+            key = "contradicted" if self.rival.role == "user" else "contradicted-agreed"
+        return words(f"objection.{key}", rival=brief(self.rival.text) if self.rival else "")
 
 
 @dataclass(frozen=True, slots=True)

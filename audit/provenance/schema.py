@@ -147,7 +147,7 @@ def _as_object(schema: Any) -> Node:
 
 
 def _property(nodes: list[Node], key: Any, root: Node) -> list[Node]:
-    found = []
+    found: list[Any] = []
     for node in nodes:
         listed, default = node.get("properties"), node.get("default")
         if isinstance(node.get("required"), list) and key in node["required"]:

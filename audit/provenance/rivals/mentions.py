@@ -107,7 +107,7 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     source = statement.source
     text = source.passage.text
     own = list(occurrences(value.raw, Search(statement.shelf))) if isinstance(value.raw, str) else []
-    others = {}
+    others: dict[Support, str] = {}
     if statement.standing != "said" or DIGITS.isdisjoint(value.text):
         return own, others
     parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]

@@ -35,7 +35,7 @@ def rounds_to(exact: float, number: float) -> bool:
     if len(written.replace(".", "").lstrip("-0")) < 2:
         return False
     places = len(written.partition(".")[2])
-    tolerance = 0.5 * 10**-places
+    tolerance = 0.5 / 10.0**places
     if places > 0 and exact % 1 != 0:  # a factor with few places (2.2 lb, 1.609 km) leaves an error of its own
         tolerance = max(tolerance, abs(exact) * 0.003)
     return abs(exact - number) <= tolerance

@@ -33,7 +33,7 @@ def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
 
 def is_distinctive(quantity: Quantity) -> bool:
     """Whether it has too many figures to be there by chance."""
-    return len(f"{float(abs(quantity.value)):.12g}".replace(".", "").strip("0")) >= 3
+    return len(f"{abs(float(quantity.value)):.12g}".replace(".", "").strip("0")) >= 3
 
 
 def is_about(slot: Slot, source: Source, quantity: Quantity) -> bool:
