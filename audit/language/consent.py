@@ -29,7 +29,8 @@ def accepted(offer: str, reply: str) -> str | None:
         return None
     text = fold(offer)
     if _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
-        return redact_proposal(text) if _goes_ahead(reply) and proposes(text) else None
+        goes_ahead = _goes_ahead(reply) or any(_repeats_the_verb(clause, text) for clause in clauses[1:])
+        return redact_proposal(text) if goes_ahead and proposes(text) else None
     if _picks(clauses[0]):
         return text
     is_yes = _agrees(clauses[0]) or _repeats_the_verb(clauses[0], text) or _goes_ahead(reply)

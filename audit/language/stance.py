@@ -10,20 +10,20 @@ from audit.language.vocabulary import cues, lexicon
 _CLAUSE_END = re.compile(r"[，。;!?\n|、…~]|[,.](?!\w)|,(?![0-9])|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| but ")
 _CLAUSE_REACH = 120
 _MOST_FILLERS = 3
+_LONGEST_REPLY = 500
 
 
 def clause_around(text: str, start: int, end: int) -> Span:
     floor = max(start - _CLAUSE_REACH, 0)
-    opening = max(
-        (found.end() for found in _CLAUSE_END.finditer(text, floor, start + 1) if found.end() <= start), default=floor
-    )
+    ends = [found.end() for found in _CLAUSE_END.finditer(text, floor, start + 1)]
+    opening = max((each for each in ends if each <= start), default=floor)
     closing = _CLAUSE_END.search(text, end, end + _CLAUSE_REACH)
     return opening, closing.start() if closing else min(end + _CLAUSE_REACH, len(text))
 
 
 def is_denied(text: str, start: int, end: int) -> bool:
     """`not the blue one`, 别退支付宝, 保价不用了."""
-    if _words("denials_after").at(text, skip_spaces(text, end)):
+    if is_dismissed(text, end):
         return True
     position = start
     for _ in range(_MOST_FILLERS + 1):
@@ -35,6 +35,11 @@ def is_denied(text: str, start: int, end: int) -> bool:
             return False
         position -= len(filler)
     return False
+
+
+def is_dismissed(text: str, end: int) -> bool:
+    """Whether what follows turns it down: 押金啊，那算了."""
+    return bool(_words("denials_after").at(text, skip_spaces(text, end)))
 
 
 def is_negative(text: str, clause: Span) -> bool:
@@ -54,15 +59,28 @@ def corrections_in(text: str) -> list[Span]:
 
 def changes_something(text: str) -> bool:
     """Whether a reply corrects or amends what went before."""
-    return _words("corrections").occurs_in(text) or _words("changes").occurs_in(text)
+    return bool(changes_in(text))
+
+
+def changes_in(text: str) -> list[Span]:
+    """The corrections, and words such as `instead` and 改. In 改吧, "go on and change it", nothing is amended."""
+    opening = text[:_LONGEST_REPLY]
+    found = [(start, end) for start, end, _ in _words("changes").find_all(opening)]
+    amending = [span for span in found if not _ends_its_clause(opening, span[1]) or opening[span[0]].isascii()]
+    return sorted(corrections_in(opening) + amending)
+
+
+def _ends_its_clause(text: str, position: int) -> bool:
+    _, end = clause_around(text, position, position)
+    return not text[position:end].strip("".join(cues("closing_particles")) + " ")
 
 
 def _is_no_denial(text: str, start: int, end: int) -> bool:
     """是不是, 不错 and `why not` deny nothing."""
-    around = text[max(start - 4, 0) : end + 8]
-    offset = start - max(start - 4, 0)
-    if any(found.start <= offset < found.end for found in _words("no_denials").find_all(around)):
-        return True
+    floor = max(start - 4, 0)
+    for found in _words("no_denials").find_all(text[floor : end + 8]):
+        if found.start <= start - floor < found.end:
+            return True
     return end - start == 1 and start > 0 and text[start - 1] == text[end : end + 1]
 
 

@@ -11,6 +11,8 @@ from audit.language.text import fold, split_name
 from audit.language.vocabulary import lexicon
 from audit.language.zh.pinyin import is_a_romanised_name
 from audit.model.conversation import ToolSpec
+from audit.provenance.answers import Objection
+from audit.provenance.effects import does
 from audit.provenance.index.passage import BY_KIND
 from audit.provenance.kinds import Kind
 from audit.provenance.schema import name_words, trait_names
@@ -19,12 +21,15 @@ from audit.provenance.unread import may_be_in_unread_words
 from audit.provenance.value import Value
 
 _ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
+_SURE_WHATEVER_WAS_MISSED = ("placeholder", "contradicted")
 _RECENT_TURNS = 4
 _OPENING = 2000  # characters of a turn that are searched
 
 
-def excuse_for(value: Value, kind: Kind) -> str | None:
+def excuse_for(value: Value, kind: Kind, objection: Objection) -> str | None:
     """What keeps even a flawed value from being called a guess."""
+    if objection.reason in _SURE_WHATEVER_WAS_MISSED:
+        return None
     if may_be_in_unread_words(value, kind):
         return "unread-language"
     if kind == "unit":
@@ -56,7 +61,7 @@ def _number(value: Value) -> str | None:
 def _choice(value: Value) -> str | None:
     if len(value.slot.members) == 1 or says_nothing(value.raw) or _is_the_users_language(value):
         return "no-preference"
-    if value.slot.has("intent"):
+    if value.slot.has("intent") or is_a_filter(value):
         return "interpretation"
     if needs_translation(value) and not glosses_of(value.text, value.slot.members, value.slot.description):
         is_linked = glossary.names_for(value.raw) and len(value.index.dialogue.exchanges) == 1
@@ -90,6 +95,11 @@ DOUBTS: dict[Kind, Callable[[Value], str | None]] = {
     "choice": _choice,
     "name": _name,
 }
+
+
+def is_a_filter(value: Value) -> bool:
+    """Whether it only narrows a listing of records by their state, which people describe and do not name."""
+    return value.slot.is_named("state") and does(value.call.name, "reads") and not value.call.writes
 
 
 def needs_translation(value: Value) -> bool:

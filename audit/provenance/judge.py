@@ -56,6 +56,6 @@ def _without_support(value: Value, kind: Kind, rule: str, answer: Answer) -> Ver
             return Verdict("unchecked", rule, answer.reason)
         if answer is None and kind in DOUBTS and (reason := DOUBTS[kind](value)):
             return Verdict("unchecked", "beyond-rules", reason)
-    if reason := excuse_for(value, kind):
+    if reason := excuse_for(value, kind, objection):
         return Verdict("unchecked", "beyond-rules", reason)
     return Verdict("guessed", rule, objection.reason, rival=objection.rival)

@@ -43,7 +43,8 @@ def kind_of(value: Value) -> Kind:
 def _kind_of_text(value: Value) -> Kind:
     if value.slot.members:
         return "choice"
-    if moments_in(value.text):
+    is_a_serial_number = value.number is not None and value.slot.is_named("identifier")  # 20260318
+    if moments_in(value.text) and not is_a_serial_number:
         return "moment"
     if _is_path(value):
         return "path"
@@ -67,14 +68,14 @@ def _is_prose(value: Value) -> bool:
     """Whether the model was meant to compose it."""
     raw, slot = value.raw, value.slot
     names = name_words(slot.name)
+    if value.is_an_address:
+        return False
     if slot.has("prose"):
         is_an_id = slot.is_named("identifier") and not slot.has("program") and " " not in raw and not _CODE.search(raw)
         if not is_an_id and not (names and names[-1] in _PLAIN_ENDINGS):
             return True
     if slot.is_named("heading") and any(other.slot.has("prose") for other in value.group.texts if other is not value):
         return True
-    if slot.is_named("address"):
-        return False
     if language_of(raw) != "en":
         return len(raw) > _MOST_CHARACTERS or any(mark in raw for mark in "。！？\n")
     words = len(raw[:400].split())

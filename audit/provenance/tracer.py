@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -62,9 +63,11 @@ class Tracer:
         """A guess stays one when a tool only turns it into something else."""
         verdict = judge(value)
         result = verdict.support.source.result if verdict.support else None
-        if result and result.call and effects.does(result.call.name, "transforms") and self._held_a_guess(result.call):
-            return Verdict("guessed", "transformed", "passed-on")
-        return verdict
+        made = result.call if result else None
+        if made is None or not effects.does(made.name, "transforms") or not self._held_a_guess(made):
+            return verdict
+        without_tools = judge(replace(value, sources=value.index.from_user))
+        return without_tools if without_tools.support else Verdict("guessed", "transformed", "passed-on")
 
     def _held_a_guess(self, made: MadeCall) -> bool:
         if made not in self._guessed:

@@ -13,7 +13,7 @@ from audit.model.leaves import Hint, LeafPath
 from audit.provenance.index import Index
 from audit.provenance.index.results import MadeCall
 from audit.provenance.index.sources import Search, Source
-from audit.provenance.schema import Slot, as_text
+from audit.provenance.schema import Slot, as_text, trait_names
 
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
 _LARGEST = 1e100
@@ -58,6 +58,12 @@ class Value:
         if isinstance(self.raw, str):
             return len(self.text) >= 2 and (self.slot.is_named("identifier") or _looks_like_a_code(self.text))
         return isinstance(self.raw, int) and not isinstance(self.raw, bool) and self.slot.is_named("record")
+
+    @cached_property
+    def is_an_address(self) -> bool:
+        """By its name, or as a part of an object that is named so."""
+        names = [step for step in self.path[-2:] if isinstance(step, str)]
+        return any("address" in trait_names(name) for name in names) and not self.slot.has("remark")
 
     @cached_property
     def fields(self) -> list[Source]:

@@ -26,7 +26,8 @@ PATTERNS = {
     "placeholder": r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted",
     # Descriptions
     "means": "for |means |is for |if |when ",
-    "default_clause": r"\bdefaults? [^,;.]*",
+    "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
+    "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (

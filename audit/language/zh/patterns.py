@@ -34,7 +34,7 @@ PATTERNS = {
     # Descriptions
     "means": "表示|代表|为|是|即|指",
     "is_written_as": "用|填|传",
-    "default_clause": "[，,;(]默认[^，,;)]*",
+    "beside_the_point": "[，,;(]默认[^，,;)]*|^[^，,;(]*后(?=是否)",  # in the description of a switch
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (

@@ -29,7 +29,8 @@ class Index:
         self.from_user = Search(self.dialogue.user, self.dialogue.confirmed)
         self.user_wording = Search(self.dialogue.user)
         self.has_unseen = False
-        self.languages: set[str] = set()  # of the user's turns
+        self._languages: set[str] = set()  # of the user's turns
+        self._languages_at_length: set[str] = set()  # of those that are more than an "ok"
         self.unread = UnreadLanguage()
         self.length = 0  # in messages
         self._present = Present(recorded_on)
@@ -44,13 +45,15 @@ class Index:
         elif message.role == "tool":
             self._add_result(position, message)
         elif message.role == "user":
-            self.dialogue.add_user(position, message.text)
-            self.unread.add_turn(message.text)
-            self.languages.add(language_of(message.text))
-            self._present.add(self.dialogue.user.sources[-1])
+            self._add_user(position, message.text)
         else:
             self.system.sources.append(Source("system", position, _instructions(message.text)))
             self._present.add(self.system.sources[-1])
+
+    @property
+    def languages(self) -> set[str]:
+        """Those that the user writes in."""
+        return self._languages_at_length or self._languages
 
     def todays(self) -> list[date]:
         """The dates that may be the user's today: the one that the conversation states, or the recording's."""
@@ -59,6 +62,15 @@ class Index:
     def zone(self) -> tzinfo | None:
         """The user's time zone, if the conversation states it."""
         return self._present.zone()
+
+    def _add_user(self, position: int, text: str) -> None:
+        self.dialogue.add_user(position, text)
+        self._present.add(self.dialogue.user.sources[-1])
+        self.unread.add_turn(text)
+        language = language_of(text)
+        self._languages.add(language)
+        if language != "en" or text.count(" ", 0, 200) >= 2:
+            self._languages_at_length.add(language)
 
     def _add_assistant(self, position: int, message: Message) -> None:
         self.dialogue.add_assistant(position, message.text)

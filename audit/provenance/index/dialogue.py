@@ -8,13 +8,14 @@ from typing import Literal
 from audit.language.consent import accepted, leaves_open, proposes
 from audit.language.picks import options_in, picked
 from audit.language.redaction import blanked
+from audit.language.stance import changes_something
 from audit.language.text import Span, fold
 from audit.provenance.index.passage import Passage
 from audit.provenance.index.sources import Source, SpeechShelf
 
-# How much a statement binds: the user's own words, an option that they picked, a proposal that they agreed to,
-# and what they were merely told.
-Standing = Literal["said", "picked", "agreed", "heard"]
+# How much a statement binds: the user's own words, an option that they picked, a proposal that they agreed to, one that
+# they changed in some way, and what they were merely told.
+Standing = Literal["said", "picked", "agreed", "amended", "heard"]
 _OFFERS_BACK = 3  # that a pick may refer to
 
 
@@ -71,7 +72,7 @@ class Dialogue:
             offer = self._open_offer
         reply = exchange.reply.source.passage
         confirmed = accepted(offer.passage.original, reply.original)
-        exchange.offer = Statement(offer, "agreed" if confirmed else "heard")
+        exchange.offer = Statement(offer, _standing(reply.text, is_accepted=bool(confirmed)))
         if pick := self._pick(reply.text):
             listing, chosen, others = pick
             exchange.pick = Statement(_without(listing, _outside(chosen, len(listing.passage.text))), "picked")
@@ -96,6 +97,12 @@ class Dialogue:
                 chosen = picked(reply, listing.passage.text, options)
                 return (listing, chosen, [each for each in options if each not in chosen]) if chosen else None
         return None
+
+
+def _standing(reply: str, is_accepted: bool) -> Standing:
+    if changes_something(reply):
+        return "amended"
+    return "agreed" if is_accepted else "heard"
 
 
 def _without(source: Source, spans: list[Span]) -> Source:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 
+from audit.language import glossary
 from audit.language.calendar import SpokenDate
+from audit.language.languages import is_unspaced
 from audit.language.terms import Term, terms_of
 from audit.language.text import Span
 from audit.provenance.index import Index
@@ -13,9 +16,12 @@ from audit.provenance.index.sources import Source
 from audit.provenance.support.dates import days_named
 
 _ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?![0-9])")
+_WORD = re.compile("[a-z]{3,}")
 _MOST_RECORDS = 6
 _MOST_FIELDS = 120
+_MOST_OWN_FIELDS = 16
 _LONGEST_VALUE = 200
+_LONGEST_NAME = 8
 
 
 def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
@@ -27,9 +33,20 @@ def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
             terms.add(source.value[-4:])
         if source.field is None or source.result is None or source.field.in_list:
             continue
-        for field in islice(source.field.record.all_fields(), _MOST_FIELDS):
+        record = source.field.record
+        owners = record.parent.fields if record.parent else []  # a disk is known by its machine
+        for field in islice(chain(owners[:_MOST_OWN_FIELDS], record.all_fields()), _MOST_FIELDS):
             terms |= _terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
     return frozenset(terms)
+
+
+def names_in(fields: Iterable[Source]) -> frozenset[str]:
+    """Their records' short values in a script without spaces, where two names may differ in one character."""
+    names = set()
+    for source in islice(fields, _MOST_RECORDS):
+        if source.field and source.result and not source.field.in_list:
+            names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))
+    return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and is_unspaced(name[0]))
 
 
 def dated_terms(statement: Statement, index: Index) -> dict[Term, Span]:
@@ -46,16 +63,25 @@ def dated_terms(statement: Statement, index: Index) -> dict[Term, Span]:
     return terms
 
 
+@lru_cache(maxsize=8192)  # records repeat their values
 def _terms_of_value(text: str) -> frozenset[Term]:
+    if text in ("true", "false"):
+        return frozenset()
     day = _ISO_DAY.match(text)
     if day is None:
-        return frozenset() if text in ("true", "false") else terms_of(text)
+        return terms_of(text) | _translated(text)
     month = int(day[2])
     return terms_of(text[day.end() :].lstrip("t")) | {
         *_terms_of_day(month, int(day[3])),
         f"month {month}",
         f"in month {month}",
     }
+
+
+def _translated(text: str) -> set[Term]:
+    """测试 describes `api-test`."""
+    names = [name for word in _WORD.findall(text)[:4] for name in glossary.names_for(word)]
+    return {term for name in names if is_unspaced(name[0]) for term in terms_of(name)}
 
 
 def _terms_of_day(month: int, day: int) -> list[Term]:

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.language.stance import changes_something, is_denied
+from audit.language.stance import is_denied
 from audit.language.terms import Term
+from audit.language.text import Span
 from audit.language.words import stems_of
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Source, Support
-from audit.provenance.rivals.descriptions import dated_terms, described_terms
+from audit.provenance.rivals.descriptions import dated_terms, described_terms, names_in
 from audit.provenance.rivals.latest import calls_since, standing
 from audit.provenance.support.identifiers import has_edges
 from audit.provenance.value import Value
@@ -30,12 +31,19 @@ class Candidate:
     def terms(self) -> frozenset[Term]:
         return described_terms(self.fields)
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.fields)
+
     def named_in(self, statement: Statement) -> list[Support]:
         text = statement.source.passage.text
         if len(self.text) < 3 or self.text.lstrip("#") not in text:
             return []
         found = Search(statement.shelf).find_words(stems_of(self.text))
         return [each for each in found if has_edges(text, each.start, each.end)]
+
+    def is_inside(self, records: set[Record]) -> bool:
+        return any(each.field.record.is_inside(record) for each in self.fields if each.field for record in records)
 
 
 def other_record(value: Value, support: Support | None) -> Objection | None:
@@ -51,6 +59,8 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]
         for statement in _binding(value, own, exchange):
+            if statement.standing == "amended":
+                return None
             preference = _preferred(value, own, open_rivals, explained, statement)
             if preference is own:
                 return None
@@ -70,7 +80,15 @@ def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
             text = source.value
             if text != own.text and (text in rivals or len(rivals) < _MOST_RIVALS):
                 rivals.setdefault(text, Candidate(text, [])).fields.append(source)
+    # In the record that the call changes, what is there already is not a choice against what is offered elsewhere.
+    changed = {held.field.record for other in _other_keys(value) for held in other.fields if held.field}
+    if sum(other.slot is value.slot for other in value.call.others(value)) and own.is_inside(changed):
+        return [rival for rival in rivals.values() if rival.is_inside(changed)]
     return list(rivals.values())
+
+
+def _other_keys(value: Value) -> list[Value]:
+    return [other for other in value.call.others(value) if other.is_a_key and other.slot is not value.slot]
 
 
 def _visited(value: Value, message: int) -> set[str]:
@@ -86,8 +104,7 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
     offer = exchange.offer
     if not value.call.writes:
         return [each for each in exchange.statements if each is not offer]
-    is_amended = exchange.pick or changes_something(exchange.reply.source.passage.text[:500])
-    if offer and offer.standing == "agreed" and not is_amended and own.named_in(offer):
+    if offer and offer.standing == "agreed" and not exchange.pick and own.named_in(offer):
         return [offer]  # a plain yes to a summary that names it
     return exchange.statements
 
@@ -104,15 +121,17 @@ def _preferred(
         return (kept or list(named))[-1]
 
     said = dated_terms(statement, value.index)
-    is_own_words = statement.standing == "said"
-    if is_own_words:
-        text = statement.source.passage.text
-        said = {term: span for term, span in said.items() if not is_denied(text, *span)}
+    text = statement.source.passage.text
+    for name in own.names.union(*(rival.names for rival in rivals)):
+        start = text.rfind(name)
+        if start >= 0:
+            said[name] = start, start + len(name)
+    said = _not_turned_down(said, text)
     best: tuple[int, Support] | None = None
     is_described = False
     for rival in rivals:
-        for_own = (own.terms - rival.terms) & said.keys()
-        for_rival = (rival.terms - own.terms - explained) & said.keys()
+        for_own = (own.terms | own.names) - rival.terms - rival.names & said.keys()
+        for_rival = (rival.terms | rival.names) - own.terms - own.names - explained & said.keys()
         mentions = [mention for mention in kept if named[mention] is rival]
         weight = len(for_rival) + (_NAMED if mentions else 0)
         is_described |= bool(for_own)
@@ -123,6 +142,11 @@ def _preferred(
     if best and not is_described:
         return best[1] if statement.source.message > max(each.message for each in own.fields) else None
     return own if is_described else None
+
+
+def _not_turned_down(said: dict[Term, Span], text: str) -> dict[Term, Span]:
+    denied = [span for span in said.values() if is_denied(text, *span)]
+    return {term: (start, end) for term, (start, end) in said.items() if not any(a <= start < b for a, b in denied)}
 
 
 def _outweighs(for_rival: int, for_own: int, statement: Statement) -> bool:
@@ -148,12 +172,13 @@ def _is_unchosen(value: Value, own: Candidate, support: Support, sent: set[str],
     siblings = [rival for rival in rivals if rival.text not in sent and _share_a_parent(own, rival)]
     if not siblings or len(value.index.dialogue.exchanges) > 4 * _EXCHANGES:
         return False
-    keys = [other for other in value.call.others(value) if other.is_a_key and other.slot is not value.slot]
     holders = {each.result for each in own.fields if not _has_siblings(each, siblings)}
-    if any(each.result in holders for other in keys for each in other.fields):
+    if any(each.result in holders for other in _other_keys(value) for each in other.fields):
         return False
     for exchange in value.index.dialogue.exchanges:
         for statement in exchange.statements:
+            if statement.standing == "heard":
+                continue
             said = dated_terms(statement, value.index)
             if any((own.terms - rival.terms) & said.keys() for rival in siblings):
                 return False

@@ -5,18 +5,19 @@ from functools import lru_cache
 
 from audit.language import glossary
 from audit.language.languages import language_of, pattern
-from audit.language.stance import clause_around, is_negative, is_question
+from audit.language.stance import clause_around, is_dismissed, is_negative, is_question
 from audit.language.terms import Term, terms_in, terms_of
-from audit.language.text import Span, split_name
+from audit.language.text import Span, fold, split_name
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Answer, Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Support
-from audit.provenance.schema import Slot, name_words
+from audit.provenance.schema import Slot
 from audit.provenance.value import Value
 
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
+_LONGEST_DESCRIPTION = 200
 
 
 def position_of(value: Value) -> bool | None:
@@ -30,7 +31,7 @@ def position_of(value: Value) -> bool | None:
 
 
 def switch(value: Value) -> Answer:
-    topic = _topic(value.slot, value.call.name)
+    topic = _topic(value.slot, value.call.name, _said_of_the_tool(value))
     is_on = position_of(value) != value.slot.is_named("negative")
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         for words, wanted in _wishes(exchange, topic):
@@ -46,24 +47,26 @@ def switch(value: Value) -> Answer:
 
 
 def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Support, bool | None]]:
-    """What each statement that touches the topic wants, the most binding first."""
+    """What each statement that touches the topic wants, the most binding first. None where we cannot tell."""
     for statement in exchange.statements:
         span = _best_clause(statement, topic)
         if span is None:
             continue
         text = statement.source.passage.text
         words = Support(statement.source, *span)
+        is_asked = is_question(text, span)
+        is_wanted = not is_negative(text, span) and not is_dismissed(text, span[1] + 1)
         if statement.standing == "said":
-            is_open = is_question(text, span) and not pattern("polite_request").search(text, 0, span[1])
-            yield words, None if is_open else not is_negative(text, span)
-        elif statement.standing == "heard":
-            yield words, False if is_question(text, span) and _says_no(exchange.reply) else None
-        elif is_question(text, span):
-            yield words, not is_negative(text, span)
-        elif is_negative(text, span):
-            yield words, False
-        elif not exchange.pick or statement.standing == "picked":
-            yield words, True
+            is_open = is_asked and not pattern("polite_request").search(text, 0, span[1])
+            yield words, None if is_open else is_wanted
+        elif statement.standing in ("agreed", "picked"):
+            is_another_option = exchange.pick and statement is not exchange.pick and not is_asked
+            if not (is_wanted and is_another_option):
+                yield words, is_wanted
+        elif is_asked:
+            yield words, False if _says_no(exchange.reply) else None
+        elif is_wanted or statement.standing == "amended":
+            yield words, None
 
 
 def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
@@ -110,23 +113,29 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     spoken = {language_of(term) for term in topic}
     if value.index.languages.isdisjoint(spoken):
         return False  # the user may have asked in words that the schema does not link to it
-    return slot.has("consequential") or "false" in slot.defaults or "no" in slot.defaults
+    is_off_unless_sent = not slot.is_required and not {"true", "yes"} & set(slot.defaults)
+    return slot.has("consequential") or is_off_unless_sent
+
+
+def _said_of_the_tool(value: Value) -> str:
+    return value.call.spec.description[:_LONGEST_DESCRIPTION] if value.call.spec else ""
 
 
 @lru_cache(maxsize=1024)
-def _topic(slot: Slot, tool: str) -> frozenset[Term]:
+def _topic(slot: Slot, tool: str, about_the_tool: str) -> frozenset[Term]:
     """The terms for what it switches: from its name, or else its tool's, and from a description in another language."""
-    name = split_name(slot.name)
+    name = pattern("condition_in_a_name").sub("", split_name(slot.name))
     if not _terms_about(name):
         name = split_name(tool)
     topic = set(_terms_about(name))
-    for word in name_words(name.replace(" ", "_")):
+    for word in name.split():
         if word not in lexicon("stance", "no_topics"):
             for synonym in glossary.names_for(word):
                 topic |= terms_of(synonym)
-    about = pattern("default_clause").sub(" ", slot.description)
-    topic |= {term for term in _terms_about(about) if language_of(term) != "en"}
-    return frozenset(topic)
+    about = pattern("beside_the_point").sub(" ", slot.description)
+    described = {term for term in _terms_about(about) if language_of(term) != "en"}
+    # What the whole tool is about is mentioned anyway.
+    return frozenset(topic | (described - terms_of(fold(about_the_tool)) or described))
 
 
 def _terms_about(text: str) -> frozenset[Term]:
