@@ -27,6 +27,8 @@ PATTERNS = {
     # Descriptions
     "means": "for |means |is for |if |when ",
     "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
+    "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day",  # too loose to displace a date
+    "the_present": r"\b(?:the|my|your|current)\b",
     "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,

@@ -27,6 +27,8 @@ PATTERNS = {
     "polite_request": "能不能|可不可以|麻烦|帮我",
     "before_an_ordinal": "第",
     "count_ending": "数",
+    "vague_day": "当天|当日",
+    "the_present": "现在的|当前的?|原来的",
     "named_zone": "[^么的个段]时间|时区",
     "named_place": "[\u3400-\u9fff]{2}",
     "region": "^.{2,3}[省市](?=..)|^中国(?=..)",

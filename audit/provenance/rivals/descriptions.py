@@ -42,7 +42,7 @@ def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
 
 def names_in(fields: Iterable[Source]) -> frozenset[str]:
     """Their records' short values in a script without spaces, where two names may differ in one character."""
-    names = set()
+    names: set[str] = set()
     for source in islice(fields, _MOST_RECORDS):
         if source.field and source.result and not source.field.in_list:
             names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))

@@ -86,7 +86,7 @@ def _mentions_of(value: Value, member: str, statement: Statement) -> dict[Suppor
     glosses = glosses_of(fold(member), slot.members, slot.description)
     wholes = [member, *synonyms_of(member), *glosses, *value.hint.aliases.get(member, ())]
     wholes += [part for gloss in glosses for part in telling_parts(value, gloss)]
-    found = {}
+    found: dict[Support, _Mention] = {}
     for phrases, is_whole in ((_single_words(value, member), False), (wholes, True)):
         for phrase in phrases:
             found |= dict.fromkeys(occurrences(phrase, search), _Mention(member, is_whole))

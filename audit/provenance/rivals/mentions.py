@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
+from audit.language.languages import pattern
 from audit.language.measure import Quantity
-from audit.language.stance import changes_something, clause_around
+from audit.language.stance import changes_in, changes_something, clause_around
 from audit.language.terms import terms_of
 from audit.language.text import DIGITS
 from audit.provenance.answers import Objection
@@ -22,29 +24,46 @@ _EXCHANGES = 4
 _CODE = re.compile(r"[a-z0-9](?:[-a-z0-9_.@]*[a-z0-9])?")
 _DIGITS = re.compile("[0-9]+")
 _MOST_MENTIONS = 64
+_CHANGE_REACH = 4  # characters between `change it` or 改 and the new value
 _ALIKE = 5  # an amount more than so many times another is about something else
 
 
 def other_mention(value: Value, support: Support | None) -> Objection | None:
-    if support is None and value.number is None:
+    if (support is None and value.number is None) or value.slot.has("exclusion"):
         return None
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         for statement in exchange.statements:
+            if statement.standing == "amended":
+                return None
             if statement.standing == "heard":
                 continue
             own, others = _mentions(value, statement)
-            kept = standing(sorted([*own, *others], key=lambda each: each.start))
-            if any(each in own for each in kept):
-                return None
             taken = _taken(value, exchange)
-            rivals = [each for each in kept if others[each] not in taken]
-            if own:  # and taken back
-                return Objection("contradicted", (rivals or own)[-1]) if support else None
+            kept = standing(sorted([*own, *others], key=lambda each: each.start))
+            rivals = [each for each in kept if each not in own and others[each] not in taken]
+            if own:
+                return _taken_back(value, own, kept, rivals, exchange) if support else None
             if support and support.source.message >= statement.source.message:
                 return None
-            rivals = [each for each in rivals if _displaces(value, support, statement, exchange, each)]
+            rivals = [each for each in rivals if _displaces(value, support, statement, exchange, each, others[each])]
             if rivals:
                 return Objection("contradicted", rivals[-1])
+    return None
+
+
+def _taken_back(
+    value: Value, own: list[Support], kept: list[Support], rivals: list[Support], exchange: Exchange
+) -> Objection | None:
+    """A statement mentions the value, but only to turn it down or to put another in its place."""
+    if not any(each in own for each in kept):
+        return Objection("contradicted", (rivals or own)[-1])
+    was_proposed = exchange.offer is not None and bool(_mentions(value, exchange.offer)[0])
+    if not value.call.writes or not was_proposed or own[-1].source.role != "user":
+        return None
+    for start, end in changes_in(own[-1].source.passage.text):
+        replacements = [each for each in rivals if 0 <= each.start - end <= _CHANGE_REACH]
+        if own[-1].end <= start and replacements:
+            return Objection("contradicted", replacements[0])
     return None
 
 
@@ -63,10 +82,11 @@ def _days(value: Value, statement: Statement) -> tuple[list[Support], dict[Suppo
     others = {}
     if any(isinstance(day, tuple) for day in wanted):
         for day, span in days_named(statement.source.passage, value.index.todays()):
+            mention = Support(statement.source, *span)
             if day in wanted:
-                own.append(Support(statement.source, *span))
-            else:
-                others[Support(statement.source, *span)] = "{:02}-{:02}".format(*day)
+                own.append(mention)
+            elif not pattern("vague_day").fullmatch(statement.source.passage.text, *span):
+                others[mention] = "{:02}-{:02}".format(*day)
     return own, {each: text for each, text in others.items() if each not in own}
 
 
@@ -82,16 +102,25 @@ def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Su
         mention = Support(source, *quantity.span_with_unit)
         is_own = any(each.start < mention.end and mention.start < each.end for each in own)
         if not is_own and _is_the_same_sort(value, statement, quantity, bool(own)):
-            others[mention] = f"{float(quantity.value):.12g}"
+            others[mention] = f"{_in_own_unit(value, quantity):.12g}"
     return own, others
+
+
+def _in_own_unit(value: Value, quantity: Quantity) -> float:
+    for given, unit in product(quantity.units, numbers.units_of(value)):
+        if given is not unit and given.converts_to(unit):
+            return next(given.convert(float(quantity.value), unit))
+    return float(quantity.value)
 
 
 def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, follows_own: bool) -> bool:
     source = statement.source
-    if quantity.form != "plain" or not roles.is_in_role(value, source, quantity):
-        units = numbers.units_of(value)
-        return quantity.form == "plain" and any(given.converts_to(unit) for given in quantity.units for unit in units)
-    if units := numbers.units_of(value):
+    units = numbers.units_of(value)
+    if quantity.form != "plain":
+        return False
+    if not roles.is_in_role(value, source, quantity):
+        return any(given.converts_to(unit) for given, unit in product(quantity.units, units))
+    if units:
         if quantity.unit:
             return any(given.kind == units[0].kind for given in quantity.units)
     elif value.slot.has("money") and quantity.unit:
@@ -134,29 +163,47 @@ def _taken(value: Value, exchange: Exchange) -> set[str]:
     return {text.lstrip("#") for text in texts} | {f"{day:%m-%d}" for day in days if day} | set(parts)
 
 
-def _displaces(value: Value, support: Support | None, statement: Statement, exchange: Exchange, rival: Support) -> bool:
+def _displaces(
+    value: Value, support: Support | None, statement: Statement, exchange: Exchange, rival: Support, written: str
+) -> bool:
     """Whether a statement that does not mention the value puts this rival in its place."""
     text = statement.source.passage.text
     if support is None:  # it is a guess anyway, and the rival only shows what was meant
         return statement.standing != "said" and value.call.writes and not _is_excusable(value)
     if statement.standing == "said":
-        return changes_something(text[:500]) and _was_on_the_table(value, support, exchange)
-    if not value.call.writes or (support.working and support.source.role != "system") or _is_on_a_named_record(value):
+        return changes_something(text) and _was_on_the_table(value, support, exchange) and not _has_fellows(value)
+    is_worked_out = support.working and support.source.role != "system"
+    if not value.call.writes or is_worked_out or _is_on_a_named_record(value):
         return False
     if support.source.role not in ("user", "assistant"):
         return True
-    start, end = clause_around(text, rival.start, rival.end)
-    return not terms_of(text[start:end]).isdisjoint(roles.slot_terms(value.slot)) or value.slot.has("count")
+    if _is_labelled(value, rival) or value.slot.has("count"):
+        return _is_alike(value, written)
+    return value.slot.is_named("money") and _is_alike(value, written) and not _is_labelled(value, support)
+
+
+def _is_labelled(value: Value, mention: Support) -> bool:
+    """Whether its clause speaks of what the argument is."""
+    text = mention.source.passage.text
+    start, end = clause_around(text, mention.start, mention.end)
+    return not terms_of(text[start:end]).isdisjoint(roles.slot_terms(value.slot))
+
+
+def _is_alike(value: Value, written: str) -> bool:
+    if not value.number or value.is_a_key or "-" in written:
+        return True
+    return 1 / _ALIKE <= abs(float(written) / value.number) <= _ALIKE
+
+
+def _has_fellows(value: Value) -> bool:
+    """In a list of several, a correction may be to any one of them."""
+    return any(other.slot is value.slot for other in value.call.others(value))
 
 
 def _is_excusable(value: Value) -> bool:
-    return (
-        value.number == 0
-        or value.text in value.slot.defaults
-        or value.index.has_unseen
-        or not value.slot.has("money")
-        or len([each for each in value.call.values if each.slot is value.slot]) > 1
-    )
+    if value.number == 0 or value.text in value.slot.defaults or value.index.has_unseen:
+        return True
+    return not value.slot.has("money") or _has_fellows(value)
 
 
 def _was_on_the_table(value: Value, support: Support, exchange: Exchange) -> bool:
@@ -170,13 +217,9 @@ def _was_on_the_table(value: Value, support: Support, exchange: Exchange) -> boo
 
 def _is_on_a_named_record(value: Value) -> bool:
     """A card's balance beside the card's id needs no word of the user's."""
-    named = {
-        held.field.record for other in value.call.others(value) if other.is_a_key for held in other.fields if held.field
-    }
-    return any(
-        held.field
-        and held.field.record in named
-        and held.key
-        and not terms_of(held.key).isdisjoint(roles.name_terms(value.slot))
-        for held in value.fields
-    )
+    keys = [other for other in value.call.others(value) if other.is_a_key]
+    named = {held.field.record for other in keys for held in other.fields if held.field}
+    for held in value.fields:
+        if held.field and held.field.record in named and terms_of(held.key) & roles.name_terms(value.slot):
+            return True
+    return False

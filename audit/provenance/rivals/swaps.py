@@ -1,11 +1,15 @@
 """Two arguments that hold each other's value."""
 
-from audit.language.text import skip_spaces_back
+import re
+
+from audit.language.languages import alternatives
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Support
+from audit.provenance.rivals.crossings import crossed
+from audit.provenance.rivals.descriptions import names_in
 from audit.provenance.rivals.latest import calls_since
 from audit.provenance.schema import name_words
 from audit.provenance.support.dates import as_date
@@ -14,6 +18,7 @@ from audit.provenance.support.wording import occurrences, synonyms_of
 from audit.provenance.value import Value
 
 _EXCHANGES = 8
+_BEFORE_A_NAME = re.compile(rf"(?:[\s*`\"'“「/]|{alternatives('the_present')})+$")
 _ARROW_REACH = 16  # characters between the two ends of a journey
 
 
@@ -24,7 +29,8 @@ def swapped(value: Value, support: Support | None) -> Objection | None:
         if other.text == value.text or not other.text:
             continue
         ends = _ends(value, other)
-        rival = _reversed(*ends, value) if ends else _crossed(value, other)
+        rival = _reversed(*ends, value) if ends else None
+        rival = rival or crossed(value, other)
         if rival:
             return Objection("swapped", rival)
     return None
@@ -133,7 +139,7 @@ def _by_wording(source: Value, target: Value) -> bool | None:
         return None
     for exchange in source.index.dialogue.recent(_EXCHANGES):
         for statement in exchange.statements:
-            starts, ends = _mentions(source, statement), _mentions(target, statement)
+            starts, ends = _mentions(source, target, statement), _mentions(target, source, statement)
             forwards = _leads(starts, ends)
             backwards = _leads(ends, starts)
             if forwards or backwards:
@@ -142,25 +148,36 @@ def _by_wording(source: Value, target: Value) -> bool | None:
 
 
 def _may_be_the_way_back(source: Value, target: Value) -> bool:
+    """A search on some date may be for the return journey."""
     if source.call.writes:
         return False
-    if any(source.text in call.values and target.text in call.values for call in calls_since(source, 0)):
+    has_a_date = any(moments_in(other.text) for other in source.call.others(source))
+    if has_a_date and any({source.text, target.text} <= set(call.values) for call in calls_since(source, 0)):
         return True
+    if any(_direction((each.key,)) < 0 for each in source.fields):
+        return any(_direction((each.key,)) > 0 for each in target.fields)
     turns = source.index.user_wording.latest(_EXCHANGES)
     return any(lexicon("stance", "round_trips").occurs_in(turn.passage.text[:2000]) for turn in turns)
 
 
-def _mentions(value: Value, statement: Statement) -> list[Support]:
-    search = Search(statement.shelf)
+def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]:
+    """By any name that tells it from the other: a synonym, a step of its path, or a field of its record."""
     names = [str(value.raw), *synonyms_of(str(value.raw))]
+    names += [name for name in _parts_of(value) if name not in _parts_of(other)]
+    search = Search(statement.shelf)
     return [found for name in names for found in occurrences(name, search)][:8]
+
+
+def _parts_of(value: Value) -> list[str]:
+    if "/" in value.text:
+        return value.text.split("/")[-3:]
+    return sorted(names_in(value.fields)) if value.is_a_key else []
 
 
 def _leads(starts: list[Support], ends: list[Support]) -> bool:
     """Whether a statement marks one as where something starts, or the other as where it ends."""
     for end in ends:
-        text = end.source.passage.text
-        if lexicon("stance", "towards").before(text, skip_spaces_back(text, end.start)):
+        if _follows(end, "towards"):
             is_journey = any(0 <= end.start - start.end <= _ARROW_REACH for start in starts)
             if is_journey or not starts or any(map(_is_a_start, starts)):
                 return True
@@ -168,38 +185,10 @@ def _leads(starts: list[Support], ends: list[Support]) -> bool:
 
 
 def _is_a_start(mention: Support) -> bool:
-    text = mention.source.passage.text
-    return bool(lexicon("stance", "away_from").before(text, skip_spaces_back(text, mention.start)))
+    return _follows(mention, "away_from")
 
 
-def _crossed(value: Value, other: Value) -> Support | None:
-    """In a list of objects, each number goes with the other object's thing: the quantities of two items."""
-    if other.slot is not value.slot or other.group is value.group or value.number is None or value.is_a_key:
-        return None
-    if _beside(value, value) or _beside(other, other) or not _beside(value, other):
-        return None
-    return _beside(other, value)
-
-
-def _beside(number: Value, owner: Value) -> Support | None:
-    """Where the number stands with the thing that `owner`'s object is about: in its record, or in its clause."""
-    things = [
-        each
-        for each in owner.group.values
-        if each.is_a_key or (isinstance(each.raw, str) and each.slot.is_named("title"))
-    ]
-    records = {held.field.record for thing in things for held in thing.fields if held.field}
-    for held in number.fields:
-        if (
-            held.field
-            and held.field.record in records
-            and name_words(held.key)[-1:] == name_words(number.slot.name)[-1:]
-        ):
-            return Support.whole(held)
-    for thing in things:
-        for found in occurrences(str(thing.raw), owner.index.from_user):
-            passage = found.source.passage
-            following = [each for each in passage.quantities if 0 <= each.start - found.end <= _ARROW_REACH]
-            if following and float(following[0].value) == number.number:
-                return Support(found.source, *following[0].span_with_unit)
-    return None
+def _follows(mention: Support, entry: str) -> bool:
+    lead = mention.source.passage.text[max(mention.start - 32, 0) : mention.start]
+    lead = _BEFORE_A_NAME.sub("", lead)
+    return bool(lexicon("stance", entry).before(lead, len(lead)))

@@ -18,6 +18,7 @@ from audit.provenance.support import (
     switches,
     units,
     wording,
+    working,
 )
 from audit.provenance.value import Value
 
@@ -37,6 +38,7 @@ MATCHERS: dict[str, dict[str, Matcher]] = {
         "date-part": date_parts.date_part,
         "synonym": numbers.described,
         "calculated": arithmetic.calculated,
+        "shown-working": working.shown,
     },
     "choice": _TAUGHT | {"member": choices.member},
     "moment": _TAUGHT | {"date-time": moments.moment, "words": wording.own_words},

@@ -159,9 +159,8 @@ def _is_a_fee(operand: Operand) -> bool:
 
 def _fellows(value: Value) -> list[Value]:
     """The values under the same name in a list's other objects, and this one."""
-    return [other for other in value.call.values[:64] if other.slot is value.slot and other.number is not None] or [
-        value
-    ]
+    fellows = [other for other in value.call.values[:64] if other.slot is value.slot and other.number is not None]
+    return fellows or [value]
 
 
 def _fellow_amounts(value: Value) -> float:

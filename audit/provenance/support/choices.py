@@ -78,8 +78,9 @@ def times_within(member: str, source: Source) -> list[Support]:
         return []
     readings: dict[Span, list[int]] = {}
     for minute, spans in source.passage.by_time.items():
-        for span in spans if isinstance(minute, int) else ():
-            readings.setdefault(span, []).append(minute // 60)
+        if isinstance(minute, int):
+            for span in spans:
+                readings.setdefault(span, []).append(minute // 60)
     likeliest = {span: min(found, key=lambda hour: abs(hour - _MIDDAY)) for span, found in readings.items()}
     return [Support(source, *span) for span, hour in likeliest.items() if hour in hours]
 

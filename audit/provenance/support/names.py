@@ -11,10 +11,18 @@ from audit.language.words import one_slip_apart, stem, stems_of, words_of
 from audit.language.zh.pinyin import find_romanised
 from audit.provenance.answers import Doubt
 from audit.provenance.index.passage import BY_OUTLINE, BY_VALUE, Passage, number_key
-from audit.provenance.index.sources import Support
+from audit.provenance.index.sources import Search, Support
 from audit.provenance.support.conversions import conversion
 from audit.provenance.support.identifiers import exact
-from audit.provenance.support.wording import declined, described_as, first_said, in_any_words, said, synonyms_of
+from audit.provenance.support.wording import (
+    declined,
+    described_as,
+    first_said,
+    in_any_words,
+    occurrences,
+    said,
+    synonyms_of,
+)
 from audit.provenance.value import Value
 
 _TERM = re.compile(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
@@ -61,11 +69,17 @@ def respelt(value: Value) -> Support | None:
 
 
 def exploring(value: Value) -> Doubt | None:
-    """A tool that only reads may try the codes that its own schema knows of, once the user has left the choice open."""
-    earlier = [call for call in value.index.calls[-8:] if call.name == value.call.name]
-    if value.call.writes or not (earlier or value.call.alongside) or not value.slot.has("abbreviation"):
+    """A tool that only reads may try several known codes, or those that the assistant has just put forward."""
+    if value.call.writes:
         return None
-    return Doubt("exploring") if glossary.is_proper_name(value.raw) else None
+    offers = [exchange.offer for exchange in value.index.dialogue.recent(2) if exchange.offer]
+    names = [value.raw, *synonyms_of(value.raw)]
+    is_a_code = value.slot.has("abbreviation") or value.raw.isupper()
+    was_offered = any(any(occurrences(name, Search(offer.shelf))) for offer in offers for name in names)
+    tries_several = value.call.alongside or any(call.name == value.call.name for call in value.index.calls[-8:])
+    if is_a_code and (was_offered or (tries_several and glossary.is_proper_name(value.raw))):
+        return Doubt("exploring")
+    return None
 
 
 def left_out(value: Value, phrase: str) -> Support | None:

@@ -95,7 +95,7 @@ def _takes_the_factor(value: Value, source: Source, quantity: Quantity, factor: 
     if factor == -1:  # 119.5 W
         around = (text[max(quantity.start - 3, 0) : quantity.start], text[quantity.end : quantity.end + 8].lstrip("° "))
         return any(lexicon("measures", "south_or_west").at(words, skip_spaces(words, 0)) for words in around)
-    if factor == 1 / _scale(value.slot):
+    if _scale(value.slot) > 1 and factor == 1 / _scale(value.slot):
         return True
     if factor == 0.01:  # a rate is said in per cent even where the word is left out
         lead = text[max(quantity.start - _RATE_REACH, 0) : quantity.start]

@@ -11,14 +11,16 @@ from audit.language.terms import Term, terms_of
 from audit.language.text import skip_spaces, skip_spaces_back, split_name
 from audit.language.units import Unit
 from audit.language.vocabulary import lexicon
+from audit.provenance.index.passage import number_key
 from audit.provenance.index.sources import Source
 from audit.provenance.schema import Slot, last_word_traits, name_words, trait_names
-from audit.provenance.support.pairing import declared_units
+from audit.provenance.support.pairing import declared_units, paired_units
 from audit.provenance.value import Value
 
 _ORDINAL_BEFORE = re.compile(rf"(?:#|{alternatives('before_an_ordinal')})$")
 _ORDINAL = re.compile(alternatives("ordinal"))
 _LIST_MARK = re.compile(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
+_COUNT_ENDINGS = alternatives("count_ending").split("|")
 _PHYSICAL = ("time", "length", "mass", "volume", "area", "data")
 _NOUN_REACH = 24  # characters after a count that name what is counted
 
@@ -26,9 +28,24 @@ _NOUN_REACH = 24  # characters after a count that name what is counted
 def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
     if not _has_the_right_form(value, source, quantity):
         return False
-    if source.role in ("user", "assistant") or is_distinctive(quantity):
+    if source.role == "user" or is_distinctive(quantity):
         return True
-    return is_about(value.slot, source, quantity)
+    if source.role == "assistant" and not _is_a_physical_measure(value.slot):
+        return True
+    return is_about(value.slot, source, quantity) or _was_relayed(value, source, quantity)
+
+
+def _is_a_physical_measure(slot: Slot) -> bool:
+    return any(unit.kind in _PHYSICAL for unit in declared_units(slot))
+
+
+def _was_relayed(value: Value, source: Source, quantity: Quantity) -> bool:
+    """Whether the assistant has just given the user a tool's number, with the unit that the call gives it."""
+    exchange = next(value.index.dialogue.recent(1), None)
+    if source.role != "tool" or exchange is None or exchange.offer is None:
+        return False
+    relayed = exchange.offer.source.passage.by_value.get(number_key(quantity.value), ())
+    return any(set(each.units) & set(paired_units(value)) for each in relayed)
 
 
 def is_distinctive(quantity: Quantity) -> bool:
@@ -51,8 +68,13 @@ def is_about(slot: Slot, source: Source, quantity: Quantity) -> bool:
     if source.role == "tool" and not source.key and len(text) < _NOUN_REACH:
         return True  # it is all that the tool answered
     start, end = clause_around(text, quantity.start, quantity.end)
-    if source.role == "system" and slot.has("count"):
-        return counts_the_same_thing(slot, text, quantity)
+    if source.role == "system":
+        if lexicon("dialogue", "standing_orders").occurs_in(text[start:end]):  # "priority is 1 to 100, by default 50"
+            start, _ = clause_around(text, max(start - 1, 0), start)
+        elif slot.is_named("limit"):
+            return lexicon("arguments", "listed_things").occurs_in(text[quantity.end : end])
+        elif slot.has("count"):
+            return counts_the_same_thing(slot, text, quantity)
     return not terms_of(text[start:end]).isdisjoint(slot_terms(slot))
 
 
@@ -61,14 +83,10 @@ def counts_the_same_thing(slot: Slot, text: str, quantity: Quantity) -> bool:
     _, end = clause_around(text, quantity.start, quantity.end)
     after = skip_spaces(text, quantity.end)
     counter = lexicon("numerals", "counters").at(text, after)
-    if counter and any(counter + ending in slot.description for ending in lexicon_of_counts()):
+    if counter and any(counter + ending in slot.description for ending in _COUNT_ENDINGS):
         return True
     noun = re.split("[0-9]", text[after : min(end, after + _NOUN_REACH)])[0]
     return not terms_of(" ".join(noun.split()[:3])).isdisjoint(name_terms(slot))
-
-
-def lexicon_of_counts() -> list[str]:
-    return alternatives("count_ending").split("|")
 
 
 def is_money(source: Source, quantity: Quantity) -> bool:
@@ -128,11 +146,7 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
 def _is_a_position(text: str, quantity: Quantity) -> bool:
     """`the first option`, 第二个, a list's `3.`, `gate 4`."""
     start, end = quantity.start, quantity.end
-    if (
-        _ORDINAL.fullmatch(text, start, end)
-        or _ORDINAL.match(text, start)
-        or _ORDINAL_BEFORE.search(text, max(start - 8, 0), start)
-    ):
+    if _ORDINAL.match(text, start) or _ORDINAL_BEFORE.search(text, max(start - 8, 0), start):
         return True
     mark = _LIST_MARK.search(text, max(start - 9, 0), end + 2)
     return bool(mark and mark.end() == end + 1) or bool(lexicon("numerals", "serials").at(text, end))
@@ -154,10 +168,13 @@ def _may_be_in(declared: tuple[Unit, ...], quantity: Quantity) -> bool:
 def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> bool:
     """Three nights are not three guests, and $6 is not six bags."""
     wanted = last_word_traits(slot.name)
+    if slot.is_named("headcount") and "count" in wanted:  # room_count
+        wanted |= {"headcount"}
     given = last_word_traits(quantity.label)
     has_a_sure_unit = quantity.unit is not None and not quantity.unit.is_short
     is_a_sum = bool(quantity.units) and all(unit.is_currency for unit in quantity.units)
-    if "price" in given or (is_a_sum and (has_a_sure_unit or quantity.unit.start < quantity.start)):  # type: ignore[union-attr]
+    has_a_sign = quantity.unit is not None and quantity.unit.start < quantity.start
+    if "price" in given or (is_a_sum and (has_a_sure_unit or has_a_sign)):
         return (slot.has("count") and not slot.has("money")) or "headcount" in wanted
     is_a_duration = bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
     if "price" in wanted:
