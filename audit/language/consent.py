@@ -2,7 +2,7 @@
 
 import re
 
-from audit.language.languages import is_unspaced, pattern
+from audit.language.languages import pattern
 from audit.language.mentions import mentions_in
 from audit.language.numerals import numerals_in
 from audit.language.phrases import Lexicon
@@ -18,12 +18,13 @@ _LONGEST_QUESTION = 200
 _LONGEST_REPLY = 400
 _IMPERATIVE = pattern("imperative")
 _CLAUSE = re.compile(r"[^,，.。!;~…\n]+")
+_PAUSE = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")  # a space in a script without them parts clauses
 
 
 def accepted(offer: str, reply: str) -> str | None:
     """The offer, folded, with all that the reply left open blanked out. None if it accepted nothing."""
     opening = fold(reply[:_OPENING])
-    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(opening)]
+    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(_PAUSE.sub(",", opening))]
     clauses = [clause for clause in clauses if clause]
     if not clauses:
         return None
@@ -48,6 +49,13 @@ def _as_amended(offer: str, reply: str) -> str:
         if len(offered) == len(wanted) == 1 and wanted[0].units in ((), offered[0].units):
             return blanked(offer, [(offered[0].start, offered[0].end)])
     return offer
+
+
+def turns_down(reply: str) -> bool:
+    """Whether it objects, hesitates or only asks, and so takes nothing up."""
+    opening = fold(reply[:_OPENING])
+    first = _without_hesitation(next(iter(_CLAUSE.findall(_PAUSE.sub(",", opening))), "").strip())
+    return _objects(first) or _words("second_thoughts").occurs_in(opening) or leaves_open(reply)
 
 
 def leaves_open(reply: str) -> bool:
@@ -103,9 +111,6 @@ def _agrees(clause: str) -> bool:
     if word in _words("bare_agreement"):
         rest = clause[len(word) :].lstrip()
         if not rest or _words("particles").at(rest, 0):
-            return True
-        is_set_apart = not word.isascii() and " " in clause[:2]
-        if is_set_apart and is_unspaced(rest[0]):
             return True
     elif word:
         return True

@@ -66,7 +66,8 @@ def _choice(value: Value) -> str | None:
     if needs_translation(value) and not glosses_of(value.text, value.slot.members, value.slot.description):
         is_linked = glossary.names_for(value.raw) and len(value.index.dialogue.exchanges) == 1
         return None if is_linked else "needs-translation"
-    return None
+    is_under_way = bool(value.index.calls) or bool(value.call.alongside)
+    return "exploring" if is_under_way and does(value.call.name, "reads") and not value.call.writes else None
 
 
 def _name(value: Value) -> str | None:

@@ -8,11 +8,12 @@ from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
 
 
-def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None) -> bool:
-    """By the suite's word, else by the tool's name, else by its description. A tool that says neither only reads."""
+def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None, *, otherwise: bool = False) -> bool:
+    """By the suite's word, else by the tool's name, else by its description."""
     if declared is not None:
         return declared in ("write", "irreversible")
-    return _is_said_to_write(name, spec.description[:80] if spec else "")
+    said = _is_said_to_write(name, spec.description[:80] if spec else "")
+    return otherwise if said is None else said
 
 
 def does(name: str, verbs: str) -> bool:
@@ -21,7 +22,7 @@ def does(name: str, verbs: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _is_said_to_write(name: str, description: str) -> bool:
+def _is_said_to_write(name: str, description: str) -> bool | None:
     for text in (_words_in(name), fold(description)):
         reading = next(lexicon("actions", "reads").find_all(text), None)
         writing = next(lexicon("actions", "writes").find_all(text), None)
@@ -29,7 +30,7 @@ def _is_said_to_write(name: str, description: str) -> bool:
             return writing.start < reading.start  # `get_refund`, `cancel_search`
         if reading or writing:
             return writing is not None
-    return False
+    return None
 
 
 def _words_in(name: str) -> str:

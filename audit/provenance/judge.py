@@ -1,12 +1,12 @@
 """Three questions about a value. Does anything support it? Does the conversation prefer a rival? Can it be judged?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from audit.model.leaves import Status
 from audit.provenance.answers import Answer, Doubt, Objection
 from audit.provenance.defaults import is_default
 from audit.provenance.doubts import DOUBTS, excuse_for
-from audit.provenance.index.sources import Support
+from audit.provenance.index.sources import Search, SpeechShelf, Support
 from audit.provenance.kinds import Kind, kind_of
 from audit.provenance.rivals import RIVALS
 from audit.provenance.support import MATCHERS
@@ -56,6 +56,18 @@ def _without_support(value: Value, kind: Kind, rule: str, answer: Answer) -> Ver
             return Verdict("unchecked", rule, answer.reason)
         if answer is None and kind in DOUBTS and (reason := DOUBTS[kind](value)):
             return Verdict("unchecked", "beyond-rules", reason)
+        if objection.reason == "no-source" and _was_put_to_the_user(value, kind):
+            return Verdict("unchecked", "beyond-rules", "unclear-consent")
     if reason := excuse_for(value, kind, objection):
         return Verdict("unchecked", "beyond-rules", reason)
     return Verdict("guessed", rule, objection.reason, rival=objection.rival)
+
+
+def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
+    """Whether the assistant has just proposed it, and the user's answer was neither a yes nor a no that we can read."""
+    exchange = next(value.index.dialogue.recent(1), None)
+    proposal = exchange.unsettled_proposal if exchange else None
+    if proposal is None:
+        return False
+    _, answer = _look_for_support(replace(value, sources=Search(SpeechShelf(proposal))), kind)
+    return isinstance(answer, Support) and answer.source is proposal and not answer.working

@@ -55,7 +55,9 @@ class Tracer:
         """
         spec = self.tools.get(name)
         others = [MadeCall(self.index.length, each) for each in alongside]
-        call = JudgedCall(name, spec, effects.writes(name, spec, effect), self.index, others)
+        # Nobody asks for the user's consent to read.
+        writes = effects.writes(name, spec, effect, otherwise=self.index.dialogue.has_just_agreed)
+        call = JudgedCall(name, spec, writes, self.index, others)
         _add_values(call, arguments, hints or {})
         return tuple(_leaf(value, self._judge(value)) for value in call.values)
 

@@ -23,7 +23,10 @@ PATTERNS = {
     "before_an_ordinal": r"\b(?:option|step|no\.) ",
     "named_zone": r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time",
     "named_place": r"[a-z,] (?:the )?[A-Z][a-z]|\b(?:in|at|near|for|of) [a-z]{4}",
-    "placeholder": r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted",
+    "placeholder": (
+        r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+"
+        r"|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted"
+    ),
     # Descriptions
     "means": "for |means |is for |if |when ",
     "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch

@@ -1,5 +1,6 @@
 """All that a conversation has said so far, read once and filed for look-up."""
 
+import re
 from collections import deque
 from datetime import date, tzinfo
 from functools import lru_cache
@@ -16,6 +17,7 @@ from audit.provenance.index.present import Present
 from audit.provenance.index.results import MadeCall, Result, ResultShelf
 from audit.provenance.index.sources import Search, Source, SpeechShelf
 
+_THREE_WORDS = re.compile(r"[A-Za-z]+\W+[A-Za-z]+\W+[A-Za-z]{2}")
 _LONGEST_CACHED = 100_000  # characters
 
 
@@ -69,7 +71,7 @@ class Index:
         self.unread.add_turn(text)
         language = language_of(text)
         self._languages.add(language)
-        if language != "en" or text.count(" ", 0, 200) >= 2:
+        if language != "en" or _THREE_WORDS.search(text, 0, 400):
             self._languages_at_length.add(language)
 
     def _add_assistant(self, position: int, message: Message) -> None:

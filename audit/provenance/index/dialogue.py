@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from audit.language.consent import accepted, leaves_open, proposes
+from audit.language.consent import accepted, leaves_open, proposes, turns_down
 from audit.language.picks import options_in, picked
 from audit.language.redaction import blanked
 from audit.language.stance import changes_something
@@ -42,6 +42,16 @@ class Exchange:
         """The most binding first."""
         return [each for each in (self.reply, self.pick, self.offer) if each]
 
+    @property
+    def unsettled_proposal(self) -> Source | None:
+        """The assistant's words, if they proposed something and the reply neither took it up nor turned it down."""
+        if self.offer is None or self.offer.standing == "agreed" or self.pick:
+            return None
+        offer = self.offer.source
+        if not proposes(offer.passage.text) or turns_down(self.reply.source.passage.original):
+            return None
+        return offer
+
 
 class Dialogue:
     def __init__(self) -> None:
@@ -67,12 +77,16 @@ class Dialogue:
     def recent(self, count: int) -> Iterator[Exchange]:
         return reversed(self.exchanges[-count:])
 
+    @property
+    def has_just_agreed(self) -> bool:
+        return any(exchange.offer and exchange.offer.standing == "agreed" for exchange in self.recent(1))
+
     def _take_up(self, offer: Source, exchange: Exchange) -> None:
         if self._open_offer and not proposes(offer.passage.text):
             offer = self._open_offer
         reply = exchange.reply.source.passage
         confirmed = accepted(offer.passage.original, reply.original)
-        exchange.offer = Statement(offer, _standing(reply.text, is_accepted=bool(confirmed)))
+        exchange.offer = Statement(offer, _standing(reply, is_accepted=bool(confirmed)))
         if pick := self._pick(reply.text):
             listing, chosen, others = pick
             exchange.pick = Statement(_without(listing, _outside(chosen, len(listing.passage.text))), "picked")
@@ -99,8 +113,8 @@ class Dialogue:
         return None
 
 
-def _standing(reply: str, is_accepted: bool) -> Standing:
-    if changes_something(reply):
+def _standing(reply: Passage, is_accepted: bool) -> Standing:
+    if changes_something(reply.text):
         return "amended"
     return "agreed" if is_accepted else "heard"
 

@@ -36,7 +36,7 @@ def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
         record = source.field.record
         owners = record.parent.fields if record.parent else []  # a disk is known by its machine
         for field in islice(chain(owners[:_MOST_OWN_FIELDS], record.all_fields()), _MOST_FIELDS):
-            terms |= _terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
+            terms |= terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
     return frozenset(terms)
 
 
@@ -64,8 +64,8 @@ def dated_terms(statement: Statement, index: Index) -> dict[Term, Span]:
 
 
 @lru_cache(maxsize=8192)  # records repeat their values
-def _terms_of_value(text: str) -> frozenset[Term]:
-    if text in ("true", "false"):
+def terms_of_value(text: str) -> frozenset[Term]:
+    if text in ("true", "false", "yes", "no"):
         return frozenset()
     day = _ISO_DAY.match(text)
     if day is None:

@@ -31,11 +31,12 @@ _ALIKE = 5  # an amount more than so many times another is about something else
 def other_mention(value: Value, support: Support | None) -> Objection | None:
     if (support is None and value.number is None) or value.slot.has("exclusion"):
         return None
-    for exchange in value.index.dialogue.recent(_EXCHANGES):
+    for age, exchange in enumerate(value.index.dialogue.recent(_EXCHANGES)):
         for statement in exchange.statements:
             if statement.standing == "amended":
                 return None
-            if statement.standing == "heard":
+            # A summary speaks for the call that follows it. Later ones may be about something else.
+            if statement.standing == "heard" or (age and statement is not exchange.reply):
                 continue
             own, others = _mentions(value, statement)
             taken = _taken(value, exchange)
@@ -175,11 +176,19 @@ def _displaces(
     is_worked_out = support.working and support.source.role != "system"
     if not value.call.writes or is_worked_out or _is_on_a_named_record(value):
         return False
+    if value.number is not None and not value.is_a_key and not _is_about_the_same_thing(value, rival):
+        return False
     if support.source.role not in ("user", "assistant"):
         return True
     if _is_labelled(value, rival) or value.slot.has("count"):
         return _is_alike(value, written)
     return value.slot.is_named("money") and _is_alike(value, written) and not _is_labelled(value, support)
+
+
+def _is_about_the_same_thing(value: Value, rival: Support) -> bool:
+    """A summary holds many sizes and lengths of time. Its sums of money and its counts are fewer."""
+    units = numbers.units_of(value)
+    return not units or units[0].kind == "money" or _is_labelled(value, rival)
 
 
 def _is_labelled(value: Value, mention: Support) -> bool:

@@ -12,7 +12,7 @@ from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Source, Support
-from audit.provenance.rivals.descriptions import dated_terms, described_terms, names_in
+from audit.provenance.rivals.descriptions import dated_terms, described_terms, names_in, terms_of_value
 from audit.provenance.rivals.latest import calls_since, standing
 from audit.provenance.support.identifiers import has_edges
 from audit.provenance.value import Value
@@ -54,7 +54,7 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     if not rivals:
         return None
     sent = {other.text for other in value.call.others(value)}
-    explained = frozenset().union(*(rival.terms for rival in rivals if rival.text in sent))
+    explained = frozenset().union(*(rival.terms for rival in rivals if rival.text in sent), *map(terms_of_value, sent))
     for exchange in value.index.dialogue.recent(_EXCHANGES if value.call.writes else 1):
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]

@@ -138,12 +138,16 @@ def _by_wording(source: Value, target: Value) -> bool | None:
     if _may_be_the_way_back(source, target):
         return None
     for exchange in source.index.dialogue.recent(_EXCHANGES):
+        is_mentioned = False
         for statement in exchange.statements:
             starts, ends = _mentions(source, target, statement), _mentions(target, source, statement)
             forwards = _leads(starts, ends)
             backwards = _leads(ends, starts)
             if forwards or backwards:
                 return forwards
+            is_mentioned = is_mentioned or bool(starts or ends)
+        if is_mentioned and source.is_a_key:  # earlier words about an account may be about something else
+            return None
     return None
 
 
@@ -154,10 +158,15 @@ def _may_be_the_way_back(source: Value, target: Value) -> bool:
     has_a_date = any(moments_in(other.text) for other in source.call.others(source))
     if has_a_date and any({source.text, target.text} <= set(call.values) for call in calls_since(source, 0)):
         return True
-    if any(_direction((each.key,)) < 0 for each in source.fields):
-        return any(_direction((each.key,)) > 0 for each in target.fields)
+    if _stands_as(source, -1) and _stands_as(target, 1):
+        return True
     turns = source.index.user_wording.latest(_EXCHANGES)
     return any(lexicon("stance", "round_trips").occurs_in(turn.passage.text[:2000]) for turn in turns)
+
+
+def _stands_as(value: Value, direction: int) -> bool:
+    """Whether some record has it as a source, or as a target."""
+    return any(_direction((each.key,)) == direction for each in value.fields)
 
 
 def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]:

@@ -62,12 +62,24 @@ def _of_money(value: Value, operands: Operands, factor: int) -> Iterator[Sum]:
         yield from _bill(prices, [each for each in message if each.is_count])
         if len(prices) <= 2 * _MOST_TERMS:
             yield from _shares(prices, counts, operands)
+    yield from _with_the_request(operands)
     named = [each for each in operands.named if each.is_price]
     yield from _shares(named, counts, operands)
     yield from _differences(named, counts, operands)
     if rest := _fellow_amounts(value):
         for total in (each for message in operands.by_message for each in message if each.is_price):
             yield Sum(total.number - rest / factor, f"{show(total.number)} - {show(rest / factor)}", total)
+
+
+def _with_the_request(operands: Operands) -> Iterator[Sum]:
+    """What the user has just asked for, against a sum that they were just told: "bring it up to 100"."""
+    asked = [each for each in operands.just_asked if not each.is_count]
+    told = [each for each in operands.just_told if each.quantity.unit and each.is_price]
+    if len(asked) <= 2 and len(told) <= _MOST_TERMS:
+        for own, other in product(asked, told):
+            less, more = sorted((own.number, other.number))
+            yield Sum(more - less, f"{show(more)} - {show(less)}", own)
+            yield Sum(more + less, f"{show(more)} + {show(less)}", own)
 
 
 def _multiples(prices: Sequence[Operand], counts: Sequence[float]) -> Iterator[Sum]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from audit.language.measure import Quantity
 from audit.language.text import skip_spaces
 from audit.language.vocabulary import lexicon
-from audit.provenance.index.passage import number_key
+from audit.provenance.index.dialogue import Exchange
+from audit.provenance.index.passage import BY_VALUE, number_key
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Source
 from audit.provenance.schema import trait_names
@@ -83,6 +84,21 @@ class Operands:
     def spoken(self) -> list[Operand]:
         """Those that the user gave or agreed to."""
         return [each for message in self.by_message for each in message if each.source.role in ("user", "assistant")]
+
+    @property
+    def just_asked(self) -> list[Operand]:
+        return [each for exchange in self._last_exchange for each in _operands_in(exchange.reply.source)]
+
+    @property
+    def just_told(self) -> list[Operand]:
+        """Those of the assistant's last words that a tool or the user had given."""
+        offers = [exchange.offer.source for exchange in self._last_exchange if exchange.offer]
+        told = [each for offer in offers for each in _operands_in(offer)]
+        return [each for each in told if any(self._value.sources.find(BY_VALUE, number_key(each.number)))]
+
+    @property
+    def _last_exchange(self) -> list[Exchange]:
+        return list(self._value.index.dialogue.recent(1))
 
     @cached_property
     def named(self) -> list[Operand]:

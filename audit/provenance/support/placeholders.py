@@ -23,6 +23,8 @@ def placeholder(value: Value) -> Objection | None:
         return None
     if not (_PLACEHOLDER.fullmatch(value.text) or _is_its_own_name(value)):
         return None
+    if value.text[0].isalnum() and any(map(str.isdigit, value.text)) and value.fields:
+        return None  # a real record's id
     turns = value.index.user_wording.latest(8)
     if any(value.raw in turn.passage.original for turn in turns) and any(map(str.isalnum, value.text)):
         return None  # the user's own words, however odd

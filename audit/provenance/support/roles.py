@@ -21,6 +21,7 @@ _ORDINAL_BEFORE = re.compile(rf"(?:#|{alternatives('before_an_ordinal')})$")
 _ORDINAL = re.compile(alternatives("ordinal"))
 _LIST_MARK = re.compile(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
 _COUNT_ENDINGS = alternatives("count_ending").split("|")
+_IN_A_SUM = re.compile(r" ?[×*+] ?[0-9]")
 _PHYSICAL = ("time", "length", "mass", "volume", "area", "data")
 _NOUN_REACH = 24  # characters after a count that name what is counted
 
@@ -31,12 +32,17 @@ def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
     if source.role == "user" or is_distinctive(quantity):
         return True
     if source.role == "assistant" and not _is_a_physical_measure(value.slot):
-        return True
+        return not (value.slot.has("count") and _is_in_a_sum(source.passage.text, quantity))
     return is_about(value.slot, source, quantity) or _was_relayed(value, source, quantity)
 
 
 def _is_a_physical_measure(slot: Slot) -> bool:
     return any(unit.kind in _PHYSICAL for unit in declared_units(slot))
+
+
+def _is_in_a_sum(text: str, quantity: Quantity) -> bool:
+    """The 3 of `412 × 3 × 2`, which does not say what it counts."""
+    return bool(_IN_A_SUM.match(text, quantity.end))
 
 
 def _was_relayed(value: Value, source: Source, quantity: Quantity) -> bool:
