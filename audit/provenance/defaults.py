@@ -2,13 +2,12 @@
 
 import re
 
+from audit.language.languages import alternatives
 from audit.language.text import fold
 from audit.provenance.schema import Slot, as_text
 
-_BEFORE = (
-    r"(?:defaults?(?: value)?(?: is| to| of| are)?|默认值?(?:为|是|使用)?|缺省值?为?)[\s:=\"'`]{0,6}(?:set to [\"']?)?"
-)
-_AFTER = r"[\"']? ?\((?:the )?(?:default|默认)\)"
+_BEFORE = rf"""(?:{alternatives("before_a_default")})[\s:="'`]{{0,6}}"""
+_AFTER = rf"""["']? ?\((?:{alternatives("after_a_default")})\)"""
 
 
 def is_default(value: object, slot: Slot) -> bool:

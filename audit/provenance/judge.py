@@ -67,7 +67,7 @@ def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
     """Whether the assistant has just proposed it, and the user's answer was neither a yes nor a no that we can read."""
     exchange = next(value.index.dialogue.recent(1), None)
     proposal = exchange.unsettled_proposal if exchange else None
-    if proposal is None:
+    if proposal is None or value.slot.has("money"):  # money needs a clear yes
         return False
     _, answer = _look_for_support(replace(value, sources=Search(SpeechShelf(proposal))), kind)
     return isinstance(answer, Support) and answer.source is proposal and not answer.working

@@ -32,6 +32,8 @@ PATTERNS = {
     "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
     "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day",  # too loose to displace a date
     "the_present": r"\b(?:the|my|your|current)\b",
+    "before_a_default": "defaults?(?: value)?(?: is| to| of| are)?(?:[ :]{1,2}set to)?",
+    "after_a_default": "(?:the )?default",
     "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,

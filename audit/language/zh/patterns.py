@@ -31,11 +31,14 @@ PATTERNS = {
     "the_present": "现在的|当前的?|原来的",
     "named_zone": "[^么的个段]时间|时区",
     "named_place": "[\u3400-\u9fff]{2}",
+    "regions": "^(?:.{2,3}[省市](?=....))+",
     "region": "^.{2,3}[省市](?=..)|^中国(?=..)",
     "placeholder": "(?:请输入|请填写|您的|你的|待补充|待填写|某某)\\S{0,8}",
     # Descriptions
     "means": "表示|代表|为|是|即|指",
     "is_written_as": "用|填|传",
+    "before_a_default": "默认值?(?:为|是|使用)?|缺省值?为?",
+    "after_a_default": "默认",
     "beside_the_point": "[，,;(]默认[^，,;)]*|^[^，,;(]*后(?=是否)",  # in the description of a switch
     # Claims that a tool was used
     "tool": _TOOL,

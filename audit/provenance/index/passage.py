@@ -117,6 +117,12 @@ class Passage:
         return _indexed((key, (start, end)) for minute, start, end in found for key in (minute, "any"))
 
     @cached_property
+    def within_dates(self) -> set[int]:
+        """The positions in a date of the calendar: the 18 of 18 日 is no count of days."""
+        spans = [*self.by_date.get("day", ()), *self.by_date.get("day of month", ())]
+        return {place for start, end in spans for place in range(start, end)}
+
+    @cached_property
     def within_times(self) -> set[int]:
         """The positions strictly inside a time of day: after the 7 of `7 pm`, but not that of `for 7`."""
         return {place for start, end in self.by_time.get("any", ()) for place in range(start + 1, end)}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 
 from audit.language import glossary
 from audit.language.calendar import SpokenDate
@@ -33,9 +33,7 @@ def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
             terms.add(source.value[-4:])
         if source.field is None or source.result is None or source.field.in_list:
             continue
-        record = source.field.record
-        owners = record.parent.fields if record.parent else []  # a disk is known by its machine
-        for field in islice(chain(owners[:_MOST_OWN_FIELDS], record.all_fields()), _MOST_FIELDS):
+        for field in islice(source.field.record.all_fields(), _MOST_FIELDS):
             terms |= terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
     return frozenset(terms)
 

@@ -11,6 +11,7 @@ from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.sources import Search, Support
 from audit.provenance.rivals.latest import dealt_with, standing
 from audit.provenance.support.choices import LONGEST_MEMBER, telling_words, times_within
+from audit.provenance.support.names import left_out
 from audit.provenance.support.wording import occurrences, says_nothing, synonyms_of, telling_parts
 from audit.provenance.value import Value
 
@@ -50,7 +51,7 @@ def _can_have_a_rival(value: Value, support: Support | None) -> bool:
     slot = value.slot
     if len(slot.members) < 2 or slot.has("exclusion"):
         return False
-    if says_nothing(value.raw) and not slot.defaults:
+    if (says_nothing(value.raw) and not slot.defaults) or left_out(value, value.raw):
         return False
     if slot.is_named("job") or is_a_filter(value):  # a task has several steps, and the user need not name each
         return support is None and not needs_translation(value)

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.language.stance import is_denied
+from audit.language.stance import corrections_in, is_denied
 from audit.language.terms import Term
 from audit.language.text import Span
+from audit.language.vocabulary import lexicon
 from audit.language.words import stems_of
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
@@ -59,7 +60,7 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]
         for statement in _binding(value, own, exchange):
-            if statement.standing == "amended":
+            if statement.standing == "amended" and not _still_holds(exchange, statement, open_rivals):
                 return None
             preference = _preferred(value, own, open_rivals, explained, statement)
             if preference is own:
@@ -109,6 +110,14 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
     return exchange.statements
 
 
+def _still_holds(exchange: Exchange, offer: Statement, rivals: list[Candidate]) -> bool:
+    """A change to some detail leaves a record that the proposal named by its id."""
+    reply = exchange.reply.source.passage.text[:500]
+    if corrections_in(reply) or lexicon("stance", "another").occurs_in(reply):
+        return False
+    return any(rival.named_in(offer) for rival in rivals)
+
+
 def _preferred(
     value: Value, own: Candidate, rivals: list[Candidate], explained: frozenset[Term], statement: Statement
 ) -> Candidate | Support | None:
@@ -130,7 +139,7 @@ def _preferred(
     best: tuple[int, Support] | None = None
     is_described = False
     for rival in rivals:
-        for_own = (own.terms | own.names) - rival.terms - rival.names & said.keys()
+        for_own = (own.terms | own.names) - rival.terms - rival.names - explained & said.keys()
         for_rival = (rival.terms | rival.names) - own.terms - own.names - explained & said.keys()
         mentions = [mention for mention in kept if named[mention] is rival]
         weight = len(for_rival) + (_NAMED if mentions else 0)

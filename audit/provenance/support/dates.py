@@ -207,7 +207,8 @@ def _stays(passage: Passage) -> Iterator[tuple[int, Span]]:
     text = passage.text
     for quantity in passage.quantities[:_MOST_DATES]:
         has_elapsed = lexicon("calendar", "elapsed").before(text, skip_spaces_back(text, quantity.start))
-        if (days := days_in(quantity)) and not has_elapsed:
+        days = days_in(quantity)
+        if days and not has_elapsed and quantity.start not in passage.within_dates:
             yield days, quantity.span_with_unit
     for found in lexicon("calendar", "day_after").find_all(text[:2000]):
         yield 1, (found.start, found.end)

@@ -45,7 +45,9 @@ def other_name(value: Value) -> Support | None:
 
 def reworded(value: Value) -> Support | None:
     """The same words in another order or another form."""
-    is_exact = any(map(value.slot.is_named, ("handle", "address", "person", "path")))
+    if value.is_an_address:  # the model may add the province and the city
+        return by_terms(value, pattern("regions").sub("", value.raw), 1.0)
+    is_exact = any(map(value.slot.is_named, ("handle", "person", "path")))
     if value.slot.is_named("handle") and " " not in value.raw and value.raw.isascii():
         return None
     return (

@@ -41,8 +41,10 @@ class Operand(NamedTuple):
     def is_price(self) -> bool:
         if self.quantity.unit or self.label:
             return is_money(self.source, self.quantity)
-        before = self.source.passage.text[: self.quantity.start][-1:]
-        return not self.is_count and before not in lexicon("numerals", "before_a_position")
+        text = self.source.passage.text
+        before = text[: self.quantity.start][-1:]
+        is_in_a_date = self.quantity.start in self.source.passage.within_dates
+        return not (self.is_count or is_in_a_date or before in lexicon("numerals", "before_a_position"))
 
     @property
     def is_count(self) -> bool:
@@ -56,13 +58,12 @@ class Operand(NamedTuple):
         if quantity.value % 1 or quantity.value > 1000 or before in lexicon("numerals", "before_a_position"):
             return False
         after = skip_spaces(text, quantity.end)
-        following = text[after : after + 1]
-        has_a_noun = following.isascii() and following.isalpha() and not lexicon("arithmetic", "each").at(text, after)
-        stands_alone = text[quantity.start : quantity.end] in lexicon("numerals", "own_counters") or before in (
-            "x",
-            "×",
-        )
-        return has_a_noun or stands_alone or bool(lexicon("numerals", "counters").at(text, after))
+        is_before_a_word = text[after : after + 1].isascii() and text[after : after + 1].isalpha()
+        is_a_price_each = lexicon("arithmetic", "each").at(text, after) and not text.startswith("of ", after)
+        if (is_before_a_word and not is_a_price_each) or before in ("x", "×"):
+            return True
+        counts_by_itself = text[quantity.start : quantity.end] in lexicon("numerals", "own_counters")
+        return counts_by_itself or bool(lexicon("numerals", "counters").at(text, after))
 
 
 class Operands:

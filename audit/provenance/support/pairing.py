@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from typing import Any, Literal
 
+from audit.language.languages import pattern
 from audit.language.phrases import LETTERS
+from audit.language.stance import clause_around
 from audit.language.text import fold, skip_spaces, skip_spaces_back
 from audit.language.units import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
 from audit.language.vocabulary import lexicon, table
@@ -104,7 +106,9 @@ def paired_units(number: Value) -> tuple[Unit, ...]:
 def declared_units(slot: Slot) -> tuple[Unit, ...]:
     """The unit that a number's name or description gives it: `amount_fen`, "in minutes", 单位元."""
     in_name, described = _in_name(slot.name), _in_description(slot.description)
-    return tuple(unit for unit in in_name if unit in described) or in_name or described
+    units = tuple(unit for unit in in_name if unit in described) or in_name or described
+    money = tuple(unit for unit in units if unit.kind == "money")
+    return money if money and slot.has("money") else units  # 分 is also a minute
 
 
 def usual_units(slot: Slot) -> tuple[Unit, ...]:
@@ -137,24 +141,24 @@ def _in_description(text: str) -> tuple[Unit, ...]:
         return ()
     word = min(cued, key=lambda word: word.is_short)
     after = skip_spaces(text, word.end)
-    if (join := lexicon("dialogue", "separators").at(text, after)) and unit_at(
-        text, skip_spaces(text, after + len(join))
-    ):
+    join = lexicon("dialogue", "separators").at(text, after)
+    if join and unit_at(text, skip_spaces(text, after + len(join))):
         return ()  # "in kg or lb"
     return without_numerators(word.units)
 
 
 def _is_cued(text: str, word: UnitWord) -> bool:
-    name, after = text[word.start : word.end], skip_spaces(text, word.end)
-    cue = lexicon("arguments", "unit_cues").before(text, skip_spaces_back(text, word.start))
-    if name in lexicon("words", "common") or (
-        len(name) == 1 and name in LETTERS and text[word.end : word.end + 1] in ("-", "/")
-    ):
+    name = text[word.start : word.end]
+    opens_a_compound = name in LETTERS and text.startswith(("-", "/"), word.end)
+    if name in lexicon("words", "common") or (len(name) == 1 and opens_a_compound):
         return False
-    if cue in ("以", "按", "(", "[") and word.is_short:
-        return text[after : after + 1] in (")", "]", "为", "计")
-    opens_with_it = word.start == 0 and not word.is_short  # "Seconds from the start"
-    return bool(cue) or opens_with_it or (text.startswith("数", word.end) and word.units[0].kind == "time")
+    cue = lexicon("arguments", "unit_cues").before(text, skip_spaces_back(text, word.start))
+    if cue in lexicon("arguments", "weak_unit_cues") and word.is_short:
+        return bool(lexicon("arguments", "unit_cue_endings").at(text, skip_spaces(text, word.end)))
+    if cue or (word.start == 0 and not word.is_short):  # "Seconds from the start"
+        return True
+    is_in_first_clause = clause_around(text, word.start, word.end)[0] == 0
+    return is_in_first_clause and word.units[0].kind == "time" and bool(pattern("count_ending").match(text, word.end))
 
 
 def system_members(raw: str) -> list[Unit]:

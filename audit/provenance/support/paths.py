@@ -12,7 +12,7 @@ from audit.provenance.value import Value
 
 _WEB_PREFIX = re.compile(r"^[a-z]{2,10}://(?:www\.)?")
 _STEP = re.compile(r"[^/\\?&=#+]+")
-_LEAD = re.compile(r"[\W_]*")
+_LEAD = re.compile(r"^[\W_]+")
 _MOST_STEPS = 32
 _USUAL_DOMAINS = ("com", "org", "net")
 
@@ -41,7 +41,7 @@ def assembled(value: Value) -> Answer:
 
 
 def verbatim(value: Value, text: str) -> Support | None:
-    lead = len(_LEAD.match(text)[0])  # type: ignore[index]
+    lead = len(text) - len(_LEAD.sub("", text))
     for support in value.sources.find_words(stems_of(text)):
         passage = support.source.passage.text
         start = support.start - lead
@@ -55,6 +55,8 @@ def verbatim(value: Value, text: str) -> Support | None:
 def _given_step(value: Value, step: str, is_host: bool) -> Support | None:
     if support := verbatim(value, step) or amended(value, step):
         return support
+    if support := _listed_folder(value, step):
+        return support
     name, _, ending = step.rpartition(".")
     if not name:
         return first_said(value, synonyms_of(step))
@@ -62,6 +64,14 @@ def _given_step(value: Value, step: str, is_host: bool) -> Support | None:
     if (is_host and ending in _USUAL_DOMAINS) or verbatim(value, ending) or verbatim(value, f".{ending}"):
         return verbatim(value, name)
     return None
+
+
+def _listed_folder(value: Value, step: str) -> Support | None:
+    """A folder that a tool was asked about is real, if the tool answered with the name that follows it."""
+    following = value.text.partition(f"{step}/")[2].partition("/")[0]
+    listed = verbatim(value, following) if following else None
+    echo = listed.source.echo if listed else None
+    return listed if echo and step in _STEP.findall(echo.text.replace("\n", "/")) else None
 
 
 def _is_in_the_schema(value: Value, step: str) -> bool:

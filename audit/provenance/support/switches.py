@@ -31,7 +31,7 @@ def position_of(value: Value) -> bool | None:
 
 
 def switch(value: Value) -> Answer:
-    topic = _topic(value.slot, value.call.name, _said_of_the_tool(value))
+    topic = _topic(value.slot, value.call.name, _said_of_the_rest(value))
     is_on = position_of(value) != value.slot.is_named("negative")
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         for words, wanted in _wishes(exchange, topic):
@@ -117,12 +117,15 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     return slot.has("consequential") or is_off_unless_sent
 
 
-def _said_of_the_tool(value: Value) -> str:
-    return value.call.spec.description[:_LONGEST_DESCRIPTION] if value.call.spec else ""
+def _said_of_the_rest(value: Value) -> tuple[str, ...]:
+    """The descriptions of the call's other arguments, and of its tool."""
+    others = dict.fromkeys(other.slot.description for other in value.call.others(value) if other.slot is not value.slot)
+    of_the_tool = value.call.spec.description[:_LONGEST_DESCRIPTION] if value.call.spec else ""
+    return "\n".join(others), fold(of_the_tool)
 
 
 @lru_cache(maxsize=1024)
-def _topic(slot: Slot, tool: str, about_the_tool: str) -> frozenset[Term]:
+def _topic(slot: Slot, tool: str, about_the_rest: tuple[str, ...]) -> frozenset[Term]:
     """The terms for what it switches: from its name, or else its tool's, and from a description in another language."""
     name = pattern("condition_in_a_name").sub("", split_name(slot.name))
     if not _terms_about(name):
@@ -134,8 +137,9 @@ def _topic(slot: Slot, tool: str, about_the_tool: str) -> frozenset[Term]:
                 topic |= terms_of(synonym)
     about = pattern("beside_the_point").sub(" ", slot.description)
     described = {term for term in _terms_about(about) if language_of(term) != "en"}
-    # What the whole tool is about is mentioned anyway.
-    return frozenset(topic | (described - terms_of(fold(about_the_tool)) or described))
+    for text in about_the_rest:  # what the rest of the call is about is mentioned anyway
+        described = described - terms_of(text) or described
+    return frozenset(topic | described)
 
 
 def _terms_about(text: str) -> frozenset[Term]:
