@@ -6,6 +6,8 @@ MENDS = {
     "many-jobs": "Make one tool for each job, so that each has its own schema, effect and permission.",
     "reads-and-writes": "Split it into a tool that reads and one that writes, so that only the write needs approval.",
     "free-text-enum": "List the values in an enum (a Literal in Python), so that the schema gate can check them.",
+    "unlinked-enum": "Gloss each value in the argument's description, as in original=原路退回, or give it aliases.",
+    "unlinked-switch": "Describe what it switches in your users' words, as in 是否自动续费.",
     "raw-input": "Offer narrow tools with typed arguments, or confine this one with an enum, a pattern or a rule.",
     "large-result": "Return only the fields that the model needs, or add paging; max_chars sets where a result is cut.",
     "unstable-result": "Leave out what changes by itself, or name it in noise=, so that recordings stay comparable.",

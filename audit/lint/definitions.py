@@ -8,6 +8,7 @@ from typing import Any
 from audit.language.descriptions import lists_its_values
 from audit.language.languages import pattern
 from audit.lint.advice import Advice
+from audit.lint.checkability import uncheckable
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
 from audit.read.shapes import mapping, meant_as_schema
@@ -25,9 +26,8 @@ _TOLERATED = {"example", "strict", "discriminator", "contentMediaType", "content
 
 def of_list(names: Collection[str]) -> Iterator[Advice]:
     if len(names) > MAX_TOOLS:
-        yield Advice(
-            "too-many-tools", "(all)", f"{len(names)} tools are offered at once; more than {MAX_TOOLS} is many."
-        )
+        message = f"{len(names)} tools are offered at once; more than {MAX_TOOLS} is many."
+        yield Advice("too-many-tools", "(all)", message)
 
 
 def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
@@ -43,6 +43,7 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
     if not spec.description.strip():
         yield Advice("no-description", spec.name, "It has no description, and Bailian requires one.")
     yield from _keywords(spec)
+    yield from uncheckable(spec, declared.hints if declared else {})
     arguments = list(arguments_of(spec.schema))
     yield from _jobs(spec, [(p, s) for p, s in arguments if "." not in p], declared.effect if declared else None)
     yield from _undefined(spec, [("", spec.schema), *((f"{path}.", schema) for path, schema in arguments)])
@@ -73,9 +74,8 @@ def _jobs(spec: ToolSpec, arguments: list[tuple[str, dict[str, Any]]], effect: E
             listed = f": {', '.join(jobs)}" if jobs else ""
             yield Advice("many-jobs", spec.name, f"The argument {name} chooses between several jobs{listed}.")
     name = _words(spec.name)
-    if (pattern("reads").search(offered) and pattern("writes").search(offered)) or pattern("reads_and_writes").search(
-        f"{name}. {spec.description[:200].lower()}"
-    ):
+    offers_both = pattern("reads").search(offered) and pattern("writes").search(offered)
+    if offers_both or pattern("reads_and_writes").search(f"{name}. {spec.description[:200].lower()}"):
         yield Advice("reads-and-writes", spec.name, "It both reads and writes.")
     elif effect in ("read", "pure") and pattern("writes").match(name) and not name.startswith("add"):
         yield Advice("reads-and-writes", spec.name, f"Its effect is {effect}, and its name says that it writes.")

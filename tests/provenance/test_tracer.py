@@ -127,8 +127,10 @@ def test_a_date_in_the_conversation_wins():
     assert statuses(talk, {"a": "2020-02-29", "b": "2026-03-03"}, today=date(2026, 3, 2)) == ["stated", "guessed"]
 
 
-def test_with_no_date_to_count_from_tomorrow_is_unchecked():
-    assert statuses("tomorrow", {"date": "2026-03-03"}) == ["unchecked"]
+def test_with_no_date_to_count_from_the_model_made_today_up():
+    (day,) = leaves("tomorrow", {"date": "2026-03-03"})
+    assert (day.status, day.reason) == ("guessed", "invented-today")
+    assert statuses("tomorrow", {"date": "03-03"}) == ["unchecked"]
 
 
 def test_an_alias_supports_its_value_only():

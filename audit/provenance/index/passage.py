@@ -120,7 +120,8 @@ class Passage:
     def within_dates(self) -> set[int]:
         """The positions in a date of the calendar: the 18 of 18 日 is no count of days."""
         spans = [*self.by_date.get("day", ()), *self.by_date.get("day of month", ())]
-        return {place for start, end in spans for place in range(start, end)}
+        worded = [(start, end) for start, end in spans if not self.text[start:end].replace(".", "").isdigit()]
+        return {place for start, end in worded for place in range(start, end)}
 
     @cached_property
     def within_times(self) -> set[int]:

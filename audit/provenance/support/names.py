@@ -48,7 +48,8 @@ def reworded(value: Value) -> Support | None:
     if value.is_an_address:  # the model may add the province and the city
         return by_terms(value, pattern("regions").sub("", value.raw), 1.0)
     is_exact = any(map(value.slot.is_named, ("handle", "person", "path")))
-    if value.slot.is_named("handle") and " " not in value.raw and value.raw.isascii():
+    is_one_word = value.raw.isascii() and " " not in value.raw
+    if is_one_word and (value.slot.is_named("handle") or (is_exact and value.raw.isalpha())):
         return None
     return (
         left_out(value, value.raw)

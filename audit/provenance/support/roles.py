@@ -133,13 +133,15 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     slot = value.slot
     declared = declared_units(slot)
     text = source.passage.text
-    is_an_amount = bool(declared) or slot.has("money") or slot.is_named("count")
+    is_an_amount = bool(declared) or slot.has("money") or slot.has("count")
+    if is_an_amount and quantity.start in source.passage.within_dates and not slot.has("calendar"):
+        return False
     if is_only_a_limit(value, source, quantity) or (is_an_amount and _is_a_position(text, quantity)):
         return False
     if _is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False
     if quantity.form == "article":  # "a ticket", "a pinch"
-        return slot.has("count") or any(not unit.units for unit in value.group.units)
+        return _may_count_it(slot, text, quantity) or any(not unit.units for unit in value.group.units)
     if quantity.form == "calendar":
         return slot.has("calendar") and not declared
     if quantity.form == "code":
@@ -149,13 +151,23 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     return not _measures_something_else(slot, source, quantity)
 
 
+def _may_count_it(slot: Slot, text: str, article: Quantity) -> bool:
+    """`a seat` is one of something, but not one bag."""
+    if not slot.has("count"):
+        return False
+    counts_anything = not name_terms(slot) or slot.is_named("count")
+    return counts_anything or counts_the_same_thing(slot, text, article)
+
+
 def _is_a_position(text: str, quantity: Quantity) -> bool:
     """`the first option`, 第二个, a list's `3.`, `gate 4`."""
     start, end = quantity.start, quantity.end
     if _ORDINAL.match(text, start) or _ORDINAL_BEFORE.search(text, max(start - 8, 0), start):
         return True
     mark = _LIST_MARK.search(text, max(start - 9, 0), end + 2)
-    return bool(mark and mark.end() == end + 1) or bool(lexicon("numerals", "serials").at(text, end))
+    if mark and mark.end() == end + 1:
+        return True
+    return text[start:end].isdigit() and bool(lexicon("numerals", "serials").at(text, end))  # 302室, but not 两室
 
 
 def _is_a_share(text: str, quantity: Quantity) -> bool:
