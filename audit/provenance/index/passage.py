@@ -22,6 +22,8 @@ from audit.language.words import Words, stems_of
 T = TypeVar("T")
 Filed = dict[Hashable, list[T]]
 
+_LONGEST_SCANNED = 4000  # characters
+
 
 def number_key(value: SupportsFloat) -> Hashable:
     """Equal for numbers that differ only by rounding in binary, such as 1/3 and 0.3333333333333333."""
@@ -49,6 +51,11 @@ class Passage:
 
     def quote(self, start: int, end: int) -> str:
         return self.original[slice(*self.original_span(start, end))]
+
+    def may_hold(self, stems: Sequence[str]) -> bool:
+        """A stem is the start of its word, so a short text need not be split into words to rule it out."""
+        known = self.text if len(self.text) <= _LONGEST_SCANNED else self.words.places
+        return all(map(known.__contains__, stems))
 
     @cached_property
     def words(self) -> Words:

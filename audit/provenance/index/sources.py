@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MOST_HITS = 64  # of one key on one shelf, newest message first; more could only repeat them
+_UNINDEXED = 16  # sources
 _OPENING = 4  # messages in which a conversation sets out its task
 
 
@@ -81,27 +82,37 @@ class Shelf(Protocol):
 
 
 class SpeechShelf:
+    """The last few sources are simply gone through. Older ones are indexed, so that a look-up stays as cheap."""
+
     def __init__(self, *sources: Source) -> None:
         self.sources = list(sources)
         self._indexes: dict[Reading[Any], tuple[int, dict[Hashable, list[Source]]]] = {}
 
-    def with_words(self, stems: tuple[str, ...]) -> Sequence[Source]:
-        sample = stems[:3] + stems[-3:]  # a few of the words are enough to pick out a short list
-        return newest(min((self._filed(BY_WORD).get(word, ()) for word in sample), key=len))
+    def with_words(self, stems: tuple[str, ...]) -> Iterator[Source]:
+        for source in self.latest(_UNINDEXED):
+            if source.passage.may_hold(stems):
+                yield source
+        if len(self.sources) > _UNINDEXED:
+            sample = stems[:3] + stems[-3:]  # a few of the words are enough to pick out a short list
+            index = self._older(BY_WORD)
+            yield from newest(min((index.get(word, ()) for word in sample), key=len))
 
-    def holding(self, reading: Reading[Any], key: Hashable) -> Sequence[Source]:
-        return newest(self._filed(reading).get(key, ()))
+    def holding(self, reading: Reading[Any], key: Hashable) -> Iterator[Source]:
+        for source in self.latest(_UNINDEXED):
+            if key in reading.of(source.passage):
+                yield source
+        if len(self.sources) > _UNINDEXED:
+            yield from newest(self._older(reading).get(key, ()))
 
     def latest(self, count: int) -> Iterable[Source]:
         return reversed(self.sources[-count:])
 
-    def _filed(self, reading: Reading[Any]) -> dict[Hashable, list[Source]]:
+    def _older(self, reading: Reading[Any]) -> dict[Hashable, list[Source]]:
         done, index = self._indexes.get(reading, (0, {}))
-        if done < len(self.sources):
-            for source in self.sources[done:]:
-                for key in reading.of(source.passage):
-                    index.setdefault(key, []).append(source)
-            self._indexes[reading] = len(self.sources), index
+        for source in self.sources[done:-_UNINDEXED]:
+            for key in reading.of(source.passage):
+                index.setdefault(key, []).append(source)
+        self._indexes[reading] = len(self.sources) - _UNINDEXED, index
         return index
 
 

@@ -12,11 +12,13 @@ from audit.language.terms import Term, terms_of
 from audit.language.text import Span
 from audit.provenance.index import Index
 from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.passage import Passage
 from audit.provenance.index.sources import Source
 from audit.provenance.support.dates import days_named
 
 _ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?![0-9])")
 _WORD = re.compile("[a-z]{3,}")
+_HAS_A_DATE = frozenset(f"month {month}" for month in range(1, 13))
 _MOST_RECORDS = 6
 _MOST_FIELDS = 120
 _MOST_OWN_FIELDS = 16
@@ -47,10 +49,17 @@ def names_in(fields: Iterable[Source]) -> frozenset[str]:
     return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and is_unspaced(name[0]))
 
 
-def dated_terms(statement: Statement, index: Index) -> dict[Term, Span]:
-    """Its terms, with each date in the form that a record's has: 昨天 and `May 20` describe one too."""
+def terms_used(wanted: frozenset[Term], statement: Statement, index: Index) -> dict[Term, Span]:
+    """Those of the terms that a statement has. 昨天 and `May 20` describe a record too."""
     passage = statement.source.passage
-    terms = {term: spans[-1] for term, spans in passage.terms.items()}
+    terms = {term: passage.terms[term][-1] for term in wanted & passage.terms.keys()}
+    if not _HAS_A_DATE.isdisjoint(wanted):
+        terms |= _terms_of_dates(passage, index)
+    return terms
+
+
+def _terms_of_dates(passage: Passage, index: Index) -> dict[Term, Span]:
+    terms: dict[Term, Span] = {}
     for day, span in days_named(passage, index.todays()):
         terms |= dict.fromkeys(_terms_of_day(*day), span)
     for today in index.todays()[:1]:

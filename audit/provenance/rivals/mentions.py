@@ -6,6 +6,7 @@ from itertools import product
 
 from audit.language.languages import pattern
 from audit.language.measure import Quantity
+from audit.language.phrases import LETTERS
 from audit.language.stance import changes_in, changes_something, clause_around
 from audit.language.terms import terms_of
 from audit.language.text import DIGITS
@@ -21,7 +22,8 @@ from audit.provenance.support.wording import occurrences
 from audit.provenance.value import Value
 
 _EXCHANGES = 4
-_CODE = re.compile(r"[a-z0-9](?:[-a-z0-9_.@]*[a-z0-9])?")
+_CODE = re.compile(r"(?<![a-z0-9])(?=[-a-z_.@]{0,64}[0-9])[a-z0-9](?:[-a-z0-9_.@]*[a-z0-9])?")
+_SHAPES = str.maketrans(dict.fromkeys(LETTERS, "a") | dict.fromkeys(DIGITS, "0"))
 _DIGITS = re.compile("[0-9]+")
 _MOST_MENTIONS = 64
 _CHANGE_REACH = 4  # characters between `change it` or 改 and the new value
@@ -39,7 +41,9 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
             if statement.standing == "heard" or (age and statement is not exchange.reply):
                 continue
             own, others = _mentions(value, statement)
-            taken = _taken(value, exchange)
+            if not own and not others:
+                continue
+            taken = _taken(value, exchange) if others else set()
             kept = standing(sorted([*own, *others], key=lambda each: each.start))
             rivals = [each for each in kept if each not in own and others[each] not in taken]
             if own:
@@ -138,22 +142,23 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     text = source.passage.text
     own = list(occurrences(value.raw, Search(statement.shelf))) if isinstance(value.raw, str) else []
     others: dict[Support, str] = {}
-    if statement.standing != "said" or DIGITS.isdisjoint(value.text):
+    if statement.standing != "said" or DIGITS.isdisjoint(value.text) or DIGITS.isdisjoint(text[:2000]):
         return own, others
     parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]
+    shapes = set(map(_shape, (value.text, *parts)))
     for found in list(_CODE.finditer(text, 0, 2000))[:_MOST_MENTIONS]:
         mention = Support(source, *found.span())
         if any(each.start <= mention.start and mention.end <= each.end for each in own):
             continue
         if found[0] in parts:
             own.append(mention)
-        elif _shape(found[0]) in map(_shape, (value.text, *parts)):
+        elif _shape(found[0]) in shapes:
             others[mention] = found[0]
     return own, others
 
 
 def _shape(code: str) -> str:
-    return re.sub("[a-z]", "a", re.sub("[0-9]", "0", code.lstrip("#")))
+    return code.lstrip("#").translate(_SHAPES)
 
 
 def _taken(value: Value, exchange: Exchange) -> set[str]:

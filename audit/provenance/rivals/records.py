@@ -13,7 +13,7 @@ from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Source, Support
-from audit.provenance.rivals.descriptions import dated_terms, described_terms, names_in, terms_of_value
+from audit.provenance.rivals.descriptions import described_terms, names_in, terms_of_value, terms_used
 from audit.provenance.rivals.latest import calls_since, standing
 from audit.provenance.support.identifiers import has_edges
 from audit.provenance.value import Value
@@ -129,7 +129,8 @@ def _preferred(
     if own in named.values():  # and taken back
         return (kept or list(named))[-1]
 
-    said = dated_terms(statement, value.index)
+    terms = own.terms.union(*(rival.terms for rival in rivals))
+    said = terms_used(terms, statement, value.index)
     text = statement.source.passage.text
     for name in own.names.union(*(rival.names for rival in rivals)):
         start = text.rfind(name)
@@ -188,7 +189,7 @@ def _is_unchosen(value: Value, own: Candidate, support: Support, sent: set[str],
         for statement in exchange.statements:
             if statement.standing == "heard":
                 continue
-            said = dated_terms(statement, value.index)
+            said = terms_used(own.terms, statement, value.index)
             if any((own.terms - rival.terms) & said.keys() for rival in siblings):
                 return False
     return value.slot.is_named("payment")
