@@ -1,7 +1,9 @@
 """Whether a speaker stands by the words in a span, turns them down, or goes on to correct them."""
 
 import re
+from collections.abc import Iterable
 
+from audit.language.languages import is_unspaced, pattern
 from audit.language.phrases import Lexicon
 from audit.language.text import Span, skip_spaces, skip_spaces_back
 from audit.language.vocabulary import cues, lexicon
@@ -39,7 +41,8 @@ def is_denied(text: str, start: int, end: int) -> bool:
 
 def is_dismissed(text: str, end: int) -> bool:
     """Whether what follows turns it down: 押金啊，那算了."""
-    return bool(_words("denials_after").at(text, skip_spaces(text, end)))
+    after = skip_spaces(text, end)
+    return bool(_words("denials_after").at(text, after) or pattern("dismissal").match(text, after))
 
 
 def is_negative(text: str, clause: Span) -> bool:
@@ -50,6 +53,18 @@ def is_negative(text: str, clause: Span) -> bool:
 def is_question(text: str, clause: Span) -> bool:
     start, end = clause
     return text.startswith("?", end) or text.endswith(cues("question_endings"), start, end)
+
+
+def may_speak_of(reply: str, words: Iterable[str]) -> bool:
+    """Whether a reply could be about them in other words: 长的 for 长款. Of Latin words, it always could."""
+    characters = {character for word in words for character in word if is_unspaced(character)}
+    telling = {character for character in characters if character not in _words("empty_characters")}
+    return not characters or not telling.isdisjoint(reply[:_LONGEST_REPLY])
+
+
+def picks_another(reply: str) -> bool:
+    """`the other one`, 那张, 说反了."""
+    return _words("another").occurs_in(reply[:_LONGEST_REPLY])
 
 
 def corrections_in(text: str) -> list[Span]:

@@ -63,6 +63,8 @@ def _choice(value: Value) -> str | None:
         return "no-preference"
     if value.slot.has("intent") or is_a_filter(value):
         return "interpretation"
+    if needs_translation(value) and value.slot.is_named("category") and value.index.calls:
+        return "interpretation"
     if needs_translation(value) and not glosses_of(value.text, value.slot.members, value.slot.description):
         is_linked = glossary.names_for(value.raw) and len(value.index.dialogue.exchanges) == 1
         return None if is_linked else "needs-translation"

@@ -14,6 +14,7 @@ _MONTH_AND_DAY = re.compile(
 )
 _DAY = re.compile(rf"(?<![0-9月])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
 _WEEKDAY = re.compile("(?:周|星期|礼拜)([一二三四五六日天1-7])")
+_MORE_WEEKDAYS = re.compile("(?:、?[二三四五六]){2,5}(?![十点个号])")
 
 _DAY_OF_MONTH = re.compile(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
 
@@ -84,6 +85,10 @@ def _days(text: str) -> Iterator[DateMention]:
         if text[start : found.start()] in ("来", "去", "前", "后"):
             shift, start = None, found.start()
         yield SpokenDate("weekday", weekday, shift), start, found.end()
+        if more := _MORE_WEEKDAYS.match(text, done):  # 周一三五
+            for place in range(*more.span()):
+                if text[place] != "、":
+                    yield SpokenDate("weekday", _number(text[place]) - 1, shift), place, place + 1
     for found in _DAY.finditer(text):
         month = text.rfind("月", max(found.start() - 2, 0), found.start())
         shift, start = shift_before(text, month) if month >= 0 else (None, found.start())

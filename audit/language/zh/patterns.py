@@ -29,6 +29,7 @@ PATTERNS = {
     "count_ending": "数",
     "vague_day": "当天|当日",
     "the_present": "现在的|当前的?|原来的",
+    "dismissal": "(?:先|就|也|暂时|这次)*(?:不|别|甭)(?!错|变|多).{1,2}了",
     "named_zone": "[^么的个段]时间|时区",
     "named_place": "[\u3400-\u9fff]{2}",
     "regions": "^(?:.{2,3}[省市](?=....))+",
@@ -39,7 +40,7 @@ PATTERNS = {
     "is_written_as": "用|填|传",
     "before_a_default": "默认值?(?:为|是|使用)?|缺省值?为?",
     "after_a_default": "默认",
-    "beside_the_point": "[，,;(]默认[^，,;)]*|^[^，,;(]*后(?=是否)",  # in the description of a switch
+    "beside_the_point": "[，,;(]默认[^，,;)]*|^[^，,;(]*后(?=是否)|否则.*",  # in the description of a switch
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (

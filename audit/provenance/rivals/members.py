@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from audit.language import glossary
 from audit.language.glosses import glosses_of
+from audit.language.stance import clause_around, may_speak_of, picks_another
 from audit.language.text import fold
 from audit.provenance.answers import Objection
 from audit.provenance.doubts import is_a_filter, needs_translation
-from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Search, Support
 from audit.provenance.rivals.latest import dealt_with, standing
 from audit.provenance.support.choices import LONGEST_MEMBER, telling_words, times_within
@@ -16,6 +17,7 @@ from audit.provenance.support.wording import occurrences, says_nothing, synonyms
 from audit.provenance.value import Value
 
 _EXCHANGES = 8
+_LONGEST_CHOICE = 6  # characters that follow a member in a clause that only chooses it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +33,13 @@ def other_member(value: Value, support: Support | None) -> Objection | None:
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         taken = in_this_call | dealt_with(value, exchange.reply.source.message)
         for statement in exchange.statements:
-            if statement.standing == "amended":
+            if statement.standing == "amended" and _may_be_what_changed(value, exchange):
                 return None
             mentions = _mentions(value, statement)
             kept = standing(list(mentions))
             if any(mentions[each] == value.raw for each in kept):
                 return None
-            rivals = [each for each in kept if fold(mentions[each]) not in taken]
+            rivals = [each for each in kept if fold(mentions[each]) not in taken and not _is_an_aside(each, exchange)]
             if value.raw in mentions.values():  # and taken back
                 return Objection("contradicted", (rivals or list(mentions))[-1])
             if rivals and _settles_it(value, statement, support, {mentions[each] for each in rivals}):
@@ -58,13 +60,38 @@ def _can_have_a_rival(value: Value, support: Support | None) -> bool:
     return True
 
 
+def _is_an_aside(mention: Support, exchange: Exchange) -> bool:
+    """Of what was proposed, the user's mention may be the reason against it: "I have a meeting that morning"."""
+    if exchange.offer is None or mention.source is not exchange.reply.source or exchange.offer.standing == "heard":
+        return False
+    words = mention.source.passage.text[mention.start : mention.end]
+    clause = clause_around(mention.source.passage.text, mention.start, mention.end)
+    return words in exchange.offer.source.passage.text and clause[1] - mention.end > _LONGEST_CHOICE
+
+
+def _may_be_what_changed(value: Value, exchange: Exchange) -> bool:
+    slot = value.slot
+    names = [name for member in slot.members for name in _names_of(value, member)]
+    reply = exchange.reply.source.passage
+    is_a_time = any(times_within(member, exchange.reply.source) for member in slot.members)
+    return is_a_time or not _can_be_recognised(value) or may_speak_of(reply.text, names) or picks_another(reply.text)
+
+
+def _names_of(value: Value, member: str) -> list[str]:
+    glosses = glosses_of(fold(member), value.slot.members, value.slot.description)
+    parts = [part for gloss in glosses for part in telling_parts(value, gloss)]
+    return [member, *synonyms_of(member), *glosses, *parts, *value.hint.aliases.get(member, ())]
+
+
 def _settles_it(value: Value, statement: Statement, support: Support | None, rivals: set[str]) -> bool:
-    if statement.standing == "heard" or (statement.standing == "agreed" and len(rivals) > 1):
+    if isinstance(value.path[-1], int):
+        return False  # a list can hold both
+    if statement.standing == "heard" or (statement.standing in ("agreed", "amended") and len(rivals) > 1):
         return False
     if support is not None and support.source.role == "user":
         return support.source.message < statement.source.message and value.call.writes
     # A tool that only reads may go on to the other options.
-    return value.call.writes or (statement.standing != "agreed" and not value.call.alongside)
+    return value.call.writes or (statement.standing in ("said", "picked") and not value.call.alongside)
 
 
 def _mentions(value: Value, statement: Statement) -> dict[Support, str]:
@@ -82,11 +109,10 @@ def _mentions(value: Value, statement: Statement) -> dict[Support, str]:
 
 
 def _mentions_of(value: Value, member: str, statement: Statement) -> dict[Support, _Mention]:
-    slot = value.slot
     search = Search(statement.shelf)
-    glosses = glosses_of(fold(member), slot.members, slot.description)
-    wholes = [member, *synonyms_of(member), *glosses, *value.hint.aliases.get(member, ())]
-    wholes += [part for gloss in glosses for part in telling_parts(value, gloss)]
+    wholes = _names_of(value, member)
+    if member != value.raw:  # one character turns up in too many words
+        wholes = [name for name in wholes if len(name) > 1 or name == member]
     found: dict[Support, _Mention] = {}
     for phrases, is_whole in ((_single_words(value, member), False), (wholes, True)):
         for phrase in phrases:
@@ -103,7 +129,8 @@ def _single_words(value: Value, member: str) -> list[str]:
 
 
 def _can_be_recognised(value: Value) -> bool:
-    if not needs_translation(value):
+    slot = value.slot
+    if not needs_translation(value) or glosses_of(value.text, slot.members, slot.description):
         return True
     words = telling_words(value.raw, value.slot.members, value.slot.name)
     return bool(words) and all(map(glossary.names_for, words))

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import product
 
+from audit.language.clock import DAY
 from audit.language.languages import pattern
 from audit.language.measure import Quantity
 from audit.language.phrases import LETTERS
@@ -18,6 +19,7 @@ from audit.provenance.rivals.latest import dealt_with, standing
 from audit.provenance.support import numbers, roles
 from audit.provenance.support.dates import as_date, days_named
 from audit.provenance.support.moments import moments_in
+from audit.provenance.support.times import clock
 from audit.provenance.support.wording import occurrences
 from audit.provenance.value import Value
 
@@ -75,7 +77,8 @@ def _taken_back(
 def _mentions(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
     """The statement's mentions of the value, and its mentions of others that could stand in its place."""
     if moments_in(value.text) and value.number is None:
-        return _days(value, statement)
+        has_a_day = any(moment.days for moment in moments_in(value.text))
+        return _days(value, statement) if has_a_day else _times(value, statement)
     if value.number is not None and not value.is_a_key:
         return _amounts(value, statement)
     return _codes(value, statement)
@@ -93,6 +96,17 @@ def _days(value: Value, statement: Statement) -> tuple[list[Support], dict[Suppo
             elif not pattern("vague_day").fullmatch(statement.source.passage.text, *span):
                 others[mention] = "{:02}-{:02}".format(*day)
     return own, {each: text for each, text in others.items() if each not in own}
+
+
+def _times(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    wanted = {moment.minute for moment in moments_in(value.text)}
+    readings: dict[Support, list[int]] = {}
+    for minute, spans in statement.source.passage.by_time.items():
+        if isinstance(minute, int):
+            for span in spans:
+                readings.setdefault(Support(statement.source, *span), []).append(minute)
+    own = [mention for mention, minutes in readings.items() if wanted & set(minutes)]
+    return own, {mention: clock(max(minutes)) for mention, minutes in readings.items() if mention not in own}
 
 
 def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
@@ -123,6 +137,8 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
     units = numbers.units_of(value)
     if quantity.form != "plain":
         return False
+    if value.slot.has("percentage"):
+        return roles.is_a_share(source.passage.text, quantity)
     if not roles.is_in_role(value, source, quantity):
         return any(given.converts_to(unit) for given, unit in product(quantity.units, units))
     if units:
@@ -166,6 +182,8 @@ def _taken(value: Value, exchange: Exchange) -> set[str]:
     texts = dealt_with(value, exchange.reply.source.message) | {other.text for other in value.call.others(value)}
     days = [as_date(said) for text in texts for moment in moments_in(text) for said in moment.days]
     parts = [part for text in texts for part in _DIGITS.findall(text) if len(part) >= 3]
+    minutes = [moment.minute for text in texts for moment in moments_in(text) if moment.minute is not None]
+    parts += [clock(minute % DAY) for each in minutes for minute in (each, each + DAY // 2)]
     return {text.lstrip("#") for text in texts} | {f"{day:%m-%d}" for day in days if day} | set(parts)
 
 
@@ -178,12 +196,12 @@ def _displaces(
         return statement.standing != "said" and value.call.writes and not _is_excusable(value)
     if statement.standing == "said":
         return changes_something(text) and _was_on_the_table(value, support, exchange) and not _has_fellows(value)
-    is_worked_out = support.working and support.source.role != "system"
+    is_worked_out = support.working and support.source.role != "system" and value.number is not None
     if not value.call.writes or is_worked_out or _is_on_a_named_record(value):
         return False
     if value.number is not None and not value.is_a_key and not _is_about_the_same_thing(value, rival):
         return False
-    if support.source.role not in ("user", "assistant"):
+    if support.source.role not in ("user", "assistant") or moments_in(value.text):
         return True
     if _is_labelled(value, rival) or value.slot.has("count"):
         return _is_alike(value, written)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.language.stance import corrections_in, is_denied
+from audit.language import glossary
+from audit.language.stance import is_denied, may_speak_of, picks_another
 from audit.language.terms import Term
 from audit.language.text import Span
-from audit.language.vocabulary import lexicon
 from audit.language.words import stems_of
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
@@ -60,7 +60,7 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]
         for statement in _binding(value, own, exchange):
-            if statement.standing == "amended" and not _still_holds(exchange, statement, open_rivals):
+            if statement.standing == "amended" and not _still_holds(exchange, own, open_rivals):
                 return None
             preference = _preferred(value, own, open_rivals, explained, statement)
             if preference is own:
@@ -110,12 +110,16 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
     return exchange.statements
 
 
-def _still_holds(exchange: Exchange, offer: Statement, rivals: list[Candidate]) -> bool:
-    """A change to some detail leaves a record that the proposal named by its id."""
-    reply = exchange.reply.source.passage.text[:500]
-    if corrections_in(reply) or lexicon("stance", "another").occurs_in(reply):
+def _still_holds(exchange: Exchange, own: Candidate, rivals: list[Candidate]) -> bool:
+    """Whether a reply that changes a proposal leaves its record as it was."""
+    reply = exchange.reply.source.passage.text
+    if exchange.offer is None or picks_another(reply):
         return False
-    return any(rival.named_in(offer) for rival in rivals)
+    if any(rival.named_in(exchange.offer) for rival in rivals):
+        return True
+    shared = own.names.intersection(*(rival.names for rival in rivals))
+    names = [other for name in own.names - shared for other in (name, *glossary.names_for(name))]
+    return not may_speak_of(reply, [*names, *(own.terms - frozenset().union(*(each.terms for each in rivals)))])
 
 
 def _preferred(
@@ -147,11 +151,19 @@ def _preferred(
         is_described |= bool(for_own)
         if _outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
             best = weight, mentions[0] if mentions else _around(statement, [said[term] for term in for_rival])
+    if statement.standing in ("heard", "amended") and _lists_several(own, rivals, said):
+        return own
     if best and statement.standing != "heard":
         return best[1]
     if best and not is_described:
         return best[1] if statement.source.message > max(each.message for each in own.fields) else None
     return own if is_described else None
+
+
+def _lists_several(own: Candidate, rivals: list[Candidate], said: dict[Term, Span]) -> bool:
+    """Whether it names something of the value's own, which makes it a list to choose from and no choice."""
+    of_all = own.names.intersection(*(rival.names for rival in rivals))
+    return not (own.names - of_all).isdisjoint(said)
 
 
 def _not_turned_down(said: dict[Term, Span], text: str) -> dict[Term, Span]:
@@ -160,7 +172,7 @@ def _not_turned_down(said: dict[Term, Span], text: str) -> dict[Term, Span]:
 
 
 def _outweighs(for_rival: int, for_own: int, statement: Statement) -> bool:
-    if statement.standing == "said":
+    if statement.standing not in ("agreed", "picked"):
         return for_own == 0 and for_rival >= 2
     return for_rival >= 2 and for_rival > 2 * for_own
 

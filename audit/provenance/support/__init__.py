@@ -15,6 +15,7 @@ from audit.provenance.support import (
     paths,
     placeholders,
     prose,
+    reckoning,
     switches,
     units,
     wording,
@@ -39,11 +40,12 @@ MATCHERS: dict[str, dict[str, Matcher]] = {
         "synonym": numbers.described,
         "calculated": arithmetic.calculated,
         "shown-working": working.shown,
+        "reckoned": reckoning.reckoned,
     },
     "choice": _TAUGHT | {"member": choices.member},
     "moment": _TAUGHT | {"date-time": moments.moment, "words": wording.own_words},
     "path": _TEXT | {"exact": paths.whole, "assembled": paths.assembled},
-    "prose": _TEXT | {"words": wording.own_words, "literals": prose.literals},
+    "prose": _TEXT | {"words": wording.own_words, "literals": prose.literals, "near-miss": prose.mistyped},
     "identifier": _TEXT
     | {
         "exact": identifiers.exact,

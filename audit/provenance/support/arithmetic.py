@@ -188,9 +188,9 @@ def _of_things(value: Value, operands: Operands, units: tuple[Unit, ...]) -> Ite
             continue
         measured = [each for each in message if _size_in(units, each) is not None]
         counts = [each for each in message if each.is_count and not each.quantity.unit]
-        if units:
+        if units and (source.role != "tool" or value.slot.has("total") or units[0].kind != "time"):
             yield from _totals(measured, [_size_in(units, each) or 0 for each in measured])
-        elif is_counted:
+        elif is_counted and not units:
             for listed in _lists(counts):
                 yield from _totals(listed)
         is_each = lexicon("arithmetic", "each").occurs_in(source.passage.text[:2000]) or _are_one_phrase(

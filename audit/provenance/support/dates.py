@@ -40,7 +40,7 @@ def day(value: Value, said: SpokenDate) -> Answer:
     if not supports or supports[0].source.role != "user":
         supports += filter(None, (_support(value, each, todays, has_year=bool(said.within)) for each in meant))
     if not supports:
-        supports += filter(None, (_after_a_stay(value, each, todays) for each in meant))
+        supports += filter(None, (_after_a_stay(value, each, todays) or _in_that_week(value, each) for each in meant))
     is_placed = bool(todays) or not said.within or _knows_the_year(value, said.within)
     if supports:
         support = min(supports, key=lambda support: support.source.role != "user")
@@ -200,6 +200,19 @@ def _after_a_stay(value: Value, day: date, todays: list[date]) -> Support | None
                 start = day - timedelta(shift)
                 if shift and start not in todays and _support(value, start, todays):
                     return Support(source, *span, f"{start} {'+-'[shift < 0]} {abs(shift)} days = {day}")
+    return None
+
+
+def _in_that_week(value: Value, day: date) -> Support | None:
+    """`Make it Thursday`, of a date in some later week."""
+    for exchange in value.index.dialogue.recent(1):
+        reply = exchange.reply.source
+        spans = reply.passage.by_date.get(SpokenDate("weekday", day.weekday()))
+        if spans and exchange.offer:
+            week = [day + timedelta(shift - day.weekday()) for shift in range(7)]
+            proposed = {named for named, _ in days_named(exchange.offer.source.passage, [])}
+            if any((each.month, each.day) in proposed for each in week):
+                return Support(reply, *spans[0], f"{day}, in the week that was proposed")
     return None
 
 

@@ -157,6 +157,8 @@ def _is_cued(text: str, word: UnitWord) -> bool:
         return bool(lexicon("arguments", "unit_cue_endings").at(text, skip_spaces(text, word.end)))
     if cue or (word.start == 0 and not word.is_short):  # "Seconds from the start"
         return True
+    if word.end == len(text) and text.endswith("，", 0, word.start):  # 搜索半径，公里
+        return True
     is_in_first_clause = clause_around(text, word.start, word.end)[0] == 0
     return is_in_first_clause and word.units[0].kind == "time" and bool(pattern("count_ending").match(text, word.end))
 

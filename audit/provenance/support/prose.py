@@ -8,7 +8,7 @@ from audit.language.words import words_of
 from audit.provenance.answers import Answer, Objection
 from audit.provenance.index.passage import BY_VALUE
 from audit.provenance.index.sources import Support
-from audit.provenance.support.identifiers import written
+from audit.provenance.support.identifiers import near_miss, written
 from audit.provenance.support.wording import said
 from audit.provenance.value import Value
 
@@ -26,6 +26,7 @@ _PROCESS = re.compile(r"\bkill (?:-\w+ )?([0-9]{2,})")
 _YEAR = re.compile(r"(?<![\w.-])20[0-9]{2}(?![\w.-])", re.ASCII)
 _QUOTED = re.compile(r""""([^"\n]{6,400})"|“([^”\n]{4,400})”|「([^」\n]{4,400})」""")
 _LONGEST = 1000  # characters; in a longer text, such as a program, a literal is as likely an example
+_LONGEST_NAME = 12
 _MOST_LITERALS = 16
 
 
@@ -36,6 +37,12 @@ def literals(value: Value) -> Answer:
         if not _is_given(value, literal):
             return Objection("invented-literal")
     return _stale_year(value) or _misquoted(value)
+
+
+def mistyped(value: Value) -> Answer:
+    """A search for a name that is one character off the one that was given."""
+    is_a_name = value.slot.is_named("search") and len(value.text) <= _LONGEST_NAME and not value.text.isascii()
+    return near_miss(value) if is_a_name else None
 
 
 def _is_a_command(value: Value) -> bool:

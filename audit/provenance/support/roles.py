@@ -138,7 +138,7 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
         return False
     if is_only_a_limit(value, source, quantity) or (is_an_amount and _is_a_position(text, quantity)):
         return False
-    if _is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
+    if is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False
     if quantity.form == "article":  # "a ticket", "a pinch"
         return _may_count_it(slot, text, quantity) or any(not unit.units for unit in value.group.units)
@@ -170,9 +170,10 @@ def _is_a_position(text: str, quantity: Quantity) -> bool:
     return text[start:end].isdigit() and bool(lexicon("numerals", "serials").at(text, end))  # 302室, but not 两室
 
 
-def _is_a_share(text: str, quantity: Quantity) -> bool:
+def is_a_share(text: str, quantity: Quantity) -> bool:
     """The 15 of 15%, and the 30 of 三成."""
-    return bool(lexicon("numerals", "share_endings").before(text, quantity.end))
+    is_spelt_out = lexicon("numerals", "share_openings").at(text, quantity.start)
+    return bool(is_spelt_out or lexicon("numerals", "share_endings").before(text, quantity.end))
 
 
 def _may_be_in(declared: tuple[Unit, ...], quantity: Quantity) -> bool:

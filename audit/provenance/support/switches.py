@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from audit.language import glossary
 from audit.language.languages import language_of, pattern
-from audit.language.stance import clause_around, is_dismissed, is_negative, is_question
+from audit.language.stance import clause_around, is_dismissed, is_negative, is_question, may_speak_of
 from audit.language.terms import Term, terms_in, terms_of
 from audit.language.text import Span, fold, split_name
 from audit.language.vocabulary import lexicon
@@ -17,6 +17,7 @@ from audit.provenance.value import Value
 
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
+_RECENT_TURNS = 3
 _LONGEST_DESCRIPTION = 200
 
 
@@ -32,7 +33,7 @@ def position_of(value: Value) -> bool | None:
 
 def switch(value: Value) -> Answer:
     topic = _topic(value.slot, value.call.name, _said_of_the_rest(value))
-    is_on = position_of(value) != value.slot.is_named("negative")
+    is_on = position_of(value) != value.slot.has("negative")
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         for words, wanted in _wishes(exchange, topic):
             if wanted is None:
@@ -43,7 +44,7 @@ def switch(value: Value) -> Answer:
             return Objection("contradicted", words) if is_clear else None
     if support := _named_by_a_failure(value, topic):
         return support
-    return Objection("unasked") if is_on and _needs_the_users_word(value, topic) else None
+    return Objection("unasked") if position_of(value) and _needs_the_users_word(value, topic) else None
 
 
 def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Support, bool | None]]:
@@ -58,6 +59,7 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Suppor
         is_wanted = not is_negative(text, span) and not is_dismissed(text, span[1] + 1)
         if statement.standing == "said":
             is_open = is_asked and not pattern("polite_request").search(text, 0, span[1])
+            is_open = is_open or lexicon("stance", "indifference").occurs_in(text[slice(*span)])
             yield words, None if is_open else is_wanted
         elif statement.standing in ("agreed", "picked"):
             is_another_option = exchange.pick and statement is not exchange.pick and not is_asked
@@ -113,6 +115,10 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     spoken = {language_of(term) for term in topic}
     if value.index.languages.isdisjoint(spoken):
         return False  # the user may have asked in words that the schema does not link to it
+    described = [term for term in topic if language_of(term) != "en"]
+    turns = value.index.user_wording.latest(_RECENT_TURNS)
+    if described and any(may_speak_of(turn.passage.text, described) for turn in turns):
+        return False
     is_off_unless_sent = not slot.is_required and not {"true", "yes"} & set(slot.defaults)
     return slot.has("consequential") or is_off_unless_sent
 

@@ -6,7 +6,6 @@ import operator
 import re
 from collections.abc import Callable
 
-from audit.provenance.answers import Doubt
 from audit.provenance.index.passage import BY_VALUE, number_key
 from audit.provenance.index.sources import Source, Support
 from audit.provenance.value import Value
@@ -22,7 +21,7 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
 }
 
 
-def shown(value: Value) -> Support | Doubt | None:
+def shown(value: Value) -> Support | None:
     if value.number is None or value.hint.from_user or not value.slot.has("money"):
         return None
     offers = [exchange.offer for exchange in value.index.dialogue.recent(_EXCHANGES) if exchange.offer]
@@ -35,8 +34,6 @@ def shown(value: Value) -> Support | Doubt | None:
         if len(results) > 1 and math.isclose(total, value.number):
             working = " + ".join(f"{result:g}" for result, _ in results)
             return results[0][1]._replace(working=f"{working} = {total:g}")
-        if results and offer.standing == "amended":
-            return Doubt("recalculated")  # the user changed one of its terms
     return None
 
 
