@@ -67,6 +67,8 @@ def leaves_open(reply: str) -> bool:
 def _goes_ahead(reply: str) -> bool:
     """`The door number is 1401, the rest is fine.`"""
     text = fold(reply[:_LONGEST_REPLY])
+    if pattern("closing_order").search(text):
+        return True
     for start, end, _ in lexicon("stance", "go_aheads").find_all(text):
         clause = clause_around(text, start, end)
         if not is_question(text, clause) and not is_negative(text, (clause[0], start)):

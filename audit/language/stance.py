@@ -25,12 +25,20 @@ def clause_around(text: str, start: int, end: int) -> Span:
 
 def is_denied(text: str, start: int, end: int) -> bool:
     """`not the blue one`, 别退支付宝, 保价不用了."""
-    if is_dismissed(text, end):
-        return True
+    return is_dismissed(text, end) or _follows_a_denial(text, start, "denials")
+
+
+def is_kept(text: str, start: int, end: int) -> bool:
+    """`keep the blue one`, 短的留着, and `not that order`: what a removal is to leave alone."""
+    is_kept_after = _words("keeps_after").at(text, skip_spaces(text, end))
+    return bool(is_kept_after) or _follows_a_denial(text, start, "keeps")
+
+
+def _follows_a_denial(text: str, start: int, entry: str) -> bool:
     position = start
     for _ in range(_MOST_FILLERS + 1):
         position = skip_spaces_back(text, position)
-        if denial := _words("denials").before(text, position):
+        if denial := _words(entry).before(text, position):
             return not _is_no_denial(text, position - len(denial), position)
         filler = _words("fillers").before(text, position)
         if not filler:

@@ -12,6 +12,8 @@ from audit.provenance.rivals import RIVALS
 from audit.provenance.support import MATCHERS
 from audit.provenance.value import Value
 
+_OPEN_EXCHANGES = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -64,10 +66,12 @@ def _without_support(value: Value, kind: Kind, rule: str, answer: Answer) -> Ver
 
 
 def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
-    """Whether the assistant has just proposed it, and the user's answer was neither a yes nor a no that we can read."""
-    exchange = next(value.index.dialogue.recent(1), None)
-    proposal = exchange.unsettled_proposal if exchange else None
-    if proposal is None or value.slot.has("money"):  # money needs a clear yes
+    """Whether the assistant proposed it, and the user's answer was neither a yes nor a no that we can read."""
+    if value.slot.has("money"):  # money needs a clear yes
         return False
-    _, answer = _look_for_support(replace(value, sources=Search(SpeechShelf(proposal))), kind)
-    return isinstance(answer, Support) and answer.source is proposal and not answer.working
+    proposals = [exchange.unsettled_proposal for exchange in value.index.dialogue.recent(_OPEN_EXCHANGES)]
+    shelf = SpeechShelf(*filter(None, proposals))
+    if not shelf.sources:
+        return False
+    _, answer = _look_for_support(replace(value, sources=Search(shelf)), kind)
+    return isinstance(answer, Support) and answer.source in shelf.sources and not answer.working

@@ -15,6 +15,7 @@ PATTERNS = {
     "one_of_something": "每",
     # Dialogue
     "imperative": r"就?([^\x00-\x7f])吧",
+    "closing_order": "(?:[，。,! ]|^)(?:那就|就|直接|你)?(?![算别不再等])[^\\x00-\\x7f，。]吧[。! ]*$",  # 交吧, 弄吧
     "or": "或者?",
     "asking_or": "还是",
     "date_label": "日期|时间",

@@ -111,12 +111,11 @@ def _mentions(value: Value, statement: Statement) -> dict[Support, str]:
 def _mentions_of(value: Value, member: str, statement: Statement) -> dict[Support, _Mention]:
     search = Search(statement.shelf)
     wholes = _names_of(value, member)
-    if member != value.raw:  # one character turns up in too many words
-        wholes = [name for name in wholes if len(name) > 1 or name == member]
     found: dict[Support, _Mention] = {}
     for phrases, is_whole in ((_single_words(value, member), False), (wholes, True)):
         for phrase in phrases:
-            found |= dict.fromkeys(occurrences(phrase, search), _Mention(member, is_whole))
+            if len(phrase) > 1 or member in (value.raw, phrase):  # one character turns up in too many words
+                found |= dict.fromkeys(occurrences(phrase, search), _Mention(member, is_whole))
     return found | dict.fromkeys(times_within(member, statement.source), _Mention(member, True))
 
 

@@ -50,12 +50,23 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
             rivals = [each for each in kept if each not in own and others[each] not in taken]
             if own:
                 return _taken_back(value, own, kept, rivals, exchange) if support else None
+            if support and rivals and not age and _overrides_a_record(value, support, statement):
+                return Objection("contradicted", rivals[-1])
             if support and support.source.message >= statement.source.message:
                 return None
             rivals = [each for each in rivals if _displaces(value, support, statement, exchange, each, others[each])]
             if rivals:
                 return Objection("contradicted", rivals[-1])
     return None
+
+
+def _overrides_a_record(value: Value, support: Support, statement: Statement) -> bool:
+    """A write repeats a measure or a time that a tool reported, and has no place for the user's own."""
+    if statement.standing != "said" or support.source.role != "tool" or support.working or not value.call.writes:
+        return False
+    if value.number is None:
+        return any(not moment.days for moment in moments_in(value.text))
+    return bool(numbers.units_of(value)) and not value.slot.has("money")
 
 
 def _taken_back(

@@ -1,50 +1,20 @@
 """The same key in other records: the wrong order, item or card."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 
 from audit.language import glossary
-from audit.language.stance import is_denied, may_speak_of, picks_another
-from audit.language.terms import Term
-from audit.language.text import Span
-from audit.language.words import stems_of
+from audit.language.stance import may_speak_of, picks_another
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.records import Record
-from audit.provenance.index.sources import Search, Source, Support
-from audit.provenance.rivals.descriptions import described_terms, names_in, terms_of_value, terms_used
-from audit.provenance.rivals.latest import calls_since, standing
-from audit.provenance.support.identifiers import has_edges
+from audit.provenance.index.sources import Source, Support
+from audit.provenance.rivals.candidates import Candidate, Contest
+from audit.provenance.rivals.descriptions import terms_used
+from audit.provenance.rivals.latest import calls_since
 from audit.provenance.value import Value
 
 _EXCHANGES = 6
 _MOST_RIVALS = 64
-_NAMED = 4  # what a record's id weighs, against one term of its description
-
-
-@dataclass(eq=False)
-class Candidate:
-    text: str
-    fields: list[Source]  # that hold it
-
-    @cached_property
-    def terms(self) -> frozenset[Term]:
-        return described_terms(self.fields)
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return names_in(self.fields)
-
-    def named_in(self, statement: Statement) -> list[Support]:
-        text = statement.source.passage.text
-        if len(self.text) < 3 or self.text.lstrip("#") not in text:
-            return []
-        found = Search(statement.shelf).find_words(stems_of(self.text))
-        return [each for each in found if has_edges(text, each.start, each.end)]
-
-    def is_inside(self, records: set[Record]) -> bool:
-        return any(each.field.record.is_inside(record) for each in self.fields if each.field for record in records)
 
 
 def other_record(value: Value, support: Support | None) -> Objection | None:
@@ -55,14 +25,14 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     if not rivals:
         return None
     sent = {other.text for other in value.call.others(value)}
-    explained = frozenset().union(*(rival.terms for rival in rivals if rival.text in sent), *map(terms_of_value, sent))
     for exchange in value.index.dialogue.recent(_EXCHANGES if value.call.writes else 1):
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]
+        contest = Contest(value, own, open_rivals, [rival for rival in rivals if rival.text in sent])
         for statement in _binding(value, own, exchange):
             if statement.standing == "amended" and not _still_holds(exchange, own, open_rivals):
                 return None
-            preference = _preferred(value, own, open_rivals, explained, statement)
+            preference = contest.preferred_by(statement)
             if preference is own:
                 return None
             if isinstance(preference, Support):
@@ -105,8 +75,10 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
     offer = exchange.offer
     if not value.call.writes:
         return [each for each in exchange.statements if each is not offer]
-    if offer and offer.standing == "agreed" and not exchange.pick and own.named_in(offer):
-        return [offer]  # a plain yes to a summary that names it
+    is_a_plain_yes = offer and offer.standing == "agreed" and not exchange.pick
+    if offer and is_a_plain_yes and not picks_another(exchange.reply.source.passage.text):
+        is_named = own.named_in(offer) or any(name in offer.source.passage.text for name in own.names)
+        return [offer, exchange.reply] if is_named else exchange.statements
     return exchange.statements
 
 
@@ -120,71 +92,6 @@ def _still_holds(exchange: Exchange, own: Candidate, rivals: list[Candidate]) ->
     shared = own.names.intersection(*(rival.names for rival in rivals))
     names = [other for name in own.names - shared for other in (name, *glossary.names_for(name))]
     return not may_speak_of(reply, [*names, *(own.terms - frozenset().union(*(each.terms for each in rivals)))])
-
-
-def _preferred(
-    value: Value, own: Candidate, rivals: list[Candidate], explained: frozenset[Term], statement: Statement
-) -> Candidate | Support | None:
-    """The value, the words for a rival, or None if the statement does not tell them apart."""
-    named = {mention: each for each in (own, *rivals) for mention in each.named_in(statement)}
-    kept = standing(sorted(named, key=lambda mention: mention.start))
-    if any(named[mention] is own for mention in kept):
-        return own
-    if own in named.values():  # and taken back
-        return (kept or list(named))[-1]
-
-    terms = own.terms.union(*(rival.terms for rival in rivals))
-    said = terms_used(terms, statement, value.index)
-    text = statement.source.passage.text
-    for name in own.names.union(*(rival.names for rival in rivals)):
-        start = text.rfind(name)
-        if start >= 0:
-            said[name] = start, start + len(name)
-    said = _not_turned_down(said, text)
-    best: tuple[int, Support] | None = None
-    is_described = False
-    for rival in rivals:
-        for_own = (own.terms | own.names) - rival.terms - rival.names - explained & said.keys()
-        for_rival = (rival.terms | rival.names) - own.terms - own.names - explained & said.keys()
-        mentions = [mention for mention in kept if named[mention] is rival]
-        weight = len(for_rival) + (_NAMED if mentions else 0)
-        is_described |= bool(for_own)
-        if _outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
-            best = weight, mentions[0] if mentions else _around(statement, [said[term] for term in for_rival])
-    if statement.standing in ("heard", "amended") and _lists_several(own, rivals, said):
-        return own
-    if best and statement.standing != "heard":
-        return best[1]
-    if best and not is_described:
-        return best[1] if statement.source.message > max(each.message for each in own.fields) else None
-    return own if is_described else None
-
-
-def _lists_several(own: Candidate, rivals: list[Candidate], said: dict[Term, Span]) -> bool:
-    """Whether it names something of the value's own, which makes it a list to choose from and no choice."""
-    of_all = own.names.intersection(*(rival.names for rival in rivals))
-    return not (own.names - of_all).isdisjoint(said)
-
-
-def _not_turned_down(said: dict[Term, Span], text: str) -> dict[Term, Span]:
-    denied = [span for span in said.values() if is_denied(text, *span)]
-    return {term: (start, end) for term, (start, end) in said.items() if not any(a <= start < b for a, b in denied)}
-
-
-def _outweighs(for_rival: int, for_own: int, statement: Statement) -> bool:
-    if statement.standing not in ("agreed", "picked"):
-        return for_own == 0 and for_rival >= 2
-    return for_rival >= 2 and for_rival > 2 * for_own
-
-
-def _around(statement: Statement, spans: list[tuple[int, int]]) -> Support:
-    """The longest run of the words that describe a rival."""
-    runs: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if runs and start <= runs[-1][1] + 1:
-            start = runs.pop()[0]
-        runs.append((start, end))
-    return Support(statement.source, *max(runs, key=lambda run: run[1] - run[0]))
 
 
 def _is_unchosen(value: Value, own: Candidate, support: Support, sent: set[str], rivals: list[Candidate]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from audit.language.clock import DAY
 from audit.language.languages import alternatives
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Objection
@@ -92,7 +93,9 @@ def _by_size(source: Value, target: Value) -> bool | None:
     starts, ends = moments_in(source.text), moments_in(target.text)
     if starts and ends and starts[0].days and ends[0].days:
         first, last = as_date(starts[0].days[0]), as_date(ends[0].days[0])
-        return first <= last if first and last else None
+        if first is None or last is None:
+            return None
+        return (first, starts[0].minute or 0) <= (last, DAY if ends[0].minute is None else ends[0].minute)
     if source.number is None or target.number is None or source.is_a_key:
         return None
     is_a_range = any(word in lexicon("arguments", "ranged") for word in _words_in(source.path))
@@ -171,6 +174,11 @@ def _stands_as(value: Value, direction: int) -> bool:
 
 def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]:
     """By any name that tells it from the other: a synonym, a step of its path, or a field of its record."""
+    for moment in moments_in(value.text)[:1]:
+        if not moment.days:
+            return [
+                Support(statement.source, *span) for span in statement.source.passage.by_time.get(moment.minute, ())
+            ]
     names = [str(value.raw), *synonyms_of(str(value.raw))]
     names += [name for name in _parts_of(value) if name not in _parts_of(other)]
     search = Search(statement.shelf)

@@ -3,15 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, product
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 from audit.language.stance import clause_around
 from audit.language.units import Unit
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Answer, Doubt
+from audit.provenance.index.passage import BY_VALUE, number_key
 from audit.provenance.index.sources import Support
-from audit.provenance.schema import name_words, trait_names
+from audit.provenance.schema import leaves_of, name_words, trait_names
 from audit.provenance.support.conversions import show
 from audit.provenance.support.numbers import units_of
 from audit.provenance.support.operands import Operand, Operands
@@ -246,17 +247,25 @@ def _lists(counts: list[Operand]) -> Iterator[list[Operand]]:
 
 
 def _changes(value: Value, operands: Operands) -> Iterator[Sum]:
-    """`two more`, 调低两度: what a tool reported under the argument's own name, moved by what the user just said."""
+    """`two more`, 调低两度: what this argument was, or is for another thing, moved by what the user has just said."""
     words = set(name_words(value.slot.name))
-    reported = [each for each in _fields(operands) if words & set(name_words(each.label))]
-    if not operands.spoken or len(reported) > 3:
-        return
-    request = operands.spoken[0].source
-    steps = [each for each in operands.spoken if each.source is request][:3]
-    for sign, mark, cue in ((1, "+", "more"), (-1, "-", "less")):
-        if lexicon("arithmetic", cue).occurs_in(request.passage.text[:500]):
-            for step, old in product(steps, reported):
-                yield Sum(old.number + sign * step.number, f"{show(old.number)} {mark} {show(step.number)}", step)
+    reported = [each.number for each in _fields(operands) if words & set(name_words(each.label))]
+    olds = reported if len(reported) <= 3 else []
+    olds += [other.number for other in _fellows(value) if other.number and other is not value]
+    olds += _sent_before(value)
+    for step in [each for each in operands.spoken if each.source.role == "user"][:_MOST_TERMS]:
+        request = step.source.passage.text[:500]
+        for sign, mark, cue in ((1, "+", "more"), (-1, "-", "less")):
+            if lexicon("arithmetic", cue).occurs_in(request):
+                for old in olds:
+                    yield Sum(old + sign * step.number, f"{show(old)} {mark} {show(step.number)}", step)
+
+
+def _sent_before(value: Value) -> list[float]:
+    """The numbers that the last few calls had for this argument, if somebody gave them."""
+    sent = [leaf for call in value.index.calls[-3:] for leaf in islice(leaves_of(call.arguments), 64)]
+    numbers = [raw for path, raw, _ in sent if path[-1:] == value.path[-1:] and type(raw) in (int, float)]
+    return [each for each in numbers if abs(each) < 1e15 and any(value.sources.find(BY_VALUE, number_key(each)))]
 
 
 def _rounded(number: float, operands: Operands) -> Iterator[Sum]:

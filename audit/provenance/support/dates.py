@@ -57,7 +57,7 @@ def days_named(passage: Passage, todays: list[date]) -> Iterator[tuple[tuple[int
     for said, spans in islice(passage.by_date.items(), _MOST_DATES):
         if not isinstance(said, SpokenDate):
             continue
-        days = [said.what] if isinstance(said.what, tuple) else []
+        days = [said.what] if isinstance(said.what, tuple) and is_real(said) else []
         if todays and todays[0].year in YEARS and isinstance(said.what, int):
             days = [(each.month, each.day) for each in _placed(said.form, said.what, said.within, todays[0])]
         for each in days:

@@ -119,7 +119,7 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     turns = value.index.user_wording.latest(_RECENT_TURNS)
     if described and any(may_speak_of(turn.passage.text, described) for turn in turns):
         return False
-    is_off_unless_sent = not slot.is_required and not {"true", "yes"} & set(slot.defaults)
+    is_off_unless_sent = isinstance(value.raw, bool) and not slot.is_required and "true" not in slot.defaults
     return slot.has("consequential") or is_off_unless_sent
 
 

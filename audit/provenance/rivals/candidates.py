@@ -1,0 +1,128 @@
+"""Which of several records a statement speaks of: by its id, by its name, or by what it holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from audit.language.stance import is_denied, is_kept
+from audit.language.terms import Term
+from audit.language.text import Span
+from audit.language.words import stems_of
+from audit.provenance.effects import does
+from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.records import Record
+from audit.provenance.index.sources import Search, Source, Support
+from audit.provenance.rivals.descriptions import described_terms, names_in, terms_of_value, terms_used
+from audit.provenance.rivals.latest import Denial, standing
+from audit.provenance.support.identifiers import has_edges
+from audit.provenance.value import Value
+
+_NAMED = 4  # what a record's id weighs, against one term of its description
+
+
+@dataclass(eq=False)
+class Candidate:
+    text: str
+    fields: list[Source]  # that hold it
+
+    @cached_property
+    def terms(self) -> frozenset[Term]:
+        return described_terms(self.fields)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.fields)
+
+    @cached_property
+    def marks(self) -> frozenset[Term]:
+        return self.terms | self.names
+
+    def named_in(self, statement: Statement) -> list[Support]:
+        text = statement.source.passage.text
+        if len(self.text) < 3 or self.text.lstrip("#") not in text:
+            return []
+        found = Search(statement.shelf).find_words(stems_of(self.text))
+        return [each for each in found if has_edges(text, each.start, each.end)]
+
+    def is_inside(self, records: set[Record]) -> bool:
+        return any(each.field.record.is_inside(record) for each in self.fields if each.field for record in records)
+
+
+@dataclass
+class Contest:
+    value: Value
+    own: Candidate
+    rivals: list[Candidate]
+    also_sent: list[Candidate]  # in the same call, which explains why a statement speaks of them
+
+    def preferred_by(self, statement: Statement) -> Candidate | Support | None:
+        """The value, the words for a rival, or None if the statement does not tell them apart."""
+        named = {mention: each for each in (self.own, *self.rivals) for mention in each.named_in(statement)}
+        kept = standing(sorted(named, key=lambda mention: mention.start), self._is_set_aside)
+        if any(named[mention] is self.own for mention in kept):
+            return self.own
+        if self.own in named.values():  # and taken back
+            return (kept or list(named))[-1]
+        return self._described_by(statement, {named[mention]: mention for mention in reversed(kept)})
+
+    def _described_by(self, statement: Statement, named: dict[Candidate, Support]) -> Candidate | Support | None:
+        said = self._marks_in(statement)
+        own = self.own.marks & said.keys()
+        explained = frozenset().union(*(each.marks for each in self.also_sent))
+        best: tuple[int, Support] | None = None
+        is_described = False
+        for rival in self.rivals:
+            for_own = own - rival.marks
+            for_rival = (rival.marks & said.keys()) - own - explained
+            weight = len(for_rival) + _NAMED * (rival in named)
+            is_described = is_described or bool(for_own)
+            if _outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
+                best = weight, named.get(rival) or _around(statement, [said[term] for term in for_rival])
+        is_a_list = is_described and statement.standing in ("heard", "amended")
+        if best is None or is_a_list:
+            return self.own if is_described else None
+        if statement.standing == "heard" and not self._may_be_a_recap(statement):
+            return None
+        return best[1]
+
+    def _may_be_a_recap(self, statement: Statement) -> bool:
+        """Words that came before the record was read, or that report an earlier write, do not choose against it."""
+        message = statement.source.message
+        is_informed = message > max(each.message for each in self.own.fields)
+        calls = [call for call in self.value.index.calls[-2:] if message - 3 <= call.message < message]
+        return is_informed and not any(does(call.name, "writes") for call in calls)
+
+    def _marks_in(self, statement: Statement) -> dict[Term, Span]:
+        """Without those that it turns down, and those that the call's other values account for."""
+        text = statement.source.passage.text
+        said = terms_used(self.own.terms.union(*(each.terms for each in self.rivals)), statement, self.value.index)
+        for name in self.own.names.union(*(each.names for each in self.rivals)):
+            start = text.rfind(name)
+            if start >= 0:
+                said[name] = start, start + len(name)
+        aside = {place for span in said.values() if self._is_set_aside(text, *span) for place in range(*span)}
+        return {term: span for term, span in said.items() if span[0] not in aside and term not in self._in_the_call}
+
+    @cached_property
+    def _is_set_aside(self) -> Denial:
+        """To a tool that cancels, "I don't want the lamp" chooses the lamp."""
+        return is_kept if does(self.value.call.name, "removes") else is_denied
+
+    @cached_property
+    def _in_the_call(self) -> frozenset[Term]:
+        return frozenset().union(*(terms_of_value(other.text) for other in self.value.call.others(self.value)))
+
+
+def _outweighs(for_rival: int, for_own: int, statement: Statement) -> bool:
+    if statement.standing in ("agreed", "picked"):
+        return for_rival >= 2 and for_rival > 2 * for_own
+    return for_rival >= 2 and for_own == 0
+
+
+def _around(statement: Statement, spans: list[Span]) -> Support:
+    """The longest run of the words that describe a rival."""
+    runs: list[Span] = []
+    for start, end in sorted(spans):
+        if runs and start <= runs[-1][1] + 1:
+            start, end = runs[-1][0], max(end, runs.pop()[1])
+        runs.append((start, end))
+    return Support(statement.source, *max(runs, key=lambda run: run[1] - run[0]))
