@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -16,6 +16,7 @@ from audit.read.exchanges import read_exchanges
 from audit.read.files import encode
 from audit.read.layouts import Exchange
 from audit.read.shapes import parsed
+from audit.record import leeway
 from audit.record.tape import opens_endless_stream
 
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
@@ -24,8 +25,9 @@ _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 class Player:
     """Any unused exchange may answer, since concurrent requests come in no fixed order."""
 
-    def __init__(self, exchanges: Sequence[Exchange], blur: Blur) -> None:
-        asked = [_comparable(exchange.method, exchange.uri, exchange.request) for exchange in exchanges]
+    def __init__(self, exchanges: Sequence[Exchange], blur: Blur, ignore: Collection[str] = ()) -> None:
+        self._ignore = ignore
+        asked = [_comparable(exchange.method, exchange.uri, exchange.request, ignore) for exchange in exchanges]
         self._unused: dict[int, tuple[dict[str, Any], Exchange]] = {}
         for number, (request, exchange) in enumerate(zip(asked, exchanges, strict=True), 1):
             # A failure that was retried is no turn, and playing it would make the agent wait.
@@ -37,6 +39,7 @@ class Player:
         self._lock = threading.Lock()
         self._originals: dict[str, str] = {}
         self.mismatch: str | None = None
+        self.leeway: leeway.Leeway | None = None  # the settings that would have avoided the mismatch
 
     @property
     def unused_turns(self) -> int:
@@ -46,7 +49,7 @@ class Player:
         """None for a stream that the recording refused to open."""
         is_endless = opens_endless_stream(request)
         scrub.remove_secrets({"interactions": [{"request": request, "response": {}}]})
-        today = _comparable(request["method"], request["uri"], layouts.body(request, Inflater()))
+        today = _comparable(request["method"], request["uri"], layouts.body(request, Inflater()), self._ignore)
         with self._lock:
             for number, (recorded, exchange) in self._unused.items():
                 originals: dict[str, str] = {}
@@ -59,17 +62,22 @@ class Player:
                     return _response(exchange.status, exchange.headers, body)
             if is_endless:
                 return None
-            self.mismatch = self.mismatch or self._difference(today)
+            if self.mismatch is None:
+                self.mismatch, self.leeway = self._difference(today)
         # An answer rather than an exception, which the SDK would take for a network fault and retry.
         return _response(400, {"content-type": "application/json"}, {"error": {"message": self.mismatch}})
 
-    def _difference(self, today: dict[str, Any]) -> str:
+    def _difference(self, today: dict[str, Any]) -> tuple[str, leeway.Leeway | None]:
+        """From a recorded request that a setting would make it match, or else from the next one."""
+        differences = []
         for number, (recorded, _) in self._unused.items():
             if recorded["path"] == today["path"]:
-                today, recorded = self._blur.align(today, recorded)
-                lines = "".join(part.en for part in describe(recorded["body"], today["body"]))
-                return f"Request {number} is not the recorded one.{lines}"
-        return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}"
+                new, old = self._blur.align(today["body"], recorded["body"])
+                lines = "".join(part.en for part in describe(old, new))
+                differences.append((f"Request {number} is not the recorded one.{lines}", leeway.needed(old, new)))
+        if differences:
+            return min(differences, key=lambda difference: difference[1] is None)
+        return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}", None
 
     def _learn(self, originals: dict[str, str]) -> None:
         for pseudonym, original in originals.items():
@@ -85,13 +93,14 @@ class Player:
         return [(*match.span(), self._originals[match[0]]) for match in re.finditer(pattern, text)]
 
 
-def _comparable(method: str, uri: str, body: Any) -> dict[str, Any]:
-    """A request without its host, which differs between machines, or a form's random boundary."""
+def _comparable(method: str, uri: str, body: Any, ignore: Collection[str]) -> dict[str, Any]:
+    """A request without its host, which differs between machines, its ignored fields, or a form's random boundary."""
     parts = urlsplit(scrub.public_uri(uri))
     path = parts.path
     if parts.query:
         path += f"?{parts.query}"
     data = servers.without_credentials(_comparable_body(body))
+    data = leeway.without(data, ignore)
     return {"method": method, "path": unquote(path), "body": rewrite.in_data(data, KeyFinder())}
 
 

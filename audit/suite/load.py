@@ -51,6 +51,7 @@ def load(path: Path) -> Suite:
         fail_on_guess=fail_on_guess,
         redact=redact,
         volatile=volatile,
+        ignore=tuple(data.get("ignore", ())),
         about=_about(data.get("about")),
     )
 

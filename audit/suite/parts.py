@@ -121,6 +121,7 @@ class Suite:
     fail_on_guess: bool | frozenset[str] = False  # for all, or for these tools and effects
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
+    ignore: tuple[str, ...] = ()  # the request fields that may differ in a playback
     about: Words | None = None  # a sentence for the top of reports
 
     def ad_hoc(self, name: str, prompt: str, gates: bool = True) -> Scenario:

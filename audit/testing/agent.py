@@ -89,6 +89,7 @@ def playback(
     suite: StrPath | None = None,
     redact: bool | Sequence[str] | None = None,
     volatile: Sequence[str] = (),
+    ignore: Sequence[str] = (),
 ) -> Iterator[AgentRun]:
     """Answer the block's HTTP requests from a cassette. Raises AuditFailure unless it sends what was recorded."""
     file = Path(path)
@@ -97,13 +98,15 @@ def playback(
     if not scenario:
         scenario = label.based_on if label.books is None else None
     loaded_suite, loaded_scenario = _load(suite, scenario)
-    ignored = compile_patterns([volatile] if isinstance(volatile, str) else volatile)
+    patterns = compile_patterns(_listed(volatile))
+    fields = _listed(ignore)
     if loaded_suite:
-        ignored += loaded_suite.volatile
+        patterns += loaded_suite.volatile
+        fields += loaded_suite.ignore
     redacted = None
     if label.redacted:
         redacted = _patterns(redact, loaded_suite) or ()
-    player = Player(exchanges, Blur(ignored, redacted))
+    player = Player(exchanges, Blur(patterns, redacted), fields)
     with tape.answering(player.answer, exchanges):
         try:
             yield run
@@ -111,10 +114,22 @@ def playback(
             if not player.mismatch:
                 raise
     if player.mismatch:
-        raise AuditFailure(f"{file}: {player.mismatch}\nIf the change is meant, record the cassette again.")
+        raise AuditFailure(f"{file}: {player.mismatch}\n{_advice(player)}")
     if unused := player.unused_turns:
         raise AuditFailure(f"{file}: the agent stopped early, leaving {unused} of the recorded turns unused.")
     run._grade(file, loaded_suite, loaded_scenario)
+
+
+def _listed(setting: Sequence[str]) -> tuple[str, ...]:
+    return (setting,) if isinstance(setting, str) else tuple(setting)
+
+
+def _advice(player: Player) -> str:
+    if player.leeway is None:
+        return "If the change is meant, record the cassette again."
+    lines = ["Nothing else differs. If this changes on every run, add at the top of audit.toml:"]
+    lines += [f"  {setting}" for setting in player.leeway.as_toml()]
+    return "\n".join([*lines, f"or pass {player.leeway.as_arguments()}"])
 
 
 def _read_cassette(file: Path) -> tuple[list[layouts.Exchange], Label]:

@@ -28,6 +28,7 @@ class AgentFixture:
         with ExitStack() as block:
             if self._records:
                 options.pop("volatile", None)
+                options.pop("ignore", None)
                 run = block.enter_context(recording(self._root / cassette, **options))
             else:
                 run = block.enter_context(playback(self._root / cassette, **options))

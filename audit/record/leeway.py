@@ -1,0 +1,124 @@
+"""What may differ between a request and its recording, and which settings would allow a given difference."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+Names = tuple[str, ...]  # the way to a field, without the positions in lists
+
+# In these, a field named `seed` is a tool's argument or the like, and a change to it matters.
+_CONVERSATION = {"messages", "input", "contents", "system", "tools", "functions", "response_format", "text"}
+_CHANGES_BY_ITSELF = re.compile(r"seed|user|nonce|timestamp|created(_at)?|prompt_cache_key|(.*[_-])?(uu)?id|.*[a-z]Id")
+
+_WEEKDAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]*day)?(?![a-z])|(?:星期|周)[一二三四五六日天]"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?/\d\d?/\d{4}|(?:\d{4} ?年 ?)?\d\d? ?月 ?\d\d? ?日"
+_DATE += rf"|{_MONTH} \d\d?,? \d{{4}}|\d\d? {_MONTH},? \d{{4}}"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?|\d\d?[时点]\d\d?分(?:\d\d?秒)?"
+_PIECE = f"(?:{_DATE}|{_TIME}|{_WEEKDAY})"
+_STAMP = re.compile(rf"{_PIECE}(?:[ T,，(（]{{0,2}}{_PIECE})*")
+# Each part of a stamp, with a pattern for what may stand there on another day.
+_STAMP_PARTS = {
+    r"\d+": r"\d+",
+    "[AP]M": "[AP]M",
+    "[A-Z][a-z]+": "[A-Z][a-z]+",
+    "(?<=[期周]).": ".",
+    "[.(]": None,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Leeway:
+    """Values for the settings of these names."""
+
+    ignore: tuple[str, ...] = ()
+    volatile: tuple[str, ...] = ()
+
+    def as_toml(self) -> list[str]:
+        return self._settings("{} = [{}]", "'{}'")
+
+    def as_arguments(self) -> str:
+        return ", ".join(self._settings("{}=[{}]", 'r"{}"'))
+
+    def _settings(self, setting: str, pattern: str) -> list[str]:
+        values = {
+            "ignore": [json.dumps(name, ensure_ascii=False) for name in self.ignore],
+            "volatile": [pattern.format(each) for each in self.volatile],
+        }
+        return [setting.format(name, ", ".join(items)) for name, items in values.items() if items]
+
+
+def without(data: Any, ignore: Collection[str], within: Names = ()) -> Any:
+    """A request's body without the ignored fields."""
+    if isinstance(data, list):
+        return [without(item, ignore, within) for item in data]
+    if not isinstance(data, dict):
+        return data
+    kept = {}
+    for name, value in data.items():
+        names = (*within, name)
+        if _shortest_name(names) not in ignore and ".".join(names) not in ignore:
+            kept[name] = without(value, ignore, names)
+    return kept
+
+
+def needed(recorded: Any, today: Any) -> Leeway | None:
+    """What would make the two bodies equal, if they differ only in what changes by itself."""
+    ignore = []
+    volatile = []
+    for names, old, new in _changes(recorded, today, ()):
+        if names and _is_bookkeeping(names):
+            ignore.append(_shortest_name(names))
+        elif patterns := _stamp_patterns(old, new):
+            volatile += patterns
+        else:
+            return None
+    if not (ignore or volatile):
+        return None
+    return Leeway(tuple(dict.fromkeys(ignore)), tuple(dict.fromkeys(volatile)))
+
+
+def _shortest_name(names: Names) -> str:
+    if _CONVERSATION.isdisjoint(names[:-1]):
+        return names[-1]
+    return ".".join(names)
+
+
+def _is_bookkeeping(names: Names) -> bool:
+    return _CONVERSATION.isdisjoint(names) and bool(_CHANGES_BY_ITSELF.fullmatch(names[-1]))
+
+
+def _changes(old: Any, new: Any, names: Names) -> Iterator[tuple[Names, Any, Any]]:
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from _changes(old.get(name, ...), new.get(name, ...), (*names, name))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for old_item, new_item in zip(old, new, strict=True):
+            yield from _changes(old_item, new_item, names)
+    else:
+        yield names, old, new
+
+
+def _stamp_patterns(old: Any, new: Any) -> list[str]:
+    """If two texts differ only in dates and times: a pattern for each, whole, so that it holds tomorrow too."""
+    if not (isinstance(old, str) and isinstance(new, str)) or _STAMP.split(old) != _STAMP.split(new):
+        return []
+    patterns = []
+    for old_stamp, new_stamp in zip(_STAMP.findall(old), _STAMP.findall(new), strict=True):
+        if old_stamp != new_stamp:
+            patterns += [_pattern_for(old_stamp), _pattern_for(new_stamp)]
+    return patterns
+
+
+def _pattern_for(stamp: str) -> str:
+    stand_ins = list(_STAMP_PARTS.values())
+
+    def generalised(part: re.Match[str]) -> str:
+        assert part.lastindex is not None
+        return stand_ins[part.lastindex - 1] or re.escape(part[0])
+
+    return re.sub("|".join(f"({part})" for part in _STAMP_PARTS), generalised, stamp)
