@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cache, partial
@@ -25,10 +25,12 @@ from audit.cli.shared import (
     suite_option,
     tell,
 )
-from audit.record import endpoint, plan
+from audit.model.errors import AuditError
+from audit.record import endpoint, plan, variables
 from audit.record.recorder import Recorded, Recorder
 from audit.report.escaping import one_line
-from audit.suite.parts import ModelSettings
+from audit.suite.parts import ModelSettings, Suite
+from audit.tools.gates.approval import ApprovalRequest
 
 
 @click.command()
@@ -49,16 +51,17 @@ from audit.suite.parts import ModelSettings
 def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bool, **options: Any) -> int:
     """Hold conversations with a model, and keep each as a cassette.
 
-    Records what is missing or stale. The key comes from DASHSCOPE_API_KEY.
+    Records what is missing or stale. The key comes from DASHSCOPE_API_KEY, unless the suite has an agent.
     """
-    endpoint.api_key()
     loaded = load_suite(suite)
     settings = replace(
         loaded.model,
         name=(options["model"] or loaded.model.name).strip(),
-        base_url=endpoint.base_url(options["base_url"] or loaded.model.base_url),
+        base_url=_base_url(loaded, options["base_url"]),
         stream=options["stream"] or loaded.model.stream,
     )
+    if loaded.agent and (options["no_gates"] or options["stream"]):
+        raise AuditError("--no-gates and --stream cannot apply, since the suite's agent holds the conversation")
     out = options["out"] or Path("cassettes", re.sub(r"[^\w.-]+|^\.+", "-", settings.name))
     chosen = plan.scenarios(loaded, names, options["prompt"], gates=not options["no_gates"], out=out)
     runs = list(plan.runs(chosen, out, options["runs"]))
@@ -68,15 +71,14 @@ def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bo
     counts = ", ".join(f"{count} {state}" for state, count in tally.items())
     tell(f"Recording {len(todo)} of {len(runs)} with {settings.name} ({counts}).")
 
-    ask = ask_at_terminal()
+    ask = None if loaded.agent else ask_at_terminal()
     if jobs > 1 and ask and any(tool.needs_approval for tool in loaded.toolbox.tools.values()):
         tell("Using one process, so that approvals can be asked here. To run unattended, add </dev/null.")
         jobs = 1
-    recorder = Recorder(loaded, settings, allow_writes, ask, tell)
     if jobs == 1:
-        results = _record_in_this_process(recorder, todo)
+        results = _record_in_this_process(_recorder(loaded, settings, allow_writes, ask), todo)
     else:
-        results = _record_in_processes(recorder, todo, suite, jobs)
+        results = _record_in_processes(partial(_record_one, suite, settings, allow_writes), todo, jobs)
     written = 0
     tokens = 0
     for number, done in enumerate(results, 1):
@@ -94,28 +96,46 @@ def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bo
     return 0
 
 
+def _base_url(suite: Suite, given: str | None) -> str:
+    if not suite.agent:
+        endpoint.api_key()
+        return endpoint.base_url(given or suite.model.base_url)
+    source = click.get_current_context().get_parameter_source("base_url")
+    is_from_a_flag = source is click.core.ParameterSource.COMMANDLINE
+    return variables.upstream(given if is_from_a_flag else None, suite.model)
+
+
+def _recorder(
+    suite: Suite, settings: ModelSettings, allow_writes: bool, ask: Callable[[ApprovalRequest], bool] | None
+) -> Callable[[plan.Run], Recorded]:
+    if suite.agent:
+        from audit.record.agent import AgentRecorder  # it imports vcr
+
+        return AgentRecorder(suite, settings, tell).record
+    return Recorder(suite, settings, allow_writes, ask, tell).record
+
+
 def _outcome(done: Recorded) -> str:
     if done.error:
         return f"error: {done.error}"
     return f"turns {done.turns}, calls {done.calls}, tokens {done.tokens:,}"
 
 
-def _record_in_this_process(recorder: Recorder, todo: list[plan.Run]) -> Iterator[Recorded]:
+def _record_in_this_process(record_run: Callable[[plan.Run], Recorded], todo: list[plan.Run]) -> Iterator[Recorded]:
     """Starts no more runs after a failure that every run would share."""
     for run in todo:
         with redirect_stdout(sys.stderr):
-            done = recorder.record(run)
+            done = record_run(run)
         yield done
         if done.fatal:
             return
 
 
-def _record_in_processes(recorder: Recorder, todo: list[plan.Run], suite: Path | None, jobs: int) -> Iterator[Recorded]:
+def _record_in_processes(task: Callable[[plan.Run], Recorded], todo: list[plan.Run], jobs: int) -> Iterator[Recorded]:
     """Processes, because vcrpy patches the whole of one, and threads would mix their cassettes."""
     from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 
     waiting = iter(todo)
-    task = partial(_record_one, suite, recorder.settings, recorder.allow_writes)
     with ProcessPoolExecutor(jobs) as pool:
         running = {pool.submit(task, run) for run in islice(waiting, jobs)}
         while running:
@@ -132,4 +152,4 @@ _suite_of_this_process = cache(load_suite)
 
 def _record_one(suite: Path | None, settings: ModelSettings, allow_writes: bool, run: plan.Run) -> Recorded:
     with redirect_stdout(sys.stderr):
-        return Recorder(_suite_of_this_process(suite), settings, allow_writes, None, tell).record(run)
+        return _recorder(_suite_of_this_process(suite), settings, allow_writes, None)(run)

@@ -14,6 +14,7 @@ from audit.suite.parts import Scenario, Suite
 
 # Baselines store these, so they never change, even if the catalogue's wording does.
 _SUBJECTS = {
+    "agent": "the setting agent",
     "user": "the user's turns",
     "settings": "the model settings",
     "approve": "the scripted approvals",
@@ -53,7 +54,7 @@ def informed_blur(recording: Recording, suite: Suite, scenario: Scenario) -> Blu
     """Knows the pseudonym of each personal value that the scenario itself gave the model."""
     label = recording.label
     blur = suite.blur(label.redacted)
-    if not label.redacted or label.books is None:
+    if not (label.redacted and label.is_a_run):
         return blur
     ingredients = list(_ingredients(recording, recording.turns[:1], suite, scenario))
     return blur.knowing([each.today for each in ingredients], [each.recorded for each in ingredients])
@@ -64,6 +65,13 @@ def _ingredients(
 ) -> Iterator[_Ingredient]:
     label = recording.label
     setup = suite.setup(scenario)
+    if label.agent != bool(suite.agent):
+        yield _Ingredient("agent", label.agent, bool(suite.agent))
+        return
+    if label.agent:  # the rest is the agent's own doing, which only a playback to it can check
+        for kind in ("user", "system"):
+            yield _Ingredient(kind, label.setup.get(kind), setup.get(kind))
+        return
     for kind in ("user", "settings", "approve", "results"):
         yield _Ingredient(kind, label.setup.get(kind), setup.get(kind))
     yield _Ingredient("gates", label.gates, scenario.gates)

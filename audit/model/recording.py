@@ -27,7 +27,13 @@ class Label:
     setup: dict[str, Any] = field(default_factory=dict)  # what shaped the session and is not in its requests
     turns: int = 0
     stuck: bool = False
+    agent: bool = False  # the suite's own agent held the conversation
     books: Books | None = None  # None if someone else's loop held the conversation
+
+    @property
+    def is_a_run(self) -> bool:
+        """Whether `audit record` made it from a scenario."""
+        return self.agent or self.books is not None
 
 
 @dataclass(frozen=True, slots=True)

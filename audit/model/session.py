@@ -54,6 +54,7 @@ class Session:
     expected_failure: bool = False
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
     about: Words | None = None  # what its suite says of itself
+    by_agent: bool = False  # a run of a scenario through the suite's own agent
 
     @property
     def name(self) -> str:

@@ -86,7 +86,7 @@ def state(run: Run, suite: Suite, model: str) -> State:
         return "missing"
     try:
         recording = read_recording(files.parse(run.path, files.read_bytes(run.path)))
-        if recording is None or recording.label.books is None or recording.label.suite != suite.name:
+        if recording is None or not recording.label.is_a_run or recording.label.suite != suite.name:
             raise AuditError("it was not recorded with this suite")
     except AuditError as error:
         raise AuditError(f"{run.path} is in the way: {error}. Move it, or replace it with --force.") from None

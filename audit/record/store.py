@@ -6,18 +6,40 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from audit.model.errors import AuditError
 from audit.model.recording import Label
 from audit.privacy import scrub
 from audit.privacy.rewrite import compact, json_in
 from audit.read import files, layouts, sse
 from audit.read.compression import Inflater
-from audit.read.exchanges import PARTIAL_HEADER
+from audit.read.exchanges import PARTIAL_HEADER, read_exchanges
 from audit.read.label import SCRIPTED_HEADER, as_metadata
+from audit.read.rounds import Traffic
 
 _KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
 _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
 # What playback needs. The rest, such as `http_version`, varies with the server and vcrpy's release and clutters a diff.
 _KEPT_FIELDS = {"method", "uri", "status", "headers", "body", "url"}
+
+
+def check_name(path: Path) -> None:
+    if not files.ends_with(path, files.YAML_ENDINGS + files.JSON_ENDINGS):
+        raise AuditError(f"{path}: a cassette's name must end in .yaml or .json")
+
+
+def keep(path: Path, interactions: list[Any], label: Label, redact: Sequence[re.Pattern[str]] | None) -> Traffic:
+    """Write an agent's traffic, unless it is no session or would spoil a good one."""
+    document = scrub.remove_secrets({"interactions": interactions})  # a failure's message may echo the key
+    traffic = read_exchanges(layouts.exchanges(document))
+    if not (traffic.rounds or traffic.unread):
+        raise AuditError(f"the agent called no model, so {path} was not written")
+    ends_badly = traffic.rounds and all(reply.incomplete for reply in traffic.rounds[-1].replies)
+    if ends_badly and (path.exists() or label.agent):  # `audit record` would take it for up to date
+        failure = traffic.rounds[-1].failure
+        cause = f" ({failure[:200]})" if failure else ""
+        raise AuditError(f"the last request got no complete reply{cause}, so {path} was left as it is")
+    write(path, document["interactions"], label, redact)
+    return traffic
 
 
 def write(path: Path, interactions: list[Any], label: Label, redact: Sequence[re.Pattern[str]] | None) -> None:

@@ -76,7 +76,7 @@ class Baseline:
         if session.line is not None:
             name += "#" + _digest(_user_words(session))
         # The runs of a scenario of ours share their folder's entries.
-        where = _folder_of(name) if session.books is not None else name
+        where = _folder_of(name) if session.books is not None or session.by_agent else name
         entries = tuple(Accepted(where, found.code, found.subject) for found in session.findings if _can_fail(found))
         return Covered(name, where, entries)
 

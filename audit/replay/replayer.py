@@ -7,7 +7,6 @@ from pathlib import Path
 
 from audit.grade import expectations, guesses, staleness
 from audit.language.questions import asks
-from audit.model.books import Books
 from audit.model.errors import AuditError
 from audit.model.findings import UNGRADED, Finding, finding
 from audit.model.recording import Label, Recording, Skipped, Unreadable
@@ -96,6 +95,7 @@ class Replayer:
             findings=(*findings, *warnings),
             conversations=recording.conversations,
             books=examination.books,
+            by_agent=label.agent,
             scenario=scenario.name if scenario else label.scenario,
             model=recording.model,
             tokens=recording.tokens,
@@ -144,17 +144,19 @@ class Replayer:
         books = recording.label.books
         declared = suite.declared if suite else {}
         if books is None:
-            return observe(recording, declared, scenario)
+            examination = observe(recording, declared, scenario)
+            if recording.label.agent and suite and scenario and not self.as_recorded:
+                return self._against_today(recording, examination, suite, scenario, file)
+            return examination
         if suite is None or scenario is None or not recording.turns:
             return Examination(list(traced_calls(recording, declared).values()))
         if self.as_recorded:
             return as_recorded(recording, books, suite, scenario)
-        return self._against_today(recording, books, suite, scenario, file)
+        return self._against_today(recording, rerun(recording, books, suite, scenario), suite, scenario, file)
 
     def _against_today(
-        self, recording: Recording, books: Books, suite: Suite, scenario: Scenario, file: Path
+        self, recording: Recording, examination: Examination, suite: Suite, scenario: Scenario, file: Path
     ) -> Examination:
-        examination = rerun(recording, books, suite, scenario)
         stale = list(staleness.check(recording, suite, scenario))
         # What follows from a changed request is noise, unless a baseline may accept the change and so hide all else.
         if stale and not self.baseline:

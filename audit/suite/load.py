@@ -9,6 +9,7 @@ from audit.language.wording import Language, Words, words
 from audit.model.books import Effect
 from audit.model.errors import AuditError
 from audit.privacy.personal import compile_patterns
+from audit.suite.agent import read_agent
 from audit.suite.file import SuiteFile
 from audit.suite.parts import CannedResult, ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario
@@ -52,6 +53,7 @@ def load(path: Path) -> Suite:
         redact=redact,
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),
+        agent=read_agent(file),
         about=_about(data.get("about")),
     )
 

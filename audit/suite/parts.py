@@ -122,6 +122,7 @@ class Suite:
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
     ignore: tuple[str, ...] = ()  # the request fields that may differ in a playback
+    agent: str | tuple[str, ...] | None = None  # a function or a command that runs the scenarios instead of our loop
     about: Words | None = None  # a sentence for the top of reports
 
     def ad_hoc(self, name: str, prompt: str, gates: bool = True) -> Scenario:
@@ -142,9 +143,10 @@ class Suite:
         return Blur(self.volatile, self.redact or ())
 
     def setup(self, scenario: Scenario) -> dict[str, Any]:
-        """What shapes a session besides the system prompt and the tools. A change makes a recording stale."""
+        """What shapes a session and its requests may not show. A change makes a recording stale."""
         parts = {
             "user": [_turn_setup(turn) for turn in scenario.user],
+            "system": scenario.system if self.agent else None,  # an agent's requests need not show it
             "settings": self.model.sent,
             "approve": dict(scenario.approve),
             "results": [_result_setup(canned) for canned in scenario.results],

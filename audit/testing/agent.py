@@ -4,19 +4,16 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from audit.model.errors import AuditError, nearest
 from audit.model.recording import Label, Unreadable
 from audit.model.session import Session
-from audit.privacy.blur import Blur
-from audit.privacy.personal import compile_patterns
-from audit.read import files, layouts
 from audit.read.documents import Input
-from audit.read.exchanges import read_exchanges
-from audit.read.label import read_label
 from audit.record import store, tape
-from audit.record.player import Player
+from audit.record.leeway import Leeway
+from audit.record.playback import Playback
 from audit.replay.replayer import Replayer
 from audit.report import terminal
 from audit.report.phrases import Phrases
@@ -24,6 +21,7 @@ from audit.suite.load import chosen, load, redaction
 from audit.suite.parts import Scenario, Suite
 
 StrPath = str | os.PathLike[str]
+Redact = bool | Sequence[str] | None
 
 
 class AuditFailure(AssertionError):
@@ -33,7 +31,9 @@ class AuditFailure(AssertionError):
 class AgentRun:
     """What `recording` and `playback` give. `session` is there once the block has ended."""
 
-    def __init__(self) -> None:
+    def __init__(self, replayer: Replayer | None = None, must_pass: bool = False) -> None:
+        self._replayer = replayer or Replayer()
+        self._must_pass = must_pass  # even with no scenario
         self._session: Session | None = None
 
     @property
@@ -42,43 +42,69 @@ class AgentRun:
             raise AuditError("the session is graded when the `with` block ends: read it after that")
         return self._session
 
+    @contextmanager
+    def _recording(
+        self, file: Path, scenario: str | None = None, suite: StrPath | None = None, redact: Redact = None
+    ) -> Iterator["AgentRun"]:
+        store.check_name(file)
+        loaded_suite, loaded_scenario = _load(suite, scenario)
+        patterns = _patterns(redact, loaded_suite)
+        with tape.capturing() as interactions:
+            yield self
+        suite_name = loaded_suite.name if loaded_suite and loaded_scenario else None
+        label = Label("imported", suite=suite_name, scenario=scenario, based_on=scenario)
+        store.keep(file, interactions, label, patterns)
+        self._grade(file, loaded_suite, loaded_scenario)
+
+    @contextmanager
+    def _playback(
+        self,
+        file: Path,
+        scenario: str | None = None,
+        suite: StrPath | None = None,
+        redact: Redact = None,
+        volatile: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+    ) -> Iterator["AgentRun"]:
+        cassette = Playback(file)
+        if not scenario:
+            scenario = cassette.label.based_on if cassette.label.books is None else None
+        loaded_suite, loaded_scenario = _load(suite, scenario)
+        leeway = Leeway(_listed(ignore), _listed(volatile))
+        player = cassette.player(loaded_suite, _patterns(redact, loaded_suite), leeway)
+        with tape.answering(player.answer, cassette.exchanges):
+            try:
+                yield self
+            except Exception:
+                if not player.mismatch:
+                    raise
+        if departure := cassette.departure(player):
+            raise AuditFailure(departure)
+        self._grade(file, loaded_suite, loaded_scenario)
+
     def _grade(self, path: Path, suite: Suite | None, scenario: Scenario | None) -> None:
-        session = Replayer(suite, scenario=scenario).replay(Input(path, path.as_posix()))[0]
+        replayer = replace(self._replayer, suite=suite, scenario=scenario)
+        session = replayer.replay(Input(path, path.as_posix()))[0]
         if not isinstance(session, Session):
             cause = session.message if isinstance(session, Unreadable) else "it holds no traffic with a model"
             raise AuditError(f"{path}: {cause}")
         self._session = session
-        if scenario and session.verdict != "pass" and not session.expected_failure:
-            findings = terminal.render(terminal.findings_of(session, Phrases("en")))
+        if session.verdict == "pass" or session.expected_failure:
+            return
+        findings = terminal.render(terminal.findings_of(session, Phrases("en")))
+        if scenario:
             raise AuditFailure(f"The scenario {scenario.name} does not hold.\n\n{findings}")
+        if self._must_pass:
+            raise AuditFailure(f"The session does not pass.\n\n{findings}")
 
 
 @contextmanager
 def recording(
-    path: StrPath,
-    *,
-    scenario: str | None = None,
-    suite: StrPath | None = None,
-    redact: bool | Sequence[str] | None = None,
+    path: StrPath, *, scenario: str | None = None, suite: StrPath | None = None, redact: Redact = None
 ) -> Iterator[AgentRun]:
     """Write the block's HTTP traffic to a cassette, with no secret in it. If the block raises, nothing is written."""
-    file = Path(path)
-    run = AgentRun()
-    if not files.ends_with(file, files.YAML_ENDINGS + files.JSON_ENDINGS):
-        raise AuditError(f"{file}: a cassette's name must end in .yaml or .json")
-    loaded_suite, loaded_scenario = _load(suite, scenario)
-    patterns = _patterns(redact, loaded_suite)
-    with tape.capturing() as interactions:
+    with AgentRun()._recording(Path(path), scenario, suite, redact) as run:
         yield run
-    traffic = read_exchanges(layouts.exchanges({"interactions": interactions}))
-    if not (traffic.rounds or traffic.unread):
-        raise AuditError(f"the block called no model, so {file} was not written")
-    if traffic.rounds and file.exists() and all(reply.incomplete for reply in traffic.rounds[-1].replies):
-        raise AuditError(f"the last request got no complete reply, so {file} was left as it is")
-    suite_name = loaded_suite.name if loaded_suite and loaded_scenario else None
-    label = Label("imported", suite=suite_name, scenario=scenario, based_on=scenario)
-    store.write(file, interactions, label, patterns)
-    run._grade(file, loaded_suite, loaded_scenario)
 
 
 @contextmanager
@@ -87,60 +113,17 @@ def playback(
     *,
     scenario: str | None = None,
     suite: StrPath | None = None,
-    redact: bool | Sequence[str] | None = None,
+    redact: Redact = None,
     volatile: Sequence[str] = (),
     ignore: Sequence[str] = (),
 ) -> Iterator[AgentRun]:
     """Answer the block's HTTP requests from a cassette. Raises AuditFailure unless it sends what was recorded."""
-    file = Path(path)
-    run = AgentRun()
-    exchanges, label = _read_cassette(file)
-    if not scenario:
-        scenario = label.based_on if label.books is None else None
-    loaded_suite, loaded_scenario = _load(suite, scenario)
-    patterns = compile_patterns(_listed(volatile))
-    fields = _listed(ignore)
-    if loaded_suite:
-        patterns += loaded_suite.volatile
-        fields += loaded_suite.ignore
-    redacted = None
-    if label.redacted:
-        redacted = _patterns(redact, loaded_suite) or ()
-    player = Player(exchanges, Blur(patterns, redacted), fields)
-    with tape.answering(player.answer, exchanges):
-        try:
-            yield run
-        except Exception:
-            if not player.mismatch:
-                raise
-    if player.mismatch:
-        raise AuditFailure(f"{file}: {player.mismatch}\n{_advice(player)}")
-    if unused := player.unused_turns:
-        raise AuditFailure(f"{file}: the agent stopped early, leaving {unused} of the recorded turns unused.")
-    run._grade(file, loaded_suite, loaded_scenario)
+    with AgentRun()._playback(Path(path), scenario, suite, redact, volatile, ignore) as run:
+        yield run
 
 
 def _listed(setting: Sequence[str]) -> tuple[str, ...]:
     return (setting,) if isinstance(setting, str) else tuple(setting)
-
-
-def _advice(player: Player) -> str:
-    if player.leeway is None:
-        return "If the change is meant, record the cassette again."
-    lines = ["Nothing else differs. If this changes on every run, add at the top of audit.toml:"]
-    lines += [f"  {setting}" for setting in player.leeway.as_toml()]
-    return "\n".join([*lines, f"or pass {player.leeway.as_arguments()}"])
-
-
-def _read_cassette(file: Path) -> tuple[list[layouts.Exchange], Label]:
-    try:
-        document = files.parse(file, files.read_bytes(file))
-        if not layouts.is_cassette(document):
-            raise AuditError("it is not a cassette")
-        return layouts.exchanges(document), read_label(document) or Label("imported")
-    except AuditError as error:
-        advice = "" if file.exists() else ". Record it first."
-        raise AuditError(f"{file}: {error}{advice}") from None
 
 
 def _load(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, Scenario | None]:
@@ -155,7 +138,7 @@ def _load(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, Sc
     return suite, suite.scenarios[scenario]
 
 
-def _patterns(redact: bool | Sequence[str] | None, suite: Suite | None) -> tuple[re.Pattern[str], ...] | None:
+def _patterns(redact: Redact, suite: Suite | None) -> tuple[re.Pattern[str], ...] | None:
     if redact is not None:
         return redaction(redact)
     return suite.redact if suite else None

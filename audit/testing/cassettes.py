@@ -26,23 +26,27 @@ from audit.report.phrases import Phrases
 _CheckParts = tuple[str, Callable[[], None], list[str]]  # a test's name, what it runs, and the guesses that it shows
 
 
+def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
+    if config.getini("audit_fail_on") not in ("", "guess"):
+        raise pytest.UsageError("audit_fail_on can only be `guess`")
+    name = config.getini("audit_baseline")
+    baseline = Baseline.load(config.rootpath / name) if name else None
+    suite = Path(os.path.relpath(suite)) if suite else None
+    return batch.Settings(suite, bool(config.getini("audit_fail_on")), baseline)
+
+
 class Cassettes:
     def __init__(self, config: pytest.Config, suite: Path | None) -> None:
         self._config = config
         self._suite = suite
         self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
         self._guesses: list[str] = []
-        if config.getini("audit_fail_on") not in ("", "guess"):
-            raise pytest.UsageError("audit_fail_on can only be `guess`")
         if config.args_source is not pytest.Config.ArgsSource.ARGS:  # they may lie outside `testpaths`
             config.args += [str(path) for path in self._paths if path.exists() and not _below(path, config.args)]
 
     @cached_property
     def _settings(self) -> batch.Settings:
-        name = self._config.getini("audit_baseline")
-        baseline = Baseline.load(self._config.rootpath / name) if name else None
-        suite = Path(os.path.relpath(self._suite)) if self._suite else None
-        return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline)
+        return settings_of(self._config, self._suite)
 
     @cached_property
     def _replayer(self) -> Replayer:
@@ -101,6 +105,15 @@ class Cassettes:
                     continue
                 name = "replay" if item.line is None else f"line-{item.line}"
                 yield name, partial(self._holds, item), _guesses_in(item)
+                if isinstance(item, Session) and item.by_agent:
+                    yield from self._agent_checks(Path(item.file))
+
+    def _agent_checks(self, file: Path) -> Iterator[_CheckParts]:
+        suite = self._replayer.suite
+        if suite and suite.agent:
+            from audit.testing.played import play_to_agent  # it imports vcr
+
+            yield "agent", partial(play_to_agent, file, suite), []
 
     def _holds(self, item: Replayed) -> None:
         if isinstance(item, Unreadable):

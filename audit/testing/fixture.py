@@ -10,14 +10,17 @@ from typing import Any
 import pytest
 
 from audit.model.session import Session
-from audit.testing.agent import AgentRun, playback, recording
+from audit.testing.agent import AgentRun
+from audit.testing.cassettes import settings_of
 
 
 class AgentFixture:
-    def __init__(self, root: Path, suite: Path | None, records: bool) -> None:
-        self._root = root
+    def __init__(self, config: pytest.Config, suite: Path | None) -> None:
+        self._root = config.rootpath
         self._suite = suite
-        self._records = records
+        self._records = config.getoption("--audit-record")
+        self._replayer = settings_of(config, None).replayer()  # each call may name its own suite
+        self._must_pass = bool(config.getini("audit_fail_on"))
         self._open_blocks: list[ExitStack] = []
 
     def __call__(
@@ -25,13 +28,14 @@ class AgentFixture:
     ) -> Session | Coroutine[Any, Any, Session]:
         __tracebackhide__ = True
         options.setdefault("suite", self._suite)
+        run = AgentRun(self._replayer, self._must_pass)
         with ExitStack() as block:
             if self._records:
                 options.pop("volatile", None)
                 options.pop("ignore", None)
-                run = block.enter_context(recording(self._root / cassette, **options))
+                block.enter_context(run._recording(self._root / cassette, **options))
             else:
-                run = block.enter_context(playback(self._root / cassette, **options))
+                block.enter_context(run._playback(self._root / cassette, **options))
             result = agent()
             if inspect.iscoroutine(result):
                 if _in_event_loop():

@@ -36,8 +36,7 @@ def audit_agent(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
     """
     from audit.testing.fixture import AgentFixture
 
-    config = request.config
-    fixture = AgentFixture(config.rootpath, _suite(config), config.getoption("--audit-record"))
+    fixture = AgentFixture(request.config, _suite(request.config))
     yield fixture
     fixture.check_all_awaited()
 

@@ -118,3 +118,27 @@ def test_the_fixture_in_an_async_test_is_awaited_and_a_forgotten_await_fails(run
     played = run()
     played.assert_outcomes(passed=2, errors=1)
     played.stdout.fnmatch_lines(["*teardown of test_forgotten*", "*await audit_agent*"])
+
+
+def test_the_fixture_applies_the_baseline_and_fails_on_a_guess(run):
+    with StandIn(lambda _: call("ship", **traffic.ARGUMENTS)) as server:
+        write(
+            "test_agent.py",
+            f"""
+            import random, requests
+
+            def agent():
+                messages = [{{"role": "user", "content": "{traffic.WORDS}"}}]
+                body = dict(model="m", messages=messages, tools={traffic.TOOLS}, seed=random.getrandbits(30))
+                requests.post("{server.url}/chat/completions", json=body, headers={{"authorization": "Bearer {KEY}"}})
+
+            def test_it(audit_agent):
+                audit_agent("a.yaml", agent, ignore=["seed"])
+            """,
+        )
+        run("--audit-record").assert_outcomes(passed=1)
+    failed = run("-o", "audit_fail_on=guess")
+    failed.assert_outcomes(failed=1)
+    failed.stdout.fnmatch_lines(['*unit = "kg"*'])
+    audit("replay", "a.yaml", "--baseline", "baseline.json", "--update-baseline")
+    run("-o", "audit_fail_on=guess", "-o", "audit_baseline=baseline.json").assert_outcomes(passed=1)

@@ -1,0 +1,105 @@
+"""`audit exec`."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from audit.cli.replay import replay_and_report, replay_options
+from audit.cli.shared import PATH, TEXT, load_suite, suite_arguments, tell
+from audit.model.errors import AuditError, nearest
+from audit.model.recording import Label
+from audit.privacy.keys import without_keys
+from audit.report.escaping import visible
+from audit.suite.parts import ModelSettings, Suite
+
+if TYPE_CHECKING:
+    from audit.record.command import Command
+
+
+@click.command(options_metavar="")
+@click.argument("cassette", type=PATH)
+@click.argument("words", nargs=-1, required=True, type=click.UNPROCESSED, metavar="[OPTIONS] -- COMMAND...")
+@click.option("--record", "records", is_flag=True, help="Call the real model, and write the cassette.")
+@click.option("--base-url", metavar="URL", help="The API to record from. By default the one that your variables name.")
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="A fixed port, for a URL in a config file.")
+@click.option("--scenario", type=TEXT, metavar="NAME", help="Record under this scenario, whose expectations apply.")
+@replay_options
+def exec(
+    cassette: Path,
+    words: Sequence[str],
+    records: bool,
+    base_url: str | None,
+    port: int | None,
+    scenario: str | None,
+    **options: Any,
+) -> int:
+    """Run an agent in any language against a cassette, or record it.
+
+    COMMAND finds its model on loopback, through OPENAI_BASE_URL and the like. The cassette is then graded.
+    """
+    from audit.record.command import Command  # `audit --help` needs no server
+
+    suite = load_suite(options["suite"]) if options["suite"] else None
+    is_read_by_a_program = not options["output"] and set(options["format_names"]) - {"text"}
+    command = Command(
+        words, prints_aside=bool(is_read_by_a_program), port=port or 0, announce=_announce if port else None
+    )
+    if records:
+        _record(cassette, command, base_url, suite, scenario)
+    elif departure := _play(cassette, command, suite, scenario):
+        click.echo(visible(without_keys(departure)), err=True)
+        return 1
+    return replay_and_report([cassette], None, **options)
+
+
+def _announce(base_url: str) -> None:
+    tell(f"The model is at {base_url}")
+
+
+def _record(cassette: Path, command: "Command", given: str | None, suite: Suite | None, scenario: str | None) -> None:
+    from audit.record import store, variables
+
+    store.check_name(cassette)
+    label = Label("imported")
+    if scenario:
+        if suite is None:
+            raise AuditError(
+                f"the scenario {scenario} needs a suite: pass --suite, or put an audit.toml in this folder"
+            )
+        if scenario not in suite.scenarios:
+            raise AuditError(f"{suite.path} has no scenario {scenario}. {nearest(scenario, suite.scenarios)}")
+        label = Label("imported", suite=suite.name, scenario=scenario, based_on=scenario)
+    base_url = variables.upstream(given, suite.model if suite else ModelSettings())
+    try:
+        interactions = command.record(base_url)
+    except AuditError as error:
+        raise AuditError(f"{error}. {cassette} was not written.") from None
+    if not interactions:
+        raise AuditError(
+            f"the command sent no request here, so {cassette} was not written. It must take its base URL from "
+            "OPENAI_BASE_URL or the like; if the URL is in a config file, use --port."
+        )
+    store.keep(cassette, interactions, label, suite.redact if suite else None)
+    tell(f"wrote {cassette}")
+
+
+def _play(cassette: Path, command: "Command", suite: Suite | None, scenario: str | None) -> str | None:
+    """How the command departed from the cassette, if it did."""
+    from audit.record.leeway import Leeway
+    from audit.record.playback import Playback
+
+    playback = Playback(cassette)
+    recorded_under = playback.label.based_on
+    if scenario and scenario != recorded_under:
+        raise AuditError(f"{cassette} was not recorded under the scenario {scenario}: add --record")
+    player = playback.player(suite, suite.redact if suite else None, Leeway())
+    command.play(player, playback.exchanges)
+    again = ["audit", "exec", str(cassette), "--record", *suite_arguments(suite.path if suite else None)]
+    if recorded_under:
+        again += ["--scenario", recorded_under]
+    if command.port:
+        again += ["--port", str(command.port)]
+    return playback.departure(player, f"{shlex.join(again)} -- COMMAND...")

@@ -1,0 +1,103 @@
+"""Running an agent that is a command, with its model's endpoint served from this process."""
+
+import os
+import shutil
+import signal
+import subprocess
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from audit.model.errors import AuditError
+from audit.read.layouts import Exchange
+from audit.record import variables
+from audit.record.player import Player
+from audit.record.relay import Relay
+from audit.record.server import Playing, serving
+from audit.record.tape import Interaction
+
+_SECONDS_TO_STOP = 5
+_STANDARD_ERROR = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    words: Sequence[str]
+    folder: Path | None = None
+    input: bytes | None = None  # None leaves it our own standard input
+    prints_aside: bool = False  # to standard error, since our own output must stay clean
+    port: int = 0
+    announce: Callable[[str], None] | None = None  # is given the base URL before the command starts
+
+    def record(self, base_url: str) -> list[Interaction]:
+        relay = Relay(variables.origin(base_url))
+        with serving(relay, self.port) as address:
+            failure = self._run(variables.for_recording(address, base_url))
+        if relay.fault:
+            raise AuditError(relay.fault)
+        if failure:
+            raise AuditError(failure)
+        return relay.interactions
+
+    def play(self, player: Player, exchanges: Sequence[Exchange]) -> None:
+        with serving(Playing(player), self.port) as address:
+            failure = self._run(variables.for_playback(address, exchanges))
+        if failure and not player.mismatch:  # a mismatch would be its cause
+            raise AuditError(failure)
+
+    def _run(self, settings: Mapping[str, str]) -> str | None:
+        """How it failed, if it did. Only the program is named, since its arguments may hold a key."""
+        program = self.words[0]
+        if self.announce:
+            self.announce(settings["OPENAI_BASE_URL"])
+        try:
+            process = subprocess.Popen(
+                [_found(program), *self.words[1:]],
+                cwd=self.folder,
+                env={**os.environ, **settings},
+                stdin=None if self.input is None else subprocess.PIPE,
+                stdout=_STANDARD_ERROR if self.prints_aside else None,
+            )
+        except OSError as error:
+            raise AuditError(f"cannot run {program}: {error.strerror}") from None
+        try:
+            with _termination_as_interrupt():
+                process.communicate(self.input)
+        finally:
+            _stop(process)
+        if process.returncode < 0:
+            return f"{program} was ended by signal {-process.returncode}"
+        if process.returncode > 0:
+            return f"{program} failed with status {process.returncode}"
+        return None
+
+
+def _found(program: str) -> str:
+    """Windows finds `npm.cmd` by the name `npm` only in this way."""
+    if Path(program).name != program:
+        return program
+    return shutil.which(program) or program
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(_SECONDS_TO_STOP)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Otherwise the command would outlive us."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
