@@ -1,5 +1,6 @@
 """`audit record`."""
 
+import os
 import re
 import shlex
 import sys
@@ -102,7 +103,10 @@ def _base_url(suite: Suite, given: str | None) -> str:
         return endpoint.base_url(given or suite.model.base_url)
     source = click.get_current_context().get_parameter_source("base_url")
     is_from_a_flag = source is click.core.ParameterSource.COMMANDLINE
-    return variables.upstream(given if is_from_a_flag else None, suite.model)
+    base_url = variables.upstream(given if is_from_a_flag else None, suite.model)
+    if variables.origin(base_url).endswith(".aliyuncs.com") and os.environ.get(endpoint.KEY_VARIABLE):
+        endpoint.api_key()  # a batch can get a coding-plan key banned, whoever sends it
+    return base_url
 
 
 def _recorder(

@@ -16,6 +16,7 @@ _WEEKDAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]*day)?(?![a-z])|(?:星期|�
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?/\d\d?/\d{4}|(?:\d{4} ?年 ?)?\d\d? ?月 ?\d\d? ?日"
 _DATE += rf"|{_MONTH} \d\d?,? \d{{4}}|\d\d? {_MONTH},? \d{{4}}"
+_DATE += rf"|{_MONTH} +\d\d? [\d:]{{8}}(?: [A-Z]{{3,4}})? \d{{4}}"  # as C and Java print it
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?|\d\d?[时点]\d\d?分(?:\d\d?秒)?"
 _PIECE = f"(?:{_DATE}|{_TIME}|{_WEEKDAY})"
 _STAMP = re.compile(rf"{_PIECE}(?:[ T,，(（]{{0,2}}{_PIECE})*")
@@ -24,6 +25,7 @@ _STAMP_PARTS = {
     r"\d+": r"\d+",
     "[AP]M": "[AP]M",
     "[A-Z][a-z]+": "[A-Z][a-z]+",
+    r"(?<=[a-z]) +(?=\d)": " +",
     "(?<=[期周]).": ".",
     "[.(]": None,
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -27,22 +28,36 @@ class _Redirected(Exception):
     pass
 
 
+@dataclass(slots=True)
+class _Attempt:
+    request: Part
+    fault: str  # counts only while there is no response
+    response: Part | None = None
+
+    @property
+    def question(self) -> tuple[str, bytes | None]:
+        return self.request["uri"], self.request["body"]
+
+
 class Relay:
     def __init__(self, origin: str) -> None:
         self._origin = origin
         self._proxy = _proxy_for(origin)
-        self._started: list[Interaction] = []
-        self._faults: dict[tuple[str, bytes | None], str] = {}  # by request, until a retry gets its reply
+        self._attempts: list[_Attempt] = []
 
     @property
     def interactions(self) -> list[Interaction]:
         """In the order in which they were asked."""
-        return [interaction for interaction in self._started if "response" in interaction]
+        return [{"request": each.request, "response": each.response} for each in self._attempts if each.response]
 
     @property
     def fault(self) -> str | None:
-        """Why a request has no reply to store."""
-        return next(iter(self._faults.values()), None)
+        """Why a request has no reply to store, unless a retry got one."""
+        answered = {attempt.question for attempt in self._attempts if attempt.response}
+        for attempt in self._attempts:
+            if attempt.question not in answered:
+                return attempt.fault
+        return None
 
     @cached_property
     def _client(self) -> aiohttp.ClientSession:
@@ -58,27 +73,24 @@ class Relay:
 
     async def respond(self, request: web.Request, stored: Part) -> web.StreamResponse:
         uri = self._origin + stored["uri"]
-        interaction: Interaction = {"request": stored | {"uri": uri}}
-        self._started.append(interaction)
-        asked = (uri, stored["body"])
         host = public_uri(self._origin)
-        self._faults[asked] = f"the agent ended before {host} had replied"
+        attempt = _Attempt(stored | {"uri": uri}, f"the agent ended before {host} had replied")
+        self._attempts.append(attempt)
         response = web.StreamResponse()
         try:
-            interaction["response"] = await self._pass_on(request, uri, stored["body"], response)
+            attempt.response = await self._pass_on(request, uri, stored["body"], response)
         except _Redirected as redirect:
             fault = f"{host} redirects to {redirect}, which is not followed: if you trust it, use it as the base URL"
         except (aiohttp.ClientError, OSError) as error:
             cause = getattr(error, "strerror", None) or type(error).__name__  # its full text may quote the request
             fault = f"no whole reply came from {host}: {cause}"
         else:
-            self._faults.pop(asked, None)
             return response
-        self._faults[asked] = without_keys(fault)
+        attempt.fault = without_keys(fault)
         if response.prepared and request.transport:
             request.transport.close()  # a tidy end would pass for a whole reply
             return response
-        return refusal(502, without_keys(fault))
+        return refusal(502, attempt.fault)
 
     async def _pass_on(self, request: web.Request, uri: str, body: bytes | None, response: web.StreamResponse) -> Part:
         async with self._client.request(

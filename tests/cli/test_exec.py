@@ -79,6 +79,21 @@ def test_the_cassettes_of_each_play_in_the_other(monkeypatch):
     assert play().exit_code == 0
 
 
+def test_a_recorded_redirect_stays_on_the_endpoint(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    code = """if True:
+        import os, requests
+        from tests import courier
+        assert requests.get(os.environ["OPENAI_BASE_URL"] + "/old").text == "moved"
+        courier.run(courier.task_for("hi"))
+    """
+    with StandIn([Say("ok")]) as server, api.recording("a.yaml"):
+        server.pages = {"/compatible-mode/v1/old": ("", {"location": f"{server.root}/new"}), "/new": ("moved", {})}
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        exec(code)
+    assert play(command=python(code)).exit_code == 0
+
+
 def test_a_changed_request_fails_with_the_difference():
     record(COURIER_SENDS='{"seed": 1}')
     changed = play(command=(*COURIER[:-1], "别的话"))

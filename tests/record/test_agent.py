@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests import traffic
+from tests import courier, traffic
 from tests.standin import KEY, Fail, Say, StandIn, call
 from tests.support import ROOT, audit, codes, edit, guesses, read, record, session, write
 
-FUNCTION = "tests.courier:run"
+FUNCTION = f"{courier.__name__}:run"
 AGENTS = [FUNCTION, "tests.courier:run_async", [sys.executable, "-m", "tests.courier"]]
 
 
