@@ -58,12 +58,22 @@ def unescape(text: str) -> tuple[str, list[int] | None]:
     offsets: list[int] = []
     done = 0
     for escape in _ESCAPE.finditer(text):
-        code, blank, literal = escape.groups()
-        pieces += text[done : escape.start()], "\n" if blank else literal or chr(int(code, 16))
+        pieces += text[done : escape.start()], _escaped(escape)
         offsets += range(done, escape.start() + 1)
         done = escape.end()
     offsets += range(done, len(text) + 1)
     return "".join(pieces) + text[done:], offsets
+
+
+def without_escapes(text: str) -> str:
+    return _ESCAPE.sub(_escaped, text)
+
+
+def _escaped(escape: re.Match[str]) -> str:
+    code, blank, literal = escape.groups()
+    if code:
+        return chr(int(code, 16))
+    return "\n" if blank else literal
 
 
 @cache

@@ -8,6 +8,7 @@ from itertools import islice
 from audit.language.vocabulary import phrases, table
 
 _WORD = re.compile(r"[a-z]{1,256}|[0-9]{1,256}|[^\W_]")
+_LATIN_WORD = re.compile("[a-z]{1,256}|[0-9]{1,256}")
 _MOST_TRIES = 256  # keeps a search short in a text that repeats itself
 _SHORTEST_STEM = 3
 
@@ -18,6 +19,17 @@ def words_of(text: str) -> list[str]:
 
 def stems_of(text: str) -> tuple[str, ...]:
     return tuple(map(stem, _WORD.findall(text)))
+
+
+@lru_cache(maxsize=8192)  # records repeat their values
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems_of(text))
+
+
+def distinct_stems(text: str) -> set[str]:
+    """Quicker on a long text. It may hold some marks as well."""
+    stems = {word if word.isdigit() else stem(word) for word in set(_LATIN_WORD.findall(text))}
+    return stems if text.isascii() else stems.union(text)
 
 
 @lru_cache(maxsize=16384)  # called for every word of every text

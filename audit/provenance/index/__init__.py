@@ -14,7 +14,8 @@ from audit.model.conversation import Message
 from audit.provenance.index.dialogue import Dialogue
 from audit.provenance.index.passage import Passage
 from audit.provenance.index.present import Present
-from audit.provenance.index.results import MadeCall, Result, ResultShelf
+from audit.provenance.index.result_shelf import ResultShelf
+from audit.provenance.index.results import MadeCall, Result
 from audit.provenance.index.sources import Search, Source, SpeechShelf
 
 _THREE_WORDS = re.compile(r"[A-Za-z]+\W+[A-Za-z]+\W+[A-Za-z]{2}")
@@ -86,7 +87,7 @@ class Index:
         result = Result(position, message.text, self._answered_call(message.call_id))
         is_our_refusal = lexicon("dialogue", "refusals").at(message.text, 0)
         if not is_our_refusal:
-            self.results.results.append(result)
+            self.results.add(result)
             self._present.add(result)
 
     def _answered_call(self, call_id: str) -> MadeCall | None:

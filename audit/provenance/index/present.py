@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
-from audit.language.text import fold, split_name, unescape
+from audit.language.text import fold, split_name, without_escapes
 from audit.language.today import stated_today, stated_zone
 from audit.language.vocabulary import lexicon
 from audit.provenance.index.results import Result
@@ -43,7 +43,7 @@ class Present:
         self._unread.clear()
 
     def _read_result(self, result: Result) -> None:
-        text = fold(unescape(result.text[:_OPENING])[0])
+        text = fold(without_escapes(result.text[:_OPENING]))
         is_clock = _is_from_a_clock(result)
         if day := stated_today(text, is_instruction=False, is_from_clock=is_clock):
             self._days = [day]

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from audit.language.text import Span
+
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 _TOKEN = re.compile(
     rf"(?:(?P<key>{_STRING})\s*:\s*)?"
@@ -15,7 +17,7 @@ _TOKEN = re.compile(
 )
 _STRUCTURE = re.compile(r"""\{\s*["']|\[\s*[{\["']|^\s*\[\s*-?[0-9][0-9.]*\s*,""")
 _LEAD_IN = 200  # characters of prose that may stand before a structure
-_LONGEST_FIELD = 2000  # longer text is cut into pieces, so that a look-up reads only the piece that it needs
+_LONGEST_FIELD = 600  # longer text is cut into pieces, so that a look-up reads only the piece that it needs
 _NOTHING = ("null", "None", "NaN", "")
 
 
@@ -47,6 +49,7 @@ class Field:
     end: int
     key_start: int | None = None  # for a bare value such as a number, which is read together with its key
     in_list: bool = False  # it is one of several under its key, so it does not stand for its record
+    value: str | None = None  # folded, once it has been read
 
 
 @dataclass(slots=True)
@@ -56,23 +59,22 @@ class _Level:
     is_list: bool
 
 
-def fields_in(text: str) -> list[Field]:
+def fields_in(text: str, start: int, end: int) -> list[Field]:
     """In order. Whatever is outside a structure is a field with no key."""
     outside = Record()
     fields: list[Field] = []
     keys: set[str] = set()
-    position = 0
-    while opening := _STRUCTURE.search(text, position, position + _LEAD_IN):
-        fields += _prose(text, outside, position, opening.start())
-        position = _scan(text, opening.start(), outside, fields, keys)
-    return fields + _prose(text, outside, position, len(text))
+    while opening := _STRUCTURE.search(text, start, min(start + _LEAD_IN, end)):
+        fields += _prose(text, outside, start, opening.start())
+        start = _scan(text, (opening.start(), end), outside, fields, keys)
+    return fields + _prose(text, outside, start, end)
 
 
-def _scan(text: str, start: int, outside: Record, fields: list[Field], keys: set[str]) -> int:
-    """Adds the fields of the structure at `start`, and returns where it ends."""
+def _scan(text: str, span: Span, outside: Record, fields: list[Field], keys: set[str]) -> int:
+    """Adds the fields of the structure that opens the span, and returns where it ends."""
     levels: list[_Level] = []
     level = _Level(outside, "", True)
-    for token in _TOKEN.finditer(text, start):
+    for token in _TOKEN.finditer(text, *span):
         kind = token.lastgroup
         if kind == "closing":
             level = levels.pop()
@@ -98,7 +100,7 @@ def _scan(text: str, start: int, outside: Record, fields: list[Field], keys: set
         if token["key"] and key not in keys:  # a key can be evidence too, but once is enough
             keys.add(key)
             fields.append(Field(record, "", token.start() + 1, token.end("key") - 1, None, True))
-    return len(text)
+    return span[1]
 
 
 def _added(new: Field) -> Field:

@@ -30,6 +30,7 @@ class Source:
     echo: Passage | None = None  # the arguments that a result answers: repeating them proves nothing
     field: Field | None = None
     result: "Result | None" = None
+    described: frozenset[str] | None = None  # the terms of a field's record, once they have been worked out
 
     @property
     def key(self) -> str:

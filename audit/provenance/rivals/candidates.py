@@ -94,8 +94,9 @@ class Contest:
     def _marks_in(self, statement: Statement) -> dict[Term, Span]:
         """Without those that it turns down, and those that the call's other values account for."""
         text = statement.source.passage.text
-        said = terms_used(self.own.terms.union(*(each.terms for each in self.rivals)), statement, self.value.index)
-        for name in self.own.names.union(*(each.names for each in self.rivals)):
+        everyone = (self.own, *self.rivals)
+        said = terms_used(frozenset().union(*(each.terms for each in everyone)), statement, self.value.index)
+        for name in frozenset().union(*(each.names for each in everyone)):
             start = text.rfind(name)
             if start >= 0:
                 said[name] = start, start + len(name)

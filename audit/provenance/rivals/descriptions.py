@@ -28,23 +28,25 @@ _LONGEST_NAME = 8
 
 def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
     """Of the records that these fields stand for, and of the records inside them."""
-    terms: set[Term] = set()
-    for source in islice(fields, _MOST_RECORDS):
-        terms |= terms_of(source.value)
-        if source.value[-4:].isdigit():  # "the card ending in 4242"
-            terms.add(source.value[-4:])
-        if source.field is None or source.result is None or source.field.in_list:
-            continue
-        for field in islice(source.field.record.all_fields(), _MOST_FIELDS):
-            terms |= terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
-    return frozenset(terms)
+    return frozenset().union(*map(_terms_of_record, islice(fields, _MOST_RECORDS)))
+
+
+def _terms_of_record(source: Source) -> frozenset[Term]:
+    if source.described is None:
+        values = [source.value]
+        if source.field and source.result and not source.field.in_list:
+            values += map(source.result.value_of, islice(source.field.record.all_fields(), _MOST_FIELDS))
+        ending = source.value[-4:]  # "the card ending in 4242"
+        terms = [terms_of_value(text[:_LONGEST_VALUE]) for text in values]
+        source.described = frozenset([ending] if ending.isdigit() else []).union(*terms)
+    return source.described
 
 
 def names_in(fields: Iterable[Source]) -> frozenset[str]:
     """Their records' short values in a script without spaces, where two names may differ in one character."""
     names: set[str] = set()
     for source in islice(fields, _MOST_RECORDS):
-        if source.field and source.result and not source.field.in_list:
+        if source.field and source.result and not source.field.in_list and source.result.may_be_unspaced:
             names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))
     return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and is_unspaced(name[0]))
 

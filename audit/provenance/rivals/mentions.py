@@ -167,9 +167,9 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     """For an id or an address, those of the same shape, or a number as long as one of its own."""
     source = statement.source
     text = source.passage.text
-    own = list(occurrences(value.raw, Search(statement.shelf))) if isinstance(value.raw, str) else []
+    own = list(occurrences(str(value.raw), Search(statement.shelf)))
     others: dict[Support, str] = {}
-    if statement.standing != "said" or DIGITS.isdisjoint(value.text) or DIGITS.isdisjoint(text[:2000]):
+    if statement.standing != "said" or not _DIGITS.search(value.text) or not _DIGITS.search(text, 0, 2000):
         return own, others
     parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]
     shapes = set(map(_shape, (value.text, *parts)))

@@ -20,6 +20,8 @@ _MOST_RIVALS = 64
 def other_record(value: Value, support: Support | None) -> Objection | None:
     if support is None or not _picks_a_record(value) or not value.index.results.results:
         return None
+    if not value.call.writes and _was_just_given(value, support):
+        return None
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
     if not rivals:
@@ -42,6 +44,10 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
 
 def _picks_a_record(value: Value) -> bool:
     return value.is_a_key or (value.slot.is_named("address") and len(value.text) > 8)
+
+
+def _was_just_given(value: Value, support: Support) -> bool:
+    return any(support.source is turn for turn in value.index.user_wording.latest(1))
 
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:

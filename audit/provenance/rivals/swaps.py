@@ -1,6 +1,7 @@
 """Two arguments that hold each other's value."""
 
 import re
+from functools import lru_cache
 
 from audit.language.clock import DAY
 from audit.language.languages import alternatives
@@ -39,24 +40,26 @@ def swapped(value: Value, support: Support | None) -> Objection | None:
 
 def _ends(one: Value, other: Value) -> tuple[Value, Value] | None:
     """The source and the target, if the two are such a pair: `from_city` and `to_city`, `ids` and `new_ids`."""
-    if [step for step in one.path if isinstance(step, int)] != [step for step in other.path if isinstance(step, int)]:
-        return None
-    if _subject(one) != _subject(other):
-        return None
     own, theirs = _direction(one.path), _direction(other.path)
-    if own == theirs:
+    if own == theirs or _subject(one) != _subject(other) or _positions(one) != _positions(other):
         return None
     return (one, other) if own < theirs else (other, one)
 
 
+@lru_cache(maxsize=1024)
 def _words_in(path: tuple[str | int, ...]) -> list[str]:
     return [word for step in path if isinstance(step, str) for word in name_words(step)]
+
+
+def _positions(value: Value) -> list[int]:
+    return [step for step in value.path if isinstance(step, int)]
 
 
 def _subject(value: Value) -> list[str]:
     return [word for word in _words_in(value.path) if not _direction((word,))]
 
 
+@lru_cache(maxsize=1024)
 def _direction(path: tuple[str | int, ...]) -> int:
     """Below 0 for a source, and above for a target."""
     words = _words_in(path)

@@ -1,6 +1,7 @@
 """A date must be one that was said, placed by the conversation's own date and never by the clock."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice
 
@@ -36,20 +37,25 @@ def as_date(said: SpokenDate) -> date | None:
 def day(value: Value, said: SpokenDate) -> Answer:
     todays = value.index.todays()
     meant = _days_meant(said, todays)
-    supports = [Support(source, *span) for source, span in islice(value.sources.find(BY_DATE, said), 1)]
-    if not supports or supports[0].source.role != "user":
-        supports += filter(None, (_support(value, each, todays, has_year=bool(said.within)) for each in meant))
+    # The user's words are the best evidence, and much less to read than all the rest.
+    supports = _supports(replace(value, sources=value.index.user_wording), said, meant) or _supports(value, said, meant)
     if not supports:
         supports += filter(None, (_after_a_stay(value, each, todays) or _in_that_week(value, each) for each in meant))
     is_placed = bool(todays) or not said.within or _knows_the_year(value, said.within)
     if supports:
-        support = min(supports, key=lambda support: support.source.role != "user")
-        return support if is_placed else Objection("invented-year")
+        return supports[0] if is_placed else Objection("invented-year")
     if any(value.index.from_user.find(BY_DATE, "unplaceable")):
         return Doubt("world-knowledge")
     if not todays and any(_may_be_relative(value, each) for each in meant):
         return Doubt("unknown-present") if is_placed else Objection("invented-today")
     return None
+
+
+def _supports(value: Value, said: SpokenDate, meant: list[date]) -> list[Support]:
+    for source, span in value.sources.find(BY_DATE, said):
+        return [Support(source, *span)]
+    found = (_support(value, each, value.index.todays(), has_year=bool(said.within)) for each in meant)
+    return list(filter(None, found))
 
 
 def days_named(passage: Passage, todays: list[date]) -> Iterator[tuple[tuple[int, int], Span]]:
