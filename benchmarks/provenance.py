@@ -14,7 +14,7 @@ from itertools import count
 
 from audit.model.conversation import Call, Message, ToolSpec
 from audit.provenance import Tracer, trace
-from tests.provenance import casebook
+from tests.provenance import casebook, longbook
 
 SMALL, LARGE = 250, 2000
 MOST_GROWTH = 1.5  # of the time per step, from SMALL to LARGE; quadratic work would give 8
@@ -42,6 +42,13 @@ def accuracy(paths):
         hits += [name in flagged for name in case["guessed"]]
         alarms += [name in flagged for name in case["grounded"]]
     return f"{len(cases):4} cases  caught {share(hits)}  false alarms {share(alarms)}"
+
+
+def accuracy_at_length(path):
+    cases = longbook.read(path)
+    caught = [longbook.is_caught(case, fault) for case in cases for fault in case["faults"]]
+    clean = [not longbook.false_flags(case) for case in cases]
+    return f"{len(cases):4} cases  caught {share(caught)}  free of false flags {share(clean)}"
 
 
 def share(outcomes):
@@ -131,6 +138,8 @@ def main():
     print(f"{'all tuning cases':<24}{accuracy(casebook.paths())}")
     print(f"{'blind set, tuning half':<24}{accuracy([casebook.FOLDER / 'blind.txt'])}")
     print(f"{'blind set, held out':<24}{accuracy([casebook.HELD_OUT])}")
+    print(f"{'long, tuning':<24}{accuracy_at_length(longbook.TUNING)}")
+    print(f"{'long, held out':<24}{accuracy_at_length(longbook.HELD_OUT)}")
     print(f"\none sentence and a unit conversion: {milliseconds_a_step(short_sessions, LARGE)[0]:.3f} ms")
     print(f"\n{'ms a step':<36}{SMALL:>7}{LARGE:>7}  growth (at most {MOST_GROWTH})")
     worst = 0

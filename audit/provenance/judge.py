@@ -6,7 +6,7 @@ from audit.model.leaves import Status
 from audit.provenance.answers import Answer, Doubt, Objection
 from audit.provenance.defaults import is_default
 from audit.provenance.doubts import DOUBTS, excuse_for
-from audit.provenance.index.sources import Search, SpeechShelf, Support
+from audit.provenance.index.sources import SpeechShelf, Support
 from audit.provenance.kinds import Kind, kind_of
 from audit.provenance.rivals import RIVALS
 from audit.provenance.support import MATCHERS
@@ -73,5 +73,5 @@ def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
     shelf = SpeechShelf(*filter(None, proposals))
     if not shelf.sources:
         return False
-    _, answer = _look_for_support(replace(value, sources=Search(shelf)), kind)
-    return isinstance(answer, Support) and answer.source in shelf.sources and not answer.working
+    rule, answer = _look_for_support(replace(value, sources=value.sources.also(shelf)), kind)
+    return isinstance(answer, Support) and rule != "calculated"

@@ -123,6 +123,9 @@ class Search:
     def __init__(self, *shelves: Shelf) -> None:
         self._shelves = shelves
 
+    def also(self, shelf: Shelf) -> "Search":
+        return Search(*self._shelves, shelf)
+
     def find(self, reading: Reading[T], key: Hashable, *, echoes: bool = False) -> Iterator[tuple[Source, T]]:
         """Whatever `reading` files under `key`, most trusted and newest first."""
         for shelf in self._shelves:
@@ -143,10 +146,10 @@ class Search:
             return
         for shelf in self._shelves:
             for source in shelf.with_words(stems):
-                for start, end in source.passage.words.spans(stems):
-                    if source.echo and any(source.echo.words.spans(stems)):
-                        break
-                    yield Support(source, start, end)
+                is_an_echo = source.echo and source.echo.may_hold(stems) and any(source.echo.words.spans(stems))
+                if not is_an_echo:
+                    for start, end in source.passage.words.spans(stems):
+                        yield Support(source, start, end)
 
     def latest(self, count: int) -> Iterator[Source]:
         """The sources of the last few messages of each role."""

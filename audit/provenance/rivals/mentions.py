@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 from audit.language.clock import DAY
@@ -169,11 +170,11 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     text = source.passage.text
     own = list(occurrences(str(value.raw), Search(statement.shelf)))
     others: dict[Support, str] = {}
-    if statement.standing != "said" or not _DIGITS.search(value.text) or not _DIGITS.search(text, 0, 2000):
+    if statement.standing != "said" or not _DIGITS.search(value.text) or not _codes_in(text[:2000]):
         return own, others
     parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]
     shapes = set(map(_shape, (value.text, *parts)))
-    for found in list(_CODE.finditer(text, 0, 2000))[:_MOST_MENTIONS]:
+    for found in _codes_in(text[:2000]):
         mention = Support(source, *found.span())
         if any(each.start <= mention.start and mention.end <= each.end for each in own):
             continue
@@ -182,6 +183,11 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
         elif _shape(found[0]) in shapes:
             others[mention] = found[0]
     return own, others
+
+
+@lru_cache(maxsize=64)  # asked for each value of a call
+def _codes_in(text: str) -> list[re.Match[str]]:
+    return list(_CODE.finditer(text))[:_MOST_MENTIONS]
 
 
 def _shape(code: str) -> str:

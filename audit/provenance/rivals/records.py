@@ -20,7 +20,7 @@ _MOST_RIVALS = 64
 def other_record(value: Value, support: Support | None) -> Objection | None:
     if support is None or not _picks_a_record(value) or not value.index.results.results:
         return None
-    if not value.call.writes and _was_just_given(value, support):
+    if not value.call.writes and _needs_no_choice(value, support):
         return None
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
@@ -39,6 +39,8 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
                 return None
             if isinstance(preference, Support):
                 return Objection("other-record", preference)
+            if statement is exchange.reply and _picks_in_other_words(exchange):
+                return None
     return Objection("unchosen") if _is_unchosen(value, own, support, sent, rivals) else None
 
 
@@ -46,8 +48,12 @@ def _picks_a_record(value: Value) -> bool:
     return value.is_a_key or (value.slot.is_named("address") and len(value.text) > 8)
 
 
-def _was_just_given(value: Value, support: Support) -> bool:
-    return any(support.source is turn for turn in value.index.user_wording.latest(1))
+def _needs_no_choice(value: Value, support: Support) -> bool:
+    """A read of what the user has just named, or one that goes on through the records."""
+    turn = next(value.index.user_wording.latest(1), None)
+    if turn is None or support.source is turn:
+        return True
+    return any(call.name == value.call.name for call in calls_since(value, turn.message))
 
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
@@ -86,6 +92,11 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
         is_named = own.named_in(offer) or any(name in offer.source.passage.text for name in own.names)
         return [offer, exchange.reply] if is_named else exchange.statements
     return exchange.statements
+
+
+def _picks_in_other_words(exchange: Exchange) -> bool:
+    """`The one that does the coding`: a choice that we cannot follow, and that outweighs all before it."""
+    return exchange.pick is None and picks_another(exchange.reply.source.passage.text)
 
 
 def _still_holds(exchange: Exchange, own: Candidate, rivals: list[Candidate]) -> bool:
