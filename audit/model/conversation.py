@@ -15,6 +15,7 @@ class Call:
     id: str
     name: str
     arguments: str  # raw text, which need not be JSON
+    namespace: str = field(default="", compare=False)  # the group of tools, or the MCP server, that it names
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,11 @@ class Message:
     calls: tuple[Call, ...] = ()
     call_id: str = ""  # the call that a tool message answers
     unseen: bool = False  # the model also had what we cannot read: an image, a file, history kept by the server
+    hosted: bool = False  # a result of a tool that the provider ran, in the middle of a reply
+    source: int | None = field(default=None, compare=False)  # its index in the list that it was read from
+
+    def at(self, source: int) -> "Message":
+        return Message(self.role, self.text, self.calls, self.call_id, self.unseen, self.hosted, source)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,7 @@ class ToolSpec:
     schema: Any = None  # as it was sent, so not always a JSON Schema
     listed_twice: bool = False  # another tool in its list has the same name
     other_keys: tuple[str, ...] = ()  # of an entry with no schema, where one may be a misspelling
+    namespace: str = ""  # the group of tools, or the MCP server, that lists it
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +55,7 @@ class Reply:
     thoughts: Mapping[str, Any] = field(default_factory=dict)  # fields to send back as received; never the answer
     refusal: str | None = None  # the words, if any, with which the model declined
     day: date | None = None  # in UTC, by the server's clock
+    source: int | None = field(default=None, compare=False)  # its index in a log's messages
 
     @property
     def answer(self) -> str:
@@ -57,7 +65,7 @@ class Reply:
 
     @property
     def message(self) -> Message:
-        return Message("assistant", self.answer, self.calls)
+        return Message("assistant", self.answer, self.calls, source=self.source)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,10 @@ class AuditError(Exception):
     """The job cannot be done. The message names the cause."""
 
 
+class UnreadFormError(AuditError):
+    """Messages may hold tool calls, in a form that we cannot read. Their session is ungraded."""
+
+
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name most like `name`, or else lists them."""
     names = sorted(valid)

@@ -44,6 +44,16 @@ def parsed(body: Any) -> Any:
         return None
 
 
+def decoded(value: Any) -> Any:
+    """Data, however many times it was encoded as JSON text. Any other text stays as it is."""
+    while isinstance(value, str) and value.lstrip().startswith(("{", "[", '"')):
+        inner = parsed(value)
+        if inner is None:
+            break
+        value = inner
+    return value
+
+
 def joined(pieces: Iterable[str]) -> str:
     """Streamed pieces as one text that can be encoded, even if a chunk ended in the middle of a character."""
     text = "".join(pieces)
@@ -72,7 +82,9 @@ def content_text(content: Any) -> tuple[str, bool]:
             continue
         kind = string(block.get("type"))
         if kind in _TEXT_BLOCKS and "text" in block:
-            texts.append(string(block["text"]))
+            texts.append(string(block["text"]) or string(mapping(block["text"]).get("value")))
+        elif kind and kind in _TEXT_BLOCKS:
+            texts.append(argument_text(block.get("value", block.get("content"))))
         elif kind not in _SILENT_BLOCKS:
             unseen = True
     return "\n".join(texts), unseen

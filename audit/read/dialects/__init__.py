@@ -1,0 +1,58 @@
+"""How a message may be spelt: one file for each dialect, and one row in `DIALECTS`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from audit.model.conversation import Message
+from audit.model.errors import UnreadFormError
+from audit.read.dialects import chat, langchain, markup, parts, responses, sharegpt, single_calls
+from audit.read.dialects.pieces import add_piece
+from audit.read.shapes import Json
+
+
+@dataclass(frozen=True)
+class Dialect:
+    recognises: Callable[[Json], bool]  # one item of the list
+    read: Callable[[Json], Iterable[Message]]
+    in_pieces: bool = False  # one reply may take several items in a row
+
+
+# The first that recognises an item reads it, so `chat`, which asks only for a role, is last.
+DIALECTS = (
+    Dialect(parts.recognises, parts.read),
+    Dialect(langchain.recognises, langchain.read),
+    Dialect(sharegpt.recognises, sharegpt.read, in_pieces=True),
+    Dialect(responses.recognises, responses.read, in_pieces=True),
+    Dialect(single_calls.recognises, single_calls.read, in_pieces=True),
+    Dialect(chat.recognises, chat.read),
+)
+
+
+def read_messages(items: Sequence[Any]) -> tuple[Message, ...]:
+    """Plain data in any dialect, or a mixture. Each message's `source` is the index of the item that it came from."""
+    messages: list[Message] = []
+    for index, item in enumerate(items):
+        dialect = dialect_of(item)
+        if dialect is None:
+            raise UnreadFormError(f"message {index} is in no form that audit knows ({_described(item)})")
+        for message in dialect.read(item):
+            if dialect.in_pieces:
+                add_piece(messages, message.at(index))
+            else:
+                messages.append(message.at(index))
+    return markup.with_real_calls(messages)
+
+
+def dialect_of(item: Any) -> Dialect | None:
+    if isinstance(item, dict):
+        for dialect in DIALECTS:
+            if dialect.recognises(item):
+                return dialect
+    return None
+
+
+def _described(item: Any) -> str:
+    if isinstance(item, dict):
+        return "its keys are: " + ", ".join(map(str, item))[:80]
+    return f"it is a {type(item).__name__}"

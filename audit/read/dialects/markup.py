@@ -1,0 +1,79 @@
+"""Calls written into the text, as Qwen-Agent and Hermes do: `<tool_call>`, answered by `<tool_response>`.
+
+Markup is a call only where a result follows. Otherwise nothing ran, and it stays text.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from audit.model.conversation import Call, Message, ToolSpec
+from audit.model.errors import UnreadFormError
+from audit.read.dialects.calls import read_call
+from audit.read.shapes import parsed, read_tools
+
+OPENING = "<tool_call>"
+_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
+_RESULT = re.compile(r"<tool_response>(.*?)(?:</tool_response>|\Z)", re.DOTALL)
+_TOOLS = re.compile(r"<tools>(.*?)(?:</tools>|\Z)", re.DOTALL)
+_BROKEN_CALL = re.compile(r'\{\s*"name"\s*:\s*"([^"]*)"\s*,\s*"arguments"\s*:(.*)\}', re.DOTALL)
+
+
+def with_real_calls(messages: Sequence[Message]) -> tuple[Message, ...]:
+    read: list[Message] = []
+    awaits_results = False
+    for position, message in enumerate(messages):
+        if message.role == "assistant":
+            awaits_results = OPENING in message.text and not message.calls and _is_answered(messages, position)
+            if awaits_results:
+                text, calls = calls_in(message.text)
+                message = replace(message, text=text, calls=calls)
+            awaits_results = bool(message.calls)
+        elif awaits_results and _holds_results(message):
+            read += _results_in(message)
+            continue
+        read.append(message)
+    return tuple(read)
+
+
+def calls_in(text: str) -> tuple[str, tuple[Call, ...]]:
+    """The words around the markup, and its calls. What the model only thought of calling does not count."""
+    thoughts, end, answer = text.rpartition("</think>")
+    calls = tuple(_call(body.strip()) for body in _CALL.findall(answer))
+    return thoughts + end + _CALL.sub("", answer).rstrip(), calls
+
+
+def tools_in(system_prompt: str) -> dict[str, ToolSpec]:
+    """Those listed between `<tools>` tags, as one array or one to a line."""
+    entries = []
+    for listing in _TOOLS.findall(system_prompt):
+        whole = parsed(listing.strip())
+        entries += whole if isinstance(whole, list) else [parsed(line.strip()) for line in listing.split("\n")]
+    return read_tools(entries)
+
+
+def _call(body: str) -> Call:
+    if isinstance(parsed(body), dict):
+        return read_call(body)
+    if broken := _BROKEN_CALL.match(body):  # the schema gate says what is wrong with it
+        return Call("", broken[1], broken[2].strip())
+    raise UnreadFormError(f"it has a {OPENING} that was answered and is not JSON")
+
+
+def _is_answered(messages: Sequence[Message], position: int) -> bool:
+    for later in range(position + 1, len(messages)):
+        message = messages[later]
+        if message.role != "assistant" or OPENING not in message.text:
+            return message.role == "tool" or _holds_results(message)
+    return False
+
+
+def _holds_results(message: Message) -> bool:
+    return message.text.lstrip().startswith("<tool_response>")
+
+
+def _results_in(message: Message) -> Iterator[Message]:
+    for result in _RESULT.findall(message.text):
+        yield replace(message, role="tool", text=result.strip())
+    if rest := _RESULT.sub("", message.text).strip():  # Qwen-Agent puts the user's next words in the same message
+        yield replace(message, text=rest)

@@ -1,0 +1,32 @@
+"""A call that is a message of its own: Qwen-Agent's `function_call`, and the `tool_call` role of training sets."""
+
+from collections.abc import Iterable
+
+from audit.model.conversation import Message
+from audit.read.dialects import chat, markup
+from audit.read.dialects.calls import read_calls
+from audit.read.shapes import Json, content_text
+
+CALL_ROLES = ("tool_call", "function_call")
+
+
+def recognises(item: Json) -> bool:
+    if item.get("role") in ("user", "assistant", "tool", "system"):
+        return bool(item.get("function_call"))
+    return chat.role_name(item) in CALL_ROLES
+
+
+def read(item: Json) -> Iterable[Message]:
+    if chat.role_name(item) not in CALL_ROLES:
+        return chat.read(item)
+    if item.get("tool_calls"):
+        return chat.read(item | {"role": "assistant"})
+    written = item.get("content")
+    if isinstance(written, list):
+        written = content_text(written)[0] or written
+    if isinstance(written, str):
+        written = written.rpartition("</think>")[2]
+        text, calls = markup.calls_in(written)
+        if calls:
+            return [Message("assistant", text, calls)]
+    return [Message("assistant", "", read_calls(written))]
