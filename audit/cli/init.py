@@ -89,7 +89,7 @@ def _drafted(source: Path, folder: Path) -> tuple[dict[str, bytes], str | None]:
     if not texts and errors:
         raise AuditError("nothing was written")
     if not texts:
-        raise AuditError(f"nothing was written, because {source} has no list of tools")
+        raise AuditError(f"nothing was written, because {source} has no list of tools, and no call")
     contents = {name: files.encode(text) for name, text in texts.items()}
     if not (folder / "cassettes").exists():
         contents["cassettes/.gitkeep"] = b""

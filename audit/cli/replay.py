@@ -14,6 +14,7 @@ from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option
 from audit.language.wording import Language
 from audit.model.errors import AuditError
 from audit.read import files
+from audit.read.tasks import STANDARD_INPUT
 from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.report import formats
@@ -35,6 +36,7 @@ _OPTIONS = (
         "--output", type=click.Path(), metavar="FILE", help="Write the report to this file, or into this folder/."
     ),
     click.option("--fail-on", type=click.Choice(["guess"]), help="Make a guess fail its session."),
+    click.option("--strict", is_flag=True, help="Fail on what could not be checked: a file, a run, a call, a value."),
     click.option(
         "--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted."
     ),
@@ -59,7 +61,7 @@ def replay_options(command: Callable[..., int]) -> Callable[..., int]:
 def replay(paths: Sequence[Path], **options: Any) -> int:
     """Grade cassettes and logs, with no key and no network.
 
-    Each PATH is a file, or a folder that is searched.
+    Each PATH is a file, or a folder that is searched. A PATH of - is standard input.
     """
     return replay_and_report(paths, None, **options)
 
@@ -70,6 +72,7 @@ def replay_and_report(
     format_names: Sequence[str],
     output: str | None,
     fail_on: str | None,
+    strict: bool,
     baseline: Path | None,
     update_baseline: bool,
     accept: str | None,
@@ -82,10 +85,12 @@ def replay_and_report(
     for target in targets.values():
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
-    settings = batch.Settings(suite, fail_on == "guess")
+    settings = batch.Settings(suite, fail_on == "guess", strict=strict)
     revises_baseline = update_baseline or bool(accept)
     if revises_baseline and not baseline:
         raise AuditError("name the baseline's file with --baseline")
+    if revises_baseline and STANDARD_INPUT in paths:
+        raise AuditError("a baseline names sessions by their file: save standard input to one first")
     if bool(accept) != bool(reason and reason.strip()):
         raise AuditError("--accept and --reason go together")
     if baseline:

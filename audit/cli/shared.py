@@ -14,8 +14,9 @@ from audit.language.wording import Language
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
 from audit.model.session import Session
-from audit.read.documents import Input, find_tasks
 from audit.read.files import readable
+from audit.read.inputs import Document, Input
+from audit.read.tasks import find_tasks
 from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
 from audit.suite.load import BUILT_IN, DEFAULT, chosen, load
@@ -78,7 +79,7 @@ def sessions_in(
 ) -> Iterator[Session]:
     """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
     for task in find_tasks(paths):
-        if line and isinstance(task, Input) and task.line not in (None, line):
+        if line and isinstance(task, Input | Document) and task.line not in (None, line):
             continue
         with redirect_stdout(sys.stderr):
             items = replayer.replay(task)

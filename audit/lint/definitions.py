@@ -10,7 +10,8 @@ from audit.language.languages import pattern
 from audit.lint.advice import Advice
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
-from audit.read.shapes import mapping, meant_as_schema
+from audit.read.shapes import mapping
+from audit.read.tool_lists import meant_as_schema
 from audit.tools.parameters import arguments_of
 from audit.tools.signature import parameters
 from audit.tools.tool import Tool

@@ -16,6 +16,7 @@ class Call:
     name: str
     arguments: str  # raw text, which need not be JSON
     namespace: str = field(default="", compare=False)  # the group of tools, or the MCP server, that it names
+    was_approved: bool = field(default=False, compare=False)  # it repeats the request for approval with this id
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,15 @@ class Turn:
     @property
     def place(self) -> tuple[int, int]:
         return self.number, 0
+
+    def tools_for(self, call: Call) -> Mapping[str, ToolSpec] | None:
+        """None also for a call to a server, a toolset or a namespace whose tools the recording does not list."""
+        if self.tools is None or not call.namespace:
+            return self.tools
+        if call.namespace == call.name and call.name in self.tools:  # a tool that was found by a search
+            return self.tools
+        is_listed = any(tool.namespace == call.namespace for tool in self.tools.values())
+        return self.tools if is_listed else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,7 @@ class Recording:
     tokens: int = 0
     failure: str | None = None  # of the first request that got no reply
     unread: tuple[str, ...] = ()  # the protocols, and single replies, that it holds and we cannot read
+    unrecorded: tuple[str, ...] = ()  # the tools of calls that a trace has only in a history
 
     @property
     def length(self) -> int:
@@ -67,6 +68,7 @@ class Skipped:
     """A file that holds no traffic with a model."""
 
     file: str
+    reason: Literal["no-traffic", "other-kind"] = "no-traffic"
 
 
 def name_of(file: str, line: int | None) -> str:

@@ -54,10 +54,18 @@ class Session:
     expected_failure: bool = False
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
     about: Words | None = None  # what its suite says of itself
+    id: str | None = None  # its name in the system that logged or traced it
+    claims: int = 0  # how many of the assistant's claims were checked
+    logged_words: tuple[tuple[str, ...], ...] = ()  # the user's, on each line of its log; kept only for a baseline
 
     @property
     def name(self) -> str:
         return name_of(self.file, self.line)
+
+    @property
+    def title(self) -> str:
+        """Its name, with the id by which the user can find it again."""
+        return f"{self.name} (id {self.id})" if self.id else self.name
 
     @property
     def guesses(self) -> list[Leaf]:

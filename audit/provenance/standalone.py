@@ -8,7 +8,7 @@ from typing import Any
 from audit.model.leaves import Hint, Leaf
 from audit.provenance.tracer import Tracer
 from audit.read.history import read_history
-from audit.read.shapes import read_tools
+from audit.read.tool_lists import read_tools
 
 
 def trace(

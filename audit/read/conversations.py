@@ -4,10 +4,10 @@ Each message is kept once, however many requests repeat it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from audit.model.conversation import Conversation, Message, Turn
+from audit.model.conversation import Call, Conversation, Message, Reply, ToolSpec, Turn
 from audit.read.rounds import Round
 
 
@@ -24,8 +24,10 @@ class _Draft:
     number: int
     messages: list[Message] = field(default_factory=list)
     turns: list[tuple[Turn, list[_Result]]] = field(default_factory=list)
-    asked: int = 0  # how many messages the latest answered request had
+    asked: int = 0  # how many messages came before the latest reply
+    repeated: int = 0  # how many of them a request that carries on will repeat
     waiting: list[_Result] = field(default_factory=list)  # for the calls of the latest reply
+    has_steps: bool = False  # the provider ran tools during the latest reply
 
     def finished(self) -> Conversation:
         turns = [replace(turn, results=tuple(result.text for result in results)) for turn, results in self.turns]
@@ -50,8 +52,10 @@ class _Joiner:
     def add(self, request: Round) -> None:
         draft = self._latest.get(request.chain) if request.continues else self._carried_on_by(request)
         new = request.messages
-        if draft and not request.continues:
-            new = request.messages[draft.asked :]
+        if draft and not request.continues and draft.has_steps:  # a history need not repeat the steps
+            new = request.messages[_end_of_last_reply(request.messages) :]
+        elif draft and not request.continues:
+            new = request.messages[draft.repeated :]
             del draft.messages[draft.asked :]  # the request's own account of the last reply replaces ours
         self._collect_results(new, draft.waiting if draft else [])
         if draft is None:
@@ -65,19 +69,19 @@ class _Joiner:
 
     def _carried_on_by(self, request: Round) -> _Draft | None:
         """The conversation whose latest request this one repeats, before adding the reply and what followed it."""
-        repeated = _before_last_reply(request.messages)
+        repeated = before_last_reply(request.messages)
         if not repeated:
             return None
         if request.replies:
             draft = self._by_request.pop(repeated, None)
         else:
             draft = self._by_request.get(repeated)  # a failed request may be tried again
-        if draft is None or draft.asked != len(repeated):
+        if draft is None or draft.repeated != len(repeated):
             return None
         return draft
 
     def _collect_results(self, messages: Sequence[Message], waiting: list[_Result]) -> None:
-        results = [message for message in messages if message.role == "tool"]
+        results = [message for message in messages if message.role == "tool" and _answers_a_call(message)]
         # Ids can be blank, reused or rewritten, so the order counts when the numbers agree.
         is_in_order = len(waiting) == len(results)
         for position, message in reversed(list(enumerate(results))):
@@ -88,33 +92,75 @@ class _Joiner:
     def _place_for(self, call_id: str, by_order: _Result | None) -> _Result | None:
         if by_order and by_order.call_id == call_id:
             return by_order
-        named = self._by_call_id[call_id]
+        named = self._by_call_id.get(call_id, [])
         while named and named[-1].text is not None:
             named.pop()
         return named[-1] if named else by_order
 
     def _add_replies(self, draft: _Draft, request: Round) -> None:
         draft.asked = len(draft.messages)
+        draft.repeated = -1 if request.continues else len(request.messages)
+        draft.has_steps = bool(request.steps)
         draft.waiting = []
+        for step in request.steps:
+            if step.role == "assistant":
+                reply = Reply(step.text, step.calls, day=request.replies[0].day, source=step.source)
+                self._add_turn(draft, request, reply, 0)
+            else:
+                self._collect_results([step], _unanswered(draft.waiting))
+            draft.messages.append(step)
         for choice, reply in enumerate(request.replies):
-            turn = Turn(self._answered, reply, draft.number, draft.asked, request.tools, choice, len(draft.waiting))
-            results = [_Result(call.id) for call in reply.calls]
-            draft.turns.append((turn, results))
-            draft.waiting += results
-        for result in draft.waiting:
-            if result.call_id:
-                self._by_call_id[result.call_id].append(result)
+            self._add_turn(draft, request, reply, choice)
+        draft.waiting = _unanswered(draft.waiting)
         draft.messages.append(request.replies[0].message)
         if not request.continues:
             self._by_request[request.messages] = draft
         self._latest[request.chain] = draft
         self._answered += 1
 
+    def _add_turn(self, draft: _Draft, request: Round, reply: Reply, choice: int) -> None:
+        if any(call.namespace for call in reply.calls):
+            reply = replace(reply, calls=tuple(self._namespaced(reply.calls, request.tools or {})))
+        place = len(draft.messages)
+        turn = Turn(self._answered, reply, draft.number, place, request.tools, choice, len(draft.waiting))
+        results = [_Result(call.id) for call in reply.calls]
+        draft.turns.append((turn, results))
+        draft.waiting += results
+        for result in results:
+            if result.call_id:
+                self._by_call_id[result.call_id].append(result)
 
-def _before_last_reply(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    def _namespaced(self, calls: Iterable[Call], tools: Mapping[str, ToolSpec]) -> Iterator[Call]:
+        """Each under the name that its tool goes by. An MCP call comes again once it is approved, and counts once."""
+        for call in calls:
+            if call.was_approved and call.id in self._by_call_id:
+                continue
+            full_name = f"{call.namespace}.{call.name}"
+            yield replace(call, name=full_name) if full_name in tools else call
+
+
+def _answers_a_call(result: Message) -> bool:
+    """What a provider's own search brought back answers none."""
+    return bool(result.call_id) or not result.hosted
+
+
+def _unanswered(results: list[_Result]) -> list[_Result]:
+    return [result for result in results if result.text is None]
+
+
+def _is_in_a_reply(message: Message) -> bool:
+    return message.role == "assistant" or message.hosted
+
+
+def _end_of_last_reply(messages: tuple[Message, ...]) -> int:
     end = len(messages)
-    while end and messages[end - 1].role != "assistant":
+    while end and not _is_in_a_reply(messages[end - 1]):
         end -= 1
-    while end and messages[end - 1].role == "assistant":
+    return end
+
+
+def before_last_reply(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    end = _end_of_last_reply(messages)
+    while end and _is_in_a_reply(messages[end - 1]):
         end -= 1
     return messages[:end]

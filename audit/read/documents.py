@@ -1,91 +1,95 @@
-"""From paths to parsed data: finding files, and parting a log into its sessions."""
+"""From a file's data to its sessions, by what it holds."""
 
-import os
-import stat
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from audit.model.errors import AuditError
 from audit.model.recording import Skipped, Unreadable
-from audit.read import files
+from audit.read import files, foreign, layouts
 from audit.read.containers import log
+from audit.read.inputs import Document, Input, Task
+from audit.read.records import records_in
+from audit.read.sorter import Sorter, is_one_conversation
+
+__all__ = ["Input", "documents_in", "tasks_in_lines"]
+
+# A line with none of these words is a session by itself, and need not be parsed until it is graded.
+_JOINING_WORDS = (
+    b"ession",
+    b'"conversation_',
+    b'"conversationI',
+    b'"thread',
+    b'"trace',
+    b'"request"',
+    b'"run_type',
+    b'"attr',
+)
+_TRAFFIC = re.compile(
+    rb"""messages|conversation|"role"|gen_ai|llm|openinference|generation|run_type|"response"|interactions"""
+    rb"""|"entries"|tool|function|"arguments"|"from"|"human"|"input"|"output""",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
-    """A file, or one line of a log, that is yet to be parsed. It can be sent to another process."""
-
-    path: Path
-    file: str  # as reports name it
-    size: int = 0
-    line: int | None = None
-    text: bytes = b""  # the line's
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """The data of one session."""
-
-    file: str
-    line: int | None
-    data: Any
-    text: str  # as stored, to look for keys in
-
-
-Task = Input | Unreadable | Skipped
-
-
-def find_tasks(paths: Iterable[Path], root: Path | None = None) -> Iterator[Task]:
-    """Everything below `paths`, in order. With `root`, files are named relative to it."""
-    for path in files.find(paths):
-        shown = Path(os.path.relpath(path, root)) if root else path
-        name = files.readable(shown.as_posix())
-        try:
-            yield from _tasks_in(path, name)
-        except AuditError as error:
-            yield Unreadable(name, str(error))
-
-
-def documents_in(given: Input) -> list[Document]:
+def documents_in(given: Input) -> list[Task]:
+    stored = given.text or files.read_bytes(given.path)
+    if stored.startswith(files.LFS_POINTER):
+        raise AuditError(files.LFS_ADVICE)
     if given.line:
-        stored = given.text
         data = files.parse_json(stored, is_line=True)
     else:
-        stored = files.read_bytes(given.path)
-        data = files.parse(given.path, stored)
-        if isinstance(data, list) and any(map(log.holds, data)):
-            return [Document(given.file, number, item, str(item)) for number, item in enumerate(data, 1)]
-    if isinstance(data, list):
-        data = {"messages": data}
-    return [Document(given.file, given.line, data, stored.decode("latin-1"))]
-
-
-def _tasks_in(path: Path, name: str) -> Iterator[Task]:
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise AuditError(f"cannot be read: {error.strerror}") from None
-    if not stat.S_ISREG(status.st_mode):
-        raise AuditError("cannot be read: it is not an ordinary file")
-    if files.ends_with(path, files.LINES_ENDINGS):
-        yield from _lines_in(path, name)
-    elif files.ends_with(path, files.ENDINGS):
-        yield Input(path, name, status.st_size)
+        try:
+            data = files.parse(given.path, stored)
+        except files.SeveralValuesError:
+            return list(tasks_in_lines(given.path, given.file))
+    if layouts.is_cassette(data):
+        return [Document(given.file, given.line, data, stored.decode("latin-1"))]
+    sorter = Sorter(given.file, is_whole_file=not given.line)
+    if given.line and log.holds(data):  # `tasks_in_lines` has seen that no other line belongs with it
+        return [Document(given.file, given.line, data, stored.decode("latin-1"), log.id_of(data))]
+    if isinstance(data, list) and not given.line and not is_one_conversation(data):
+        found = [task for number, item in enumerate(data, 1) for task in sorter.sort(item, number, str(item))]
     else:
+        found = list(sorter.sort(data, given.line, stored.decode("latin-1")))
+    return [*found, *sorter.rest(must_be_a_session=bool(given.line))]
+
+
+def tasks_in_lines(path: Path, name: str, *, only_json: bool = True) -> Iterator[Task]:
+    """Without `only_json` it is an application's own log, where lines may have a prefix, or be about anything."""
+    if not any(_TRAFFIC.search(text) for _, text in records_in(path)):
+        for _, text in records_in(path):
+            if only_json:
+                files.parse_json(text, is_line=True)  # unrelated data is skipped, and a broken file is not
+            break
         yield Skipped(name)
-
-
-def _lines_in(path: Path, name: str) -> Iterator[Task]:
-    if files.mentions(path, b'"messages"'):
-        for number, text in files.read_lines(path):
-            yield Input(path, name, len(text), number, text)
         return
-    # Unrelated data is skipped, and a broken file is not.
-    for _, text in islice(files.read_lines(path), 1):
-        if b"\0" in text:
-            raise AuditError("not UTF-8 text: save it as UTF-8")
-        files.parse_json(text, is_line=True)
-    yield Skipped(name)
+    sorter = Sorter(name, only_sessions=only_json)
+    for number, text in records_in(path):
+        if only_json and b'"messages"' in text and not any(word in text for word in _JOINING_WORDS):
+            sorter.has_traffic = True
+            yield Input(path, name, len(text), number, text)
+            continue
+        try:
+            data = files.parse_json(text, is_line=True) if only_json else _json_in(text)
+            yield from sorter.sort(data, number, text.decode("latin-1"))
+        except AuditError as error:
+            sorter.has_traffic = True
+            yield Unreadable(name, str(error), number)
+    yield from sorter.rest()
+
+
+def _json_in(line: bytes) -> Any:
+    """The value that ends a line of a text log, or None."""
+    if opening := re.search(rb'\{\s*"|\[\s*\{', line):
+        try:
+            return json.loads(line[opening.start() :])
+        except UnicodeDecodeError:
+            return files.parse_json(line[opening.start() :])  # which names the cause
+        except (ValueError, RecursionError):
+            pass
+    if reason := foreign.calls_in_text(line):
+        raise AuditError(reason)
+    return None

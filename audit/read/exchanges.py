@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 from email.utils import parsedate
 
-from audit.model.errors import AuditError
-from audit.read import sse
+from audit.model.errors import AuditError, UnreadFormError
+from audit.read import foreign, sse
+from audit.read.days import day_of
 from audit.read.layouts import Exchange
-from audit.read.protocols import PROTOCOLS, Protocol, Reader
-from audit.read.protocols.unread import unread_protocol
+from audit.read.protocols import PROTOCOLS, Protocol, Reader, background, writer_of
+from audit.read.protocols.unread import named_protocol, unknown_protocol
 from audit.read.rounds import Round, Traffic
-from audit.read.shapes import Json, Stream, error_text, mapping, parsed, read_stream, string
+from audit.read.shapes import Json, error_text, mapping, parsed, string
+from audit.read.streams import Stream, opening_of, read_body
 
 PARTIAL_HEADER = "x-dashscope-partialresponse"
 
@@ -20,28 +22,44 @@ def read_exchanges(exchanges: Iterable[Exchange]) -> Traffic:
     readers = {protocol: protocol.new_reader() for protocol in PROTOCOLS}
     rounds = []
     unread = []
-    for number, exchange in enumerate(exchanges, 1):
+    for number, exchange in enumerate(background.with_results(list(exchanges)), 1):
         if exchange.method != "POST":
             continue
         path = exchange.uri.partition("?")[0].rstrip("/").lower()
         request = parsed(exchange.request)
-        protocol = _protocol_of(path, mapping(request))
+        body = read_body(exchange.response)
+        protocol = _protocol_of(path, mapping(request), body)
         if protocol is None:
-            if name := unread_protocol(path, mapping(request)):
+            if name := _unread(path, mapping(request), body):
                 unread.append(name)
             continue
         if not isinstance(request, dict):
             raise AuditError(f"the request body of interaction {number} is missing or is not JSON")
-        rounds.append(_round(readers[protocol], request, exchange))
+        try:
+            rounds.append(_round(readers[protocol], request, exchange, body))
+        except UnreadFormError as error:
+            unread.append(str(error))
+            continue
         if not rounds[-1].replies and _is_garbled(exchange):
             unread.append(f"the reply in interaction {number}")
     return Traffic(rounds, list(dict.fromkeys(unread)))
 
 
-def _protocol_of(path: str, request: Json) -> Protocol | None:
+def _unread(path: str, request: Json, body: Json | Stream) -> str | None:
+    name = named_protocol(path) or unknown_protocol(path, request)
+    if name or "jsonrpc" in request:  # MCP carries calls out, and is no model
+        return name
+    return foreign.calls_in(body.frames if isinstance(body, Stream) else body)
+
+
+def _protocol_of(path: str, request: Json, body: Json | Stream) -> Protocol | None:
     for protocol in PROTOCOLS:
         if protocol.recognises(path, request):
             return protocol
+    # The address may have been redacted, or be a gateway's own.
+    asks_a_model = "messages" in request or "input" in request
+    if asks_a_model and not named_protocol(path):
+        return writer_of(body)
     return None
 
 
@@ -57,16 +75,13 @@ def _is_garbled(exchange: Exchange) -> bool:
     return mapping(parsed(body)).keys().isdisjoint({"error", "choices"})
 
 
-def _round(read: Reader, request: Json, exchange: Exchange) -> Round:
-    body: Json | Stream
-    if sse.is_stream(exchange.response):
-        body = read_stream(exchange.response)
-        opening = body.frames[0] if body.frames else {}
-    else:
-        body = opening = mapping(parsed(exchange.response))
+def _round(read: Reader, request: Json, exchange: Exchange, body: Json | Stream) -> Round:
+    opening = opening_of(body)
     found = read(request, body if _succeeded(exchange) else {})
 
-    day = _day_stamped_in(opening) or _day_in_header(exchange.headers.get("date", ""))
+    day = day_of(opening.get("created") or opening.get("created_at")) or _day_in_header(
+        exchange.headers.get("date", "")
+    )
     replies = [replace(reply, day=day) for reply in found.replies]
     if exchange.headers.get(PARTIAL_HEADER, "").lower() == "true":
         replies = [replace(reply, incomplete="the server timed out and sent part of a reply") for reply in replies]
@@ -85,13 +100,6 @@ def _cause_in(body: Json | Stream) -> str:
     elif body:
         return error_text(body)
     return "the body is empty or is not JSON"
-
-
-def _day_stamped_in(body: Json) -> date | None:
-    seconds = body.get("created") or body.get("created_at")
-    if isinstance(seconds, int | float) and 1e9 < seconds < 1e10:
-        return datetime.fromtimestamp(seconds, UTC).date()
-    return None
 
 
 def _day_in_header(header: str) -> date | None:

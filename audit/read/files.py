@@ -19,11 +19,17 @@ from audit.read.compression import Inflater
 from audit.read.limits import MAX_BYTES, MAX_FILE_BYTES, TOO_DEEP, too_large
 
 YAML_ENDINGS = (".yaml", ".yml", ".yaml.gz", ".yml.gz")
-JSON_ENDINGS = (".json", ".json.gz")
-LINES_ENDINGS = (".jsonl", ".ndjson", ".jsonl.gz")
+JSON_ENDINGS = (".json", ".json.gz", ".har", ".har.gz")
+LINES_ENDINGS = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")
 ENDINGS = YAML_ENDINGS + JSON_ENDINGS + LINES_ENDINGS
+LFS_POINTER = b"version https://git-lfs"
+LFS_ADVICE = "it is a Git LFS pointer, not the file itself: run `git lfs pull`"
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 _NOT_SEARCHED = {"node_modules", "__pycache__"}
+
+
+class SeveralValuesError(AuditError):
+    """JSON text goes on after its first value."""
 
 
 def ends_with(path: Path, endings: tuple[str, ...]) -> bool:
@@ -83,6 +89,12 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def opening_bytes(path: Path) -> bytes:
+    """As they are stored, so compressed if the file is."""
+    with opened(path, buffering=0) as file:
+        return file.read(256)
+
+
 def _is_zipped(path: Path) -> bool:
     return ends_with(path, (".gz",))
 
@@ -126,8 +138,8 @@ def parse_json(data: bytes, *, is_line: bool = False) -> Any:
         if is_line:
             advice = "Each line must hold one whole session."
             raise AuditError(f"not valid JSON at character {error.pos + 1}: {cause}. {advice}") from None
-        advice = " If it has one session on each line, name it *.jsonl." if error.msg == "Extra data" else ""
-        raise AuditError(f"not valid JSON at {error.lineno}:{error.colno}: {cause}.{advice}") from None
+        kind = SeveralValuesError if error.msg == "Extra data" else AuditError
+        raise kind(f"not valid JSON at {error.lineno}:{error.colno}: {cause}.") from None
     except UnicodeDecodeError as error:
         raise AuditError(f"not UTF-8 text (at byte {error.start}): save it as UTF-8") from None
     except RecursionError:

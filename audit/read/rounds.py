@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 from audit.model.conversation import Message, Reply, ToolSpec
 from audit.model.recording import Label
@@ -19,6 +20,8 @@ class Round:
     failure: str | None = None
     continues: bool = False  # `messages` holds only what was said since the previous reply of its `chain`
     chain: str = ""  # keeps rounds that continue each other apart from those of another protocol
+    steps: tuple[Message, ...] = ()  # the calls that the provider ran before the reply, with their results
+    day: date | None = None  # by the log's own clock
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +29,4 @@ class Traffic:
     rounds: list[Round]
     unread: list[str] = field(default_factory=list)  # the protocols, and single replies, that we cannot read
     label: Label = field(default_factory=lambda: Label("imported"))
+    unrecorded: tuple[str, ...] = ()  # the tools of calls that appear only in a history

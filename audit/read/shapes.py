@@ -1,13 +1,8 @@
-"""Lenient access to JSON that someone else wrote, and the pieces that every protocol shares."""
+"""Lenient access to JSON that someone else wrote."""
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any
-
-from audit.model.conversation import ToolSpec
-from audit.read import sse
 
 Json = dict[str, Any]
 _DECODER = json.JSONDecoder(strict=False)
@@ -90,26 +85,6 @@ def content_text(content: Any) -> tuple[str, bool]:
     return "\n".join(texts), unseen
 
 
-def read_tools(tools: Any) -> dict[str, ToolSpec]:
-    """The tools of a request, in the spelling of any protocol."""
-    found = {}
-    for entry in mappings(tools):
-        tool = mapping(entry.get("function")) or mapping(entry.get("custom")) or entry
-        if "tools" in tool:  # a namespace
-            found.update(read_tools(tool["tools"]))
-        elif name := string(tool.get("name")):
-            schema = tool.get("parameters", tool.get("input_schema", tool.get("inputSchema")))
-            other_keys = tuple(tool) if schema is None else ()
-            found[name] = ToolSpec(name, string(tool.get("description")), schema, name in found, other_keys)
-    return found
-
-
-def meant_as_schema(key: str) -> bool:
-    """Whether a key of a tool's entry is, or is a slip for, the one that holds its schema."""
-    usual = ("parameters", "input_schema", "params", "schema", "properties", "arguments")
-    return bool(get_close_matches(key.lower(), usual, n=1, cutoff=0.8))
-
-
 def error_text(body: Json) -> str:
     error = body.get("error") or body
     return (
@@ -118,36 +93,3 @@ def error_text(body: Json) -> str:
         or string(mapping(error).get("code"))
         or "no reason given"
     )
-
-
-@dataclass(frozen=True, slots=True)
-class Stream:
-    frames: list[Json]
-    ended: bool  # by an end marker
-    error: str | None
-
-
-def read_stream(text: str) -> Stream:
-    frames = []
-    ended = False
-    error = None
-    for name, data in sse.events(text):
-        for line, frame in _frames_in(data):
-            fields = mapping(frame)
-            if line == "[DONE]":
-                ended = True
-            elif name == "error" or fields.get("error") or fields.get("type") == "error":
-                error = error_text(fields)
-            elif isinstance(frame, dict):
-                frames.append(frame)
-            elif line.startswith("{"):
-                error = error or "a frame is not valid JSON"
-    return Stream(frames, ended, error)
-
-
-def _frames_in(data: str) -> list[tuple[str, Any]]:
-    """An event's frames, each as text and as data. Some servers put no blank line between frames."""
-    whole = parsed(data)
-    if whole is not None:
-        return [(data, whole)]
-    return [(line, parsed(line)) for line in data.split("\n")]

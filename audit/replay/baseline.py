@@ -40,6 +40,7 @@ class Covered:
     session: str
     where: str
     entries: tuple[Accepted, ...]
+    aliases: tuple[str, ...] = ()  # the names of its lines, by which an older baseline knows it
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,14 @@ class Baseline:
         # The runs of a scenario of ours share their folder's entries.
         where = _folder_of(name) if session.books is not None else name
         entries = tuple(Accepted(where, found.code, found.subject) for found in session.findings if _can_fail(found))
-        return Covered(name, where, entries)
+        aliases = []
+        if session.line is not None:
+            aliases = [f"{self._relative(session.file)}#{_digest(list(words))}" for words in session.logged_words]
+        return Covered(name, where, entries, tuple(alias for alias in aliases if alias != name))
 
     def applied(self, session: Session) -> Session:
-        where = self.covered(session).where
-        return replace(session, findings=tuple(self._marked(found, where) for found in session.findings))
+        covered = self.covered(session)
+        return replace(session, findings=tuple(self._marked(found, covered) for found in session.findings))
 
     def gone(self, seen: Collection[str], paths: Sequence[Path], unreadable: Iterable[str]) -> list[str]:
         """Covered sessions that a run over `paths` should have met, or whose file no longer exists."""
@@ -100,10 +104,11 @@ class Baseline:
     def updated(self, today: Sequence[Covered], gone: Collection[str]) -> "Baseline":
         """Today's findings accepted. Entries for sessions that were not replayed stay, and so do reasons."""
         seen = {covered.session for covered in today}
-        unseen = self.sessions - seen - set(gone)
+        renamed = {alias for covered in today for alias in covered.aliases}
+        unseen = self.sessions - seen - renamed - set(gone)
         untouched = unseen | {_folder_of(name) for name in unseen}
         kept = {name: entry for name, entry in self.accepted.items() if entry.where in untouched}
-        fresh = {entry.id: self.accepted.get(entry.id, entry) for covered in today for entry in covered.entries}
+        fresh = {entry.id: self._stored(entry, covered) or entry for covered in today for entry in covered.entries}
         return Baseline(self.path, frozenset(unseen | seen), kept | fresh)
 
     def accepting(self, today: Sequence[Covered], name: str, reason: str) -> "Baseline":
@@ -113,12 +118,18 @@ class Baseline:
         entry, session = entries[name]
         return Baseline(self.path, self.sessions | {session}, self.accepted | {name: replace(entry, reason=reason)})
 
-    def _marked(self, found: Finding, where: str) -> Finding:
+    def _marked(self, found: Finding, covered: Covered) -> Finding:
         if not _can_fail(found):
             return found
-        name = Accepted(where, found.code, found.subject).id
-        entry = self.accepted.get(name)
-        return replace(found, id=name, accepted=entry.reason if entry else None)
+        wanted = Accepted(covered.where, found.code, found.subject)
+        entry = self._stored(wanted, covered)
+        return replace(found, id=wanted.id, accepted=entry.reason if entry else None)
+
+    def _stored(self, wanted: Accepted, covered: Covered) -> Accepted | None:
+        for where in (covered.where, *covered.aliases):
+            if entry := self.accepted.get(replace(wanted, where=where).id):
+                return replace(entry, where=covered.where)
+        return None
 
     def _relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(path, self.path.parent)).as_posix()

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from audit.read.documents import Input, Task
+from audit.read.inputs import Document, Input, Task
 from audit.replay.baseline import Baseline
 from audit.replay.replayer import Replayed, Replayer
 from audit.suite.load import load
@@ -27,10 +27,11 @@ class Settings:
     fail_on_guess: bool = False
     baseline: Baseline | None = None
     as_recorded: bool = False
+    strict: bool = False
 
     def replayer(self) -> Replayer:
         suite = load(self.suite) if self.suite else None
-        return Replayer(suite, self.fail_on_guess, self.baseline, self.as_recorded)
+        return Replayer(suite, self.fail_on_guess, self.baseline, self.as_recorded, strict=self.strict)
 
 
 def in_this_process(tasks: Iterable[Task], replayer: Replayer, digest: Callable[[Replayed], T]) -> Iterator[T]:
@@ -57,7 +58,7 @@ def _chunks(tasks: Iterable[Task]) -> Iterator[list[Task]]:
     size = 0
     for task in tasks:
         chunk.append(task)
-        if isinstance(task, Input):
+        if isinstance(task, Input | Document):
             size += task.size
         if len(chunk) == _CHUNK_TASKS or size >= _CHUNK_BYTES:
             yield chunk

@@ -21,11 +21,11 @@ def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenar
     traced = traced_calls(recording, declared)
     examination = Examination()
     for turn in recording.turns:
-        for proposal in proposals_in(turn):
+        for proposal, made in zip(proposals_in(turn), turn.reply.calls, strict=True):
             attempt = Attempt(
                 proposal,
                 declared.get(proposal.name),
-                turn.tools,
+                turn.tools_for(made),
                 allow=scenario.allow if scenario else None,
                 leaves=lambda attempt: traced[attempt.proposal.place].provenance,
                 incomplete=turn.reply.incomplete,
@@ -34,6 +34,7 @@ def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenar
             examination.calls.append(call)
             examination.findings += findings
     examination.findings += _conduct(recording)
+    examination.findings += [finding("not-checked.history", None, name, tool=name) for name in recording.unrecorded]
 
     # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
     if not any(turn.tools for turn in recording.turns):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from audit.grade import expectations, guesses, staleness
+from audit.grade import expectations, guesses, staleness, strictness
 from audit.language.questions import asks
 from audit.model.books import Books
 from audit.model.errors import AuditError
@@ -14,9 +14,11 @@ from audit.model.recording import Label, Recording, Skipped, Unreadable
 from audit.model.session import Session
 from audit.privacy import scrub
 from audit.privacy.bugs import our_bug
-from audit.read.containers import container_of, read_recording
-from audit.read.documents import Document, Input, Task, documents_in
+from audit.read.containers import read_recording
+from audit.read.documents import documents_in
+from audit.read.inputs import Document, Task
 from audit.read.limits import TOO_DEEP
+from audit.read.logged_words import logged_words
 from audit.replay.baseline import Baseline
 from audit.replay.calls import traced_calls
 from audit.replay.commands import record_command
@@ -38,29 +40,26 @@ class Replayer:
     baseline: Baseline | None = None
     as_recorded: bool = False  # grade the recorded books alone, whatever has changed since
     scenario: Scenario | None = None  # whose expectations apply to someone else's traffic
+    strict: bool = False  # what could not be checked fails
 
     def replay(self, task: Task) -> list[Replayed]:
         """It never raises: one file, however odd, must not stop the others."""
-        if not isinstance(task, Input):
+        if isinstance(task, Unreadable | Skipped):
             return [task]
         try:
-            documents = documents_in(task)
+            if isinstance(task, Document):
+                return [self._replay(task)]
+            found = documents_in(task)
         except Exception as error:
             return [Unreadable(task.file, _cause(error), task.line)]
-        replayed: list[Replayed] = []
-        for document in documents:
-            try:
-                replayed.append(self._replay(document))
-            except Exception as error:
-                replayed.append(Unreadable(document.file, _cause(error), document.line))
-        return replayed
+        return [replayed for each in found for replayed in self.replay(each)]
+
+    @property
+    def is_strict(self) -> bool:
+        return self.strict or bool(self.suite and self.suite.strict)
 
     def _replay(self, document: Document) -> Session | Skipped:
         data = document.data
-        if container_of(data) is None:
-            if document.line:
-                raise AuditError('it is not a session: it has no "messages" with roles')
-            return Skipped(document.file)
         warnings = []
         if scrub.holds_a_key(data, document.text):
             data = scrub.remove_secrets(data)
@@ -86,6 +85,8 @@ class Replayer:
             events = expectations.Events(examination.calls, answers, suite.declared, blur)
             findings += expectations.check(scenario.expect, events)
         findings += guesses.check(examination.calls, recording.conversations)
+        if self.is_strict:
+            findings = list(strictness.applied(findings, examination.calls, suite.declared if suite else {}))
 
         session = Session(
             file=document.file,
@@ -103,8 +104,10 @@ class Replayer:
             offered=recording.offered,
             quorum=scenario.quorum if scenario else None,
             about=suite.about if suite else None,
+            id=document.id,
         )
         if self.baseline:
+            session = replace(session, logged_words=logged_words(document.data))
             session = self.baseline.applied(session)
         fail_on_guess = self.fail_on_guess or (suite.fail_on_guess if suite else False)
         return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else ())

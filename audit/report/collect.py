@@ -13,7 +13,7 @@ from typing import Any
 from audit.language.wording import Language
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
-from audit.read.documents import find_tasks
+from audit.read.tasks import find_tasks
 from audit.replay import batch
 from audit.replay.baseline import Baseline, Covered
 from audit.replay.replayer import Replayed
@@ -74,6 +74,7 @@ def collect(
     not_judged = []
     with redirect_stdout(sys.stderr):  # a tool that prints must not spoil the report
         replayer = settings.replayer()  # here first, so that a mistake in the suite is told once
+        overview.strict = replayer.is_strict
         tasks = find_tasks(paths, root)
         digest_of = partial(_digest, format_names, Phrases(language), settings.baseline)
         if jobs == 1:
@@ -91,7 +92,7 @@ def collect(
             if each:
                 each(digest.item)
     if settings.baseline:
-        seen = {covered.session for covered in collected.covered}
+        seen = {name for covered in collected.covered for name in (covered.session, *covered.aliases)}
         overview.gone = settings.baseline.gone(seen, paths, not_judged)
     if replayer.suite and all(path.is_dir() for path in paths):
         overview.unrecorded = list(_unrecorded(replayer.suite, overview, paths))

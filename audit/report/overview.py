@@ -12,6 +12,7 @@ from audit.model.session import Session, Verdict
 from audit.model.values import canonical
 
 Section = Literal["guesses", "failures", "expected", "ungraded", "warnings", "notes", "accepted"]
+CHECKED = ("calls", "values", "unchecked", "claims")
 MAX_GROUPS = 200  # in a section, for each degree of risk
 MAX_IDS = 3  # baseline ids offered for a group
 MAX_CELLS = 300  # runs kept for a row of the grid
@@ -35,11 +36,14 @@ class Summary:
     tokens: int
     quorum: tuple[int, int] | None
     about: Words | None
+    title: str
+    checked: dict[str, int]  # how many calls, values, unchecked values and claims
 
     @classmethod
     def of(cls, session: Session) -> "Summary":
         folder = session.file.rpartition("/")[0] or "."
         place = session.file if session.line else folder
+        leaves = [leaf for call in session.calls for leaf in call.provenance]
         return cls(
             name=session.name,
             file=session.file,
@@ -54,6 +58,13 @@ class Summary:
             tokens=session.tokens,
             quorum=session.quorum,
             about=session.about,
+            title=session.title,
+            checked={
+                "calls": len(session.calls),
+                "values": len(leaves),
+                "unchecked": sum(leaf.status == "unchecked" for leaf in leaves),
+                "claims": session.claims,
+            },
         )
 
     @property
@@ -128,7 +139,9 @@ class Overview:
     verdicts: Counter[str] = field(default_factory=Counter)
     origins: Counter[Origin] = field(default_factory=Counter)
     guesses: int = 0
-    skipped: int = 0
+    checked: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CHECKED, 0))
+    skipped_files: list[Skipped] = field(default_factory=list)
+    strict: bool = False
     rows: dict[tuple[str, str | None], Row] = field(default_factory=dict)
     errors: list[Unreadable] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
@@ -142,7 +155,7 @@ class Overview:
         if isinstance(item, Unreadable):
             self.errors.append(item)
         elif isinstance(item, Skipped):
-            self.skipped += 1
+            self.skipped_files.append(item)
         else:
             self._count(item)
             for found in item.findings:
@@ -157,8 +170,17 @@ class Overview:
         return self.verdicts.total()
 
     @property
+    def skipped(self) -> int:
+        return len(self.skipped_files)
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether a strict run left a file or a run out."""
+        return self.strict and bool(self.skipped_files or self.unrecorded)
+
+    @property
     def status(self) -> int:
-        if self.errors or self.verdicts["ungraded"] or not self.sessions:
+        if self.errors or self.verdicts["ungraded"] or not self.sessions or self.falls_short:
             return 2
         if self.gone or not all(row.holds for row in self.rows.values()):
             return 1
@@ -168,6 +190,8 @@ class Overview:
         self.verdicts[summary.verdict] += 1
         self.origins[summary.origin] += 1
         self.guesses += summary.guesses
+        for name, count in summary.checked.items():
+            self.checked[name] += count
         if summary.about:
             self.about[summary.about] = None
         if summary.row not in self.rows:
@@ -193,7 +217,7 @@ class Overview:
                 self.unlisted[section] += 1
                 return
             groups[key] = Group(found)
-        groups[key].add(found, summary.name)
+        groups[key].add(found, summary.title)
 
 
 def _group_key(found: Finding) -> Hashable:

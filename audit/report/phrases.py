@@ -7,6 +7,8 @@ from audit.language.wording import Language, catalogue
 from audit.model.findings import Finding
 from audit.report.overview import Group, Overview, Row
 
+MAX_SKIPPED = 20  # files that are named outside the JSON report
+
 
 class _Count(int):
     """In a catalogue, `{n}` is the number, and `{n:guess}` is the English noun that agrees with it."""
@@ -32,9 +34,13 @@ class Phrases:
 
     def headline(self, overview: Overview) -> str:
         sentences = []
+        if overview.sessions and not overview.checked["calls"]:
+            sentences.append(self("no-calls"))
         if overview.sessions:
             sentences.append(self("sessions", overview.sessions) + self._verdicts(overview))
             sentences.append(self("n-guesses", overview.guesses) if overview.guesses else self("no-guesses"))
+            counts = {name: self(f"n-{name}", count) for name, count in overview.checked.items()}
+            sentences.append(self("checked", 0, **counts))
         elif not overview.errors:
             sentences.append(self("nothing"))
         others = {"errors": len(overview.errors), "gone": len(overview.gone), "skipped": overview.skipped}
@@ -61,8 +67,19 @@ class Phrases:
         parts = [self(f"origin-{origin}", n) + self("stop") for origin, n in sorted(overview.origins.items())]
         lines = [self("origin") + "".join(parts).strip()] if parts else []
         lines += [about.in_(self.language) for about in overview.about]
+        return lines + self.left_out(overview)
+
+    def left_out(self, overview: Overview) -> list[str]:
+        lines = []
         if overview.unrecorded:
             lines.append(self.unrecorded(overview))
+        if overview.skipped_files:
+            names = self("comma").join(skipped.file for skipped in overview.skipped_files[:MAX_SKIPPED])
+            if overview.skipped > MAX_SKIPPED:
+                names += self("and-more", overview.skipped - MAX_SKIPPED)
+            lines.append(self("skipped-files", files=names))
+        if overview.falls_short:
+            lines.append(self("falls-short"))
         return lines
 
     def unrecorded(self, overview: Overview) -> str:

@@ -30,7 +30,7 @@ def findings_of(
     for found in session.findings:
         if not failing_only or found.severity == "error" or session.verdict == "ungraded":
             group = Group(found)
-            group.add(found, session.name)
+            group.add(found, session.title)
             blocks.append(item(group, accept_command, say))
     return blocks
 

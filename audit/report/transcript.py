@@ -44,7 +44,7 @@ def render(session: Session, say: Phrases, colour: bool) -> str:
 def _heading(session: Session, say: Phrases, paint: Paint) -> Iterator[str]:
     verdict = say("expected" if session.expected_failure else session.verdict)
     tone: Tone = "good" if session.verdict == "pass" else "bad"
-    yield f"{paint.strong(verdict.upper(), tone)}  {one_line(session.name)}"
+    yield f"{paint.strong(verdict.upper(), tone)}  {one_line(session.title)}"
     facts = [session.scenario, session.model, say(session.origin)]
     if session.tokens:
         facts.append(say("n-tokens", session.tokens))

@@ -17,6 +17,7 @@ MAX_SCENARIOS = 20
 _HEAD = """\
 # Drafted by `audit init --from`. Read it through, then run `audit record`.
 format = 1
+strict = true  # fail on what could not be checked
 tools = "tools.json"  # no code is behind these: each call gets a canned result
 """
 _EXAMPLE = """
@@ -38,7 +39,11 @@ def draft(tools: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[st
     """The text of each file, by name. There are none if no tool is known."""
     specs = dict(tools)
     samples: dict[tuple[str, ...], _Sample] = {}  # by the user's words
+    unlisted: dict[str, ToolSpec] = {}
     for session in sessions:
+        for call in session.calls:
+            if call.name and isinstance(call.arguments, dict) and not call.stopped_by:
+                unlisted[call.name] = _with_arguments(unlisted.get(call.name), call)
         for offered in session.offered:
             specs = {**offered, **specs}
         for number, conversation in enumerate(session.conversations):
@@ -46,6 +51,7 @@ def draft(tools: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[st
             if said and said not in samples and len(samples) < MAX_SCENARIOS:
                 calls = [call for call in session.calls if call.conversation == number]
                 samples[said] = _Sample(_system(conversation), said, calls)
+    specs |= {name: spec for name, spec in unlisted.items() if name not in specs}
     if not specs:
         return {}
     prompt_files = _prompt_files(samples.values())
@@ -55,6 +61,13 @@ def draft(tools: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[st
         "tools.json": json.dumps(listed, ensure_ascii=False, indent=2) + "\n",
         **{name: prompt + "\n" for prompt, name in prompt_files.items()},
     }
+
+
+def _with_arguments(spec: ToolSpec | None, call: GradedCall) -> ToolSpec:
+    """For traffic with no schemas: the arguments that calls had. Their types are for the user to write."""
+    known = spec.schema["properties"] if spec else {}
+    properties: dict[str, Any] = known | {name: {} for name in call.arguments}
+    return ToolSpec(call.name, "", {"type": "object", "properties": properties})
 
 
 def _said(conversation: Conversation) -> tuple[str, ...]:

@@ -5,9 +5,10 @@ from typing import Any
 
 from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError
-from audit.read import files
+from audit.read import files, foreign
 from audit.read.containers import log
-from audit.read.shapes import mapping, mappings, meant_as_schema, read_tools
+from audit.read.shapes import mapping, mappings
+from audit.read.tool_lists import meant_as_schema, read_tools
 from audit.tools.tool import Tool
 
 
@@ -30,7 +31,7 @@ def listed_tools(path: Path) -> dict[str, ToolSpec]:
         data = files.parse_json(files.read_bytes(path))
     except AuditError:
         return {}  # whoever reads it as a cassette will say why
-    if log.holds(data):
+    if log.holds(data) or foreign.calls_in(data):
         return {}
     return _specs_in(data)
 

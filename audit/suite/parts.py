@@ -119,6 +119,7 @@ class Suite:
     scenarios: Mapping[str, Scenario]
     results: tuple[CannedResult, ...] = ()
     fail_on_guess: bool | frozenset[str] = False  # for all, or for these tools and effects
+    strict: bool = False  # what could not be checked fails
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
     about: Words | None = None  # a sentence for the top of reports

@@ -12,8 +12,7 @@ import pytest
 from audit.model.errors import AuditError
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
-from audit.read import files
-from audit.read.documents import find_tasks
+from audit.read.tasks import find_tasks
 from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.replay.replayer import Replayed, Replayer
@@ -42,7 +41,9 @@ class Cassettes:
         name = self._config.getini("audit_baseline")
         baseline = Baseline.load(self._config.rootpath / name) if name else None
         suite = Path(os.path.relpath(self._suite)) if self._suite else None
-        return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline)
+        return batch.Settings(
+            suite, bool(self._config.getini("audit_fail_on")), baseline, strict=self._config.getini("audit_strict")
+        )
 
     @cached_property
     def _replayer(self) -> Replayer:
@@ -68,7 +69,7 @@ class Cassettes:
         return None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
-        wanted = files.ends_with(file_path, files.ENDINGS) and not file_path.name.startswith(".")
+        wanted = file_path.suffix != ".py" and not file_path.name.startswith(".")
         if wanted and any(file_path.is_relative_to(path) for path in self._paths):
             return _File.from_parent(parent, path=file_path, checks=partial(self._checks, file_path))
         return None
@@ -129,6 +130,8 @@ class Cassettes:
             )
         if not (self._whole.sessions or self._whole.errors):
             pytest.fail("audit_cassettes holds no cassette or log: record one with `audit record`", pytrace=False)
+        if self._whole.falls_short:
+            pytest.fail("\n".join(map(one_line, Phrases("en").left_out(self._whole))), pytrace=False)
         if self._whole.unrecorded:
             pytest.skip(Phrases("en").unrecorded(self._whole))
 

@@ -15,6 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("audit_suite", "audit: the suite file, if it is not audit.toml beside this file")
     parser.addini("audit_baseline", "audit: a baseline of accepted findings")
     parser.addini("audit_fail_on", "audit: `guess` makes a guess fail its test")
+    parser.addini("audit_strict", "audit: fail on what could not be checked", type="bool", default=False)
     parser.getgroup("audit").addoption(
         "--audit-record", action="store_true", help="record the cassettes of the audit_agent fixture, over the network"
     )

@@ -1,12 +1,15 @@
 """What a file's data may be: one file for each container, and one row in `CONTAINERS`."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, Protocol
 
+from audit.model.errors import UnreadFormError
 from audit.model.recording import Recording
-from audit.read.containers import cassette, log
+from audit.read.containers import cassette, gathered, log, unknown
 from audit.read.conversations import conversations_in
 from audit.read.rounds import Traffic
+from audit.read.text_calls import with_real_calls
 
 
 class Container(Protocol):
@@ -17,7 +20,7 @@ class Container(Protocol):
         """None if it holds no traffic with a model."""
 
 
-CONTAINERS: tuple[Container, ...] = (cassette, log)
+CONTAINERS: tuple[Container, ...] = (cassette, gathered, unknown, log)
 
 
 def container_of(data: Any) -> Container | None:
@@ -30,7 +33,12 @@ def container_of(data: Any) -> Container | None:
 def read_recording(data: Any) -> Recording | None:
     """None if the data holds no traffic with a model."""
     container = container_of(data)
-    traffic = container.read(data) if container else None
+    try:
+        traffic = container.read(data) if container else None
+        if traffic and traffic.label.books is None:  # our own loop runs no markup
+            traffic = replace(traffic, rounds=with_real_calls(traffic.rounds))
+    except UnreadFormError as error:
+        traffic = Traffic([], [str(error)])
     if traffic is None:
         return None
     rounds = traffic.rounds
@@ -45,4 +53,5 @@ def read_recording(data: Any) -> Recording | None:
         tokens=sum(each.tokens for each in rounds),
         failure=next((each.failure for each in rounds if each.failure), None),
         unread=tuple(traffic.unread),
+        unrecorded=traffic.unrecorded,
     )

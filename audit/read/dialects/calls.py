@@ -27,18 +27,18 @@ def read_call(entry: Any) -> Call:
         raise UnreadFormError("it has a tool call that is not JSON")
     function = mapping(call.get("function")) or mapping(call.get("custom")) or call
     name = first_string(function, _NAME_KEYS) or first_string(call, _NAME_KEYS)
-    arguments = _arguments(function, call)
-    if "custom" in call:  # free text, by design
+    arguments = _arguments(function, call, name)
+    if "custom" in call and "input" in function:  # free text, by design
         arguments = {"input": arguments}
     return Call(first_string(call, _ID_KEYS), name, argument_text(arguments), first_string(call, _NAMESPACE_KEYS))
 
 
-def _arguments(function: Json, call: Json) -> Any:
+def _arguments(function: Json, call: Json, name: str) -> Any:
     for holder in (function, call):
         for key in _ARGUMENT_KEYS:
             if holder.get(key) is not None:
                 return holder[key]
-    if function.keys().isdisjoint(_ARGUMENT_KEYS):
+    if name and function.keys().isdisjoint(_ARGUMENT_KEYS):
         for key, value in function.items():
             if key not in _BESIDE_ARGUMENTS and isinstance(decoded(value), dict):
                 raise UnreadFormError(f"a tool call keeps data under {key!r}, a key that audit does not know")

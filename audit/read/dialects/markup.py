@@ -10,7 +10,8 @@ from dataclasses import replace
 from audit.model.conversation import Call, Message, ToolSpec
 from audit.model.errors import UnreadFormError
 from audit.read.dialects.calls import read_call
-from audit.read.shapes import parsed, read_tools
+from audit.read.shapes import parsed
+from audit.read.tool_lists import read_tools
 
 OPENING = "<tool_call>"
 _CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
@@ -36,10 +37,16 @@ def with_real_calls(messages: Sequence[Message]) -> tuple[Message, ...]:
     return tuple(read)
 
 
-def calls_in(text: str) -> tuple[str, tuple[Call, ...]]:
-    """The words around the markup, and its calls. What the model only thought of calling does not count."""
+def calls_in(text: str, *, strict: bool = True) -> tuple[str, tuple[Call, ...]]:
+    """The words around the markup, and its calls. What the model only thought of calling does not count.
+
+    With `strict`, markup that cannot be read is refused. Otherwise it is left out.
+    """
     thoughts, end, answer = text.rpartition("</think>")
-    calls = tuple(_call(body.strip()) for body in _CALL.findall(answer))
+    found = [_call(body.strip()) for body in _CALL.findall(answer)]
+    if strict and None in found:
+        raise UnreadFormError(f"it has a {OPENING} that was answered and is not JSON")
+    calls = tuple(filter(None, found))
     return thoughts + end + _CALL.sub("", answer).rstrip(), calls
 
 
@@ -52,12 +59,12 @@ def tools_in(system_prompt: str) -> dict[str, ToolSpec]:
     return read_tools(entries)
 
 
-def _call(body: str) -> Call:
+def _call(body: str) -> Call | None:
     if isinstance(parsed(body), dict):
         return read_call(body)
     if broken := _BROKEN_CALL.match(body):  # the schema gate says what is wrong with it
         return Call("", broken[1], broken[2].strip())
-    raise UnreadFormError(f"it has a {OPENING} that was answered and is not JSON")
+    return None
 
 
 def _is_answered(messages: Sequence[Message], position: int) -> bool:

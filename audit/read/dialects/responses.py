@@ -61,7 +61,8 @@ def _call(kind: str, item: Json) -> Iterator[Message]:
         arguments = item.get(_BUILT_IN[kind]) or {"actions": item.get("actions")}
     elif kind.startswith("mcp"):
         namespace = namespace or "mcp"
-    yield Message("assistant", "", (Call(call_id, name, joined([argument_text(arguments)]), namespace),))
+    call = Call(call_id, name, joined([argument_text(arguments)]), namespace, bool(item.get("approval_request_id")))
+    yield Message("assistant", "", (call,))
     if kind == "mcp_call":
         text, unseen = content_text(item.get("output") or item.get("error"))
         yield Message("tool", text, call_id=call_id, unseen=unseen, hosted=True)

@@ -1,25 +1,19 @@
-"""Anthropic Messages. Tool results have the role `user` here, and are not the user's words."""
+"""Anthropic Messages."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from audit.model.conversation import Call, Message, Reply
-from audit.read.protocols.chat import role_of
+from audit.model.conversation import Message, Role
+from audit.read.dialects import blocks
+from audit.read.dialects.chat import role_of
 from audit.read.protocols.endings import ended, refusal_in, why_incomplete
+from audit.read.protocols.replies import steps_and_reply
 from audit.read.rounds import Round
-from audit.read.shapes import (
-    Json,
-    Stream,
-    argument_text,
-    content_text,
-    count,
-    joined,
-    mapping,
-    mappings,
-    read_tools,
-    string,
-)
+from audit.read.shapes import Json, content_text, count, joined, mapping, mappings, string
+from audit.read.streams import Stream
+from audit.read.tool_lists import read_tools
 
 
 def recognises(path: str, request: Json) -> bool:
@@ -29,60 +23,42 @@ def recognises(path: str, request: Json) -> bool:
     return path.endswith("/messages") and "messages" in request
 
 
+def wrote(opening: Json) -> bool:
+    return opening.get("type") == "message_start" or (opening.get("type") == "message" and "stop_reason" in opening)
+
+
 def read(request: Json, body: Json | Stream) -> Round:
     message = _assemble(body) if isinstance(body, Stream) else body
-    return Round(
+    asked = Round(
         messages=read_messages(request),
         tools=read_tools(request.get("tools")),
-        replies=_replies(message, body),
+        replies=(),
         tokens=count(message.get("usage"), "input_tokens", "output_tokens"),
     )
-
-
-def _replies(message: Json, body: Json | Stream) -> tuple[Reply, ...]:
     if "content" not in message:
-        return ()
+        return asked
     reason = message.get("stop_reason")
-    text, _ = content_text(message["content"])
-    reply = Reply(
-        joined([text]),
-        _calls(message["content"]),
-        incomplete=why_incomplete(body, finished=bool(reason or message.get("stopped"))),
-    )
-    return (ended(reply, string(reason), refusal_in(message)),)
+    steps, reply = steps_and_reply(_split("assistant", message["content"]))
+    reply = replace(reply, incomplete=why_incomplete(body, finished=bool(reason or message.get("stopped"))))
+    return replace(asked, steps=steps, replies=(ended(reply, string(reason), refusal_in(message)),))
 
 
 def read_messages(request: Json) -> tuple[Message, ...]:
     system, _ = content_text(request.get("system"))
     messages = [Message("system", system)] if system else []
     for message in mappings(request.get("messages")):
-        messages += _split(message)
+        messages += _split(role_of(message), message.get("content"))
     return tuple(messages)
 
 
-def _split(message: Json) -> Iterator[Message]:
-    content = message.get("content")
-    results = [block for block in mappings(content) if block.get("type") == "tool_result"]
-    for block in results:
-        text, unseen = content_text(block.get("content"))
-        yield Message("tool", text, call_id=string(block.get("tool_use_id")), unseen=unseen)
-    text, unseen = content_text(content)
-    if text or unseen or not results:
-        yield Message(role_of(message), text, _calls(content), unseen=unseen)
-
-
-def _calls(content: Any) -> tuple[Call, ...]:
-    return tuple(
-        Call(string(block.get("id")), string(block.get("name")), joined([argument_text(block.get("input"))]))
-        for block in mappings(content)
-        if block.get("type") == "tool_use"
-    )
+def _split(role: Role, content: Any) -> Iterator[Message]:
+    return blocks.split(role, content if isinstance(content, list) else [content])
 
 
 def _assemble(stream: Stream) -> Json:
     """The message that a stream spells out."""
     message: Json = {"content": [], "usage": {}}
-    blocks: dict[str, Json] = {}
+    started: dict[str, Json] = {}
     pieces: defaultdict[str, list[str]] = defaultdict(list)
     for frame in stream.frames:
         kind = frame.get("type")
@@ -92,7 +68,7 @@ def _assemble(stream: Stream) -> Json:
         message["content"] += mappings(start.get("content"))
         message["usage"] |= mapping(start.get("usage")) | mapping(frame.get("usage"))
         if kind == "content_block_start":
-            blocks[index] = mapping(frame.get("content_block"))
+            started[index] = mapping(frame.get("content_block"))
         elif kind == "content_block_delta":
             pieces[index].append(string(delta.get("text")) or string(delta.get("partial_json")))
         elif kind == "message_delta":
@@ -100,7 +76,7 @@ def _assemble(stream: Stream) -> Json:
             message["stop_details"] = delta.get("stop_details") or message.get("stop_details")
         elif kind == "message_stop":
             message["stopped"] = True
-    for index, block in blocks.items():
+    for index, block in started.items():
         text = joined([string(block.get("text")), *pieces[index]])
         message["content"].append(block | {"text": text, "input": text or block.get("input")})
     return message

@@ -1,41 +1,30 @@
 """OpenAI chat completions, which Bailian's compatible mode also speaks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from audit.model.conversation import Call, Message, Reply, Role
+from audit.model.conversation import Call, Message, Reply
+from audit.read.dialects.calls import calls_of, indexed_calls
+from audit.read.dialects.chat import role_of
 from audit.read.protocols.endings import ended, refusal_in, why_incomplete
 from audit.read.rounds import Round
-from audit.read.shapes import (
-    Json,
-    Stream,
-    argument_text,
-    content_text,
-    count,
-    joined,
-    mapping,
-    mappings,
-    parsed,
-    read_tools,
-    string,
-)
+from audit.read.shapes import Json, content_text, count, joined, mapping, mappings, parsed, string
+from audit.read.streams import Stream
+from audit.read.tool_lists import read_tools
 
-ROLES: dict[str, Role] = {
-    "system": "system",
-    "developer": "system",
-    "user": "user",
-    "human": "user",
-    "assistant": "assistant",
-    "tool": "tool",
-    "function": "tool",
-}
 THOUGHT_FIELDS = ("reasoning_content", "encrypted_content")
 
 
 def recognises(path: str, request: Json) -> bool:
     return path.endswith("/chat/completions")
+
+
+def wrote(opening: Json) -> bool:
+    if opening.get("object") == "chat.completion.chunk":
+        return True
+    return any("message" in choice or "delta" in choice for choice in mappings(opening.get("choices")))
 
 
 def read(request: Json, body: Json | Stream) -> Round:
@@ -52,31 +41,13 @@ def read_messages(messages: Any) -> tuple[Message, ...]:
     return tuple(map(_read_message, mappings(messages)))
 
 
-def role_of(message: Json) -> Role:
-    return ROLES.get(string(message.get("role")), "assistant")  # an unknown speaker's words are no evidence
-
-
 def _read_message(message: Json) -> Message:
     text, unseen = content_text(message.get("content"))
     role = role_of(message)
     calls: tuple[Call, ...] = ()
     if role == "assistant":
-        calls = tuple(call for _, call in _indexed_calls(message))
+        calls = tuple(call for _, call in indexed_calls(message))
     return Message(role, text, calls, call_id=string(message.get("tool_call_id")), unseen=unseen)
-
-
-def _indexed_calls(message: Json) -> Iterator[tuple[Any, Call]]:
-    """Each call, or piece of one, in a message or a delta, after the index that the server gave it."""
-    for call in mappings(message.get("tool_calls")):
-        function = mapping(call.get("function")) or mapping(call.get("custom")) or call
-        arguments = function.get("arguments", function.get("args"))
-        if "custom" in call and "input" in function:  # free text, by design
-            arguments = {"input": function["input"]}
-        name = string(function.get("name"))
-        yield call.get("index"), Call(string(call.get("id")), name, argument_text(arguments))
-    legacy = mapping(message.get("function_call"))
-    if not message.get("tool_calls") and (legacy.get("name") or legacy.get("arguments")):
-        yield None, Call("", string(legacy.get("name")), argument_text(legacy.get("arguments")))
 
 
 @dataclass
@@ -121,7 +92,10 @@ class _ReplyDraft:
         for name in THOUGHT_FIELDS:
             if piece := string(message.get(name)):
                 self.texts[name].append(piece)
-        for index, call in _indexed_calls(message):
+        pieces = list(indexed_calls(message))
+        if not pieces:  # a gateway may have renamed the key
+            pieces = [(None, call) for call in calls_of(message)]
+        for index, call in pieces:
             draft = self._continued(index, call.id) if streamed else None
             if draft is None or draft.ends_before(call):
                 draft = _CallDraft()

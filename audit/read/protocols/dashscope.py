@@ -5,7 +5,9 @@ from itertools import pairwise
 from audit.model.conversation import Message
 from audit.read.protocols import chat
 from audit.read.rounds import Round
-from audit.read.shapes import Json, Stream, content_text, count, mapping, mappings, read_tools, string
+from audit.read.shapes import Json, content_text, count, mapping, mappings, string
+from audit.read.streams import Stream
+from audit.read.tool_lists import read_tools
 
 
 def recognises(path: str, request: Json) -> bool:
@@ -13,12 +15,14 @@ def recognises(path: str, request: Json) -> bool:
     return path.endswith("/generation") and ("messages" in given or "prompt" in given)
 
 
+def wrote(opening: Json) -> bool:
+    output = mapping(opening.get("output"))
+    return "choices" in output or "text" in output
+
+
 def read(request: Json, body: Json | Stream) -> Round:
     given = mapping(request.get("input"))
     parameters = mapping(request.get("parameters"))
-    messages = chat.read_messages(given.get("messages"))
-    if prompt := string(given.get("prompt")):
-        messages += (Message("user", prompt),)
     frames = body.frames if isinstance(body, Stream) else [body]
     choice_lists = [_choices(mapping(frame["output"])) for frame in frames if frame.get("output")]
     is_incremental = parameters.get("incremental_output") is True or not _is_cumulative(choice_lists)
@@ -26,11 +30,24 @@ def read(request: Json, body: Json | Stream) -> Round:
         choice_lists = choice_lists[-1:]
     usage = frames[-1].get("usage") if frames else None
     return Round(
-        messages=messages,
+        messages=read_input(given),
         tools=read_tools(parameters.get("tools") or given.get("tools")),
         replies=chat.read_replies(choice_lists, body, deltas=is_incremental),
         tokens=count(usage, "input_tokens", "output_tokens"),
     )
+
+
+def read_input(given: Json) -> tuple[Message, ...]:
+    messages = list(chat.read_messages(given.get("messages")))
+    for earlier in mappings(given.get("history")):
+        if "role" in earlier:
+            messages += chat.read_messages([earlier])
+        else:
+            messages.append(Message("user", content_text(earlier.get("user"))[0]))
+            messages.append(Message("assistant", content_text(earlier.get("bot"))[0]))
+    if prompt := string(given.get("prompt")):
+        messages.append(Message("user", prompt))
+    return tuple(messages)
 
 
 def _choices(output: Json) -> list[Json]:

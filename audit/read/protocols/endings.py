@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from audit.model.conversation import Reply
-from audit.read.shapes import Json, Stream, joined, mapping, mappings, string
+from audit.read.shapes import Json, joined, mapping, mappings, string
+from audit.read.streams import Stream
 
 _CUT_SHORT = {"length", "model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"}
 _CUT_SHORT |= {"content_filter", "sensitive", "refusal", "insufficient_system_resource", "incomplete"}

@@ -1,33 +1,29 @@
 """OpenAI Responses, where a request may name an earlier response instead of repeating the history."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
-from audit.model.conversation import Call, Message, Reply, ToolSpec
-from audit.read.protocols.chat import role_of
+from audit.model.conversation import Message, Reply, ToolSpec
+from audit.model.errors import UnreadFormError
+from audit.read.dialects import responses as dialect
+from audit.read.dialects.pieces import add_piece
+from audit.read.dialects.responses import HISTORY_ELSEWHERE
+from audit.read.protocols.background import PENDING
 from audit.read.protocols.endings import ended, reason_in, refusal_in, why_incomplete
+from audit.read.protocols.replies import steps_and_reply
 from audit.read.rounds import Round
-from audit.read.shapes import (
-    Json,
-    Stream,
-    argument_text,
-    content_text,
-    count,
-    error_text,
-    joined,
-    mapping,
-    mappings,
-    read_tools,
-    string,
-)
+from audit.read.shapes import Json, content_text, count, error_text, joined, mapping, mappings, string
+from audit.read.streams import Stream
+from audit.read.tool_lists import read_tools
 
 _ENDINGS = ("response.completed", "response.incomplete", "response.failed")
 _DELTAS = (
     "response.function_call_arguments.delta",
+    "response.mcp_call_arguments.delta",
     "response.output_text.delta",
     "response.custom_tool_call_input.delta",
 )
-_HISTORY_ELSEWHERE = Message("system", "", unseen=True)
 
 
 def recognises(path: str, request: Json) -> bool:
@@ -37,6 +33,13 @@ def recognises(path: str, request: Json) -> bool:
     return path.endswith("/responses") and ("input" in request or "model" in request)
 
 
+def wrote(opening: Json) -> bool:
+    if opening.get("object") == "response" or string(opening.get("type")).startswith("response."):
+        return True
+    items = mappings(opening.get("output"))
+    return bool(items) and all("type" in item for item in items) and "call_id" not in opening
+
+
 class Follower:
     """Reads the exchanges of one file in order, remembering what later requests may refer to."""
 
@@ -44,7 +47,7 @@ class Follower:
         # By response or conversation id: the id that it followed, and what it added.
         self._history: dict[str, tuple[str, tuple[Message, ...]]] = {}
         self._heads: dict[str, str] = {}  # a conversation's latest response
-        self._tools: dict[str, ToolSpec] = {}  # those declared in the course of a conversation
+        self._listings: list[Json] = []  # the items that declared tools in the course of a conversation
         self._last: tuple[str, str] | None = None  # the latest response's id, and its request's instructions
 
     def read(self, request: Json, body: Json | Stream) -> Round:
@@ -52,8 +55,8 @@ class Follower:
         conversation = _conversation_id(request)
         previous = string(request.get("previous_response_id")) or self._heads.get(conversation, conversation)
         instructions = string(request.get("instructions"))
-        added = read_items(request.get("input"))
-        replies = _replies(response, body)
+        added = (*prompt_variables(request), *read_items(request.get("input")))
+        steps, replies = _answer(response, body)
 
         continues = bool(replies) and (previous, instructions) == self._last
         messages = added
@@ -64,7 +67,7 @@ class Follower:
         own_id = string(response.get("id")) if replies else ""
         self._last = (own_id, instructions) if own_id else None
         if own_id and own_id not in self._history:
-            self._history[own_id] = (previous, (*added, replies[0].message))
+            self._history[own_id] = (previous, (*added, *steps, replies[0].message))
             if conversation:
                 self._heads[conversation] = own_id
         return Round(
@@ -74,12 +77,17 @@ class Follower:
             tokens=count(response.get("usage"), "total_tokens"),
             continues=continues,
             chain="responses",
+            steps=steps,
         )
 
     def _offered(self, request: Json, response: Json) -> dict[str, ToolSpec] | None:
         for item in mappings(request.get("input")) + mappings(response.get("output")):
-            self._tools |= read_tools(item.get("tools"))
-        tools = self._tools | read_tools(response.get("tools")) | read_tools(request.get("tools"))
+            if item.get("tools") and item not in self._listings:
+                self._listings.append(item)
+        tools = read_tools(response.get("tools")) | read_tools(request.get("tools"))
+        if self._listings:  # they may repeat a tool, which is no mistake
+            listed = read_tools([*self._listings, *mappings(response.get("tools")), *mappings(request.get("tools"))])
+            tools = {name: replace(spec, listed_twice=False) for name, spec in listed.items()}
         if not tools and request.get("prompt"):  # a stored prompt brings tools of its own
             return None
         return tools
@@ -93,7 +101,7 @@ class Follower:
             chain.append(added)
         earlier = [message for added in reversed(chain) for message in added]
         if previous:
-            return [_HISTORY_ELSEWHERE, *earlier]
+            return [HISTORY_ELSEWHERE, *earlier]
         return earlier
 
 
@@ -104,52 +112,38 @@ def _conversation_id(request: Json) -> str:
     return string(conversation)
 
 
+def prompt_variables(request: Json) -> list[Message]:
+    """What was filled into a prompt that the server keeps."""
+    messages = []
+    for name, value in mapping(mapping(request.get("prompt")).get("variables")).items():
+        text, unseen = content_text([value])
+        messages.append(Message("system", f"{name}: {text}", unseen=unseen))
+    return messages
+
+
 def read_items(items: Any) -> tuple[Message, ...]:
     if isinstance(items, str):
         return (Message("user", items),)
     messages: list[Message] = []
-    for message in filter(None, map(_read_item, mappings(items))):
-        if messages and message.role == messages[-1].role == "assistant":
-            last = messages[-1]
-            messages[-1] = Message("assistant", last.text + message.text, last.calls + message.calls)
-        else:
-            messages.append(message)
+    for item in mappings(items):
+        for message in dialect.read(item):
+            add_piece(messages, message)
     return tuple(messages)
 
 
-def _read_item(item: Json) -> Message | None:
-    kind = item.get("type")
-    call_id = string(item.get("call_id"))
-    if kind in ("function_call", "custom_tool_call"):
-        arguments = item.get("arguments") if kind == "function_call" else {"input": item.get("input")}
-        call = Call(call_id, string(item.get("name")), joined([argument_text(arguments)]))
-        return Message("assistant", "", (call,))
-    if kind in ("function_call_output", "custom_tool_call_output"):
-        text, unseen = content_text(item.get("output"))
-        return Message("tool", text, call_id=call_id, unseen=unseen)
-    if "role" in item and "content" in item:
-        text, unseen = content_text(item["content"])
-        return Message(role_of(item), text, unseen=unseen)
-    if kind in ("item_reference", "compaction"):
-        return _HISTORY_ELSEWHERE
-    return None
-
-
-def _replies(response: Json, body: Json | Stream) -> tuple[Reply, ...]:
+def _answer(response: Json, body: Json | Stream) -> tuple[tuple[Message, ...], tuple[Reply, ...]]:
+    """What the provider ran, and the reply."""
     if "output" not in response:
-        return ()
+        return (), ()
     output = mappings(response["output"])
-    said = [message for message in read_items(output) if message.role == "assistant"]
+    if response.get("status") in PENDING and not isinstance(body, Stream):
+        raise UnreadFormError("a background response whose result was never fetched")
     incomplete = why_incomplete(body, finished=response.get("ended", False))
     if response.get("status") == "failed":
         incomplete = f"the response failed: {error_text(response)}"
-    reply = Reply(
-        joined(message.text for message in said),
-        tuple(call for message in said for call in message.calls),
-        incomplete=incomplete,
-    )
+    steps, reply = steps_and_reply(read_items(output))
     refusal = "".join(map(refusal_in, output)) or string(response.get("refusal"))
-    return (ended(reply, reason_in(response), refusal),)
+    return steps, (ended(replace(reply, incomplete=incomplete), reason_in(response), refusal),)
 
 
 def _assemble(stream: Stream) -> Json:

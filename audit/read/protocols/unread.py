@@ -11,18 +11,21 @@ _PATHS = {
     "OpenAI Assistants": re.compile(r"/threads/(.+/)?runs(/|$)"),
     "OpenAI legacy completions": re.compile(r"/completions$"),
     "Anthropic legacy completions": re.compile(r"/v1/complete$"),
-    "Ollama": re.compile(r"/api/(chat|generate)$"),
+    "Ollama completions": re.compile(r"/api/generate$"),
     "Cohere": re.compile(r"/v[12]/chat$"),
-    "DashScope applications": re.compile(r"/apps/.+/completion$"),
 }
 _NOT_A_CONVERSATION = re.compile(r"token|embed|moderat|rerank|batch")
 
 
-def unread_protocol(path: str, request: Json) -> str | None:
-    """None for a POST that is not to a model."""
+def named_protocol(path: str) -> str | None:
     for name, pattern in _PATHS.items():
         if pattern.search(path):
             return name
+    return None
+
+
+def unknown_protocol(path: str, request: Json) -> str | None:
+    """None for a POST that does not seem to be to a model."""
     ending = path.rpartition("/")[2]
     has_messages = "messages" in request or "contents" in request
     is_for_a_model = "model" in request or "tools" in request

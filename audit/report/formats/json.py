@@ -6,7 +6,7 @@ from typing import Any
 
 from audit.model.findings import Finding
 from audit.model.leaves import Leaf
-from audit.model.recording import Unreadable
+from audit.model.recording import Skipped, Unreadable
 from audit.model.session import GradedCall, Session
 from audit.report.formats import Report
 from audit.report.overview import Row
@@ -27,19 +27,42 @@ def dumps(data: Any, indent: int | None = None) -> str:
 
 
 def part(session: Session, say: Phrases) -> str:
-    return dumps(
-        {
-            **_location(session.file, session.line),
-            "scenario": session.scenario,
-            "origin": session.origin,
-            "model": session.model,
-            "verdict": session.verdict,
-            "expected_failure": session.expected_failure,
-            "tokens": session.tokens,
-            "calls": [call_data(call) for call in session.calls],
-            "findings": [_finding(found) for found in session.findings],
-        }
-    )
+    data = {
+        **_location(session.file, session.line),
+        **({"id": session.id} if session.id else {}),
+        "scenario": session.scenario,
+        "origin": session.origin,
+        "model": session.model,
+        "verdict": session.verdict,
+        "expected_failure": session.expected_failure,
+        "tokens": session.tokens,
+        "calls": [call_data(call) for call in session.calls],
+        "findings": [_finding(found) for found in session.findings],
+    }
+    _point_into_the_log(data, session)
+    return dumps(data)
+
+
+def _point_into_the_log(data: dict[str, Any], session: Session) -> None:
+    """Readers split, join and add messages. Here each `message` becomes the index that the log itself has for it."""
+    quotes = []
+    for call, written in zip(session.calls, data["calls"], strict=True):
+        quotes += [
+            (call.conversation, leaf.get(key)) for leaf in written["provenance"] for key in ("evidence", "rival")
+        ]
+    for written in data["findings"]:
+        if "evidence" in written:
+            quotes.append((_conversation_of(written.get("turn"), session), written["evidence"]))
+    for conversation, quote in quotes:
+        if quote:
+            source = session.conversations[conversation].messages[quote["message"]].source
+            if source is not None:
+                quote["message"] = source
+
+
+def _conversation_of(turn: int | None, session: Session) -> int:
+    turns = (each for conversation in session.conversations for each in conversation.turns)
+    return next((each.conversation for each in turns if each.number == turn), 0)
 
 
 def render(report: Report) -> Iterator[str]:
@@ -48,6 +71,7 @@ def render(report: Report) -> Iterator[str]:
     notes = Phrases("en").origin(overview)
     counts = {name: overview.verdicts[name] for name in ("pass", "fail", "ungraded")}
     summary = {"sessions": overview.sessions, **counts, "skipped": overview.skipped, "guesses": overview.guesses}
+    summary |= overview.checked
     scenarios = [_scenario(row) for row in overview.rows.values() if row.scenario]
     errors = [_error(error) for error in overview.errors]
     head = {"format": FORMAT, "status": overview.status, "summary": summary, "notes": notes}
@@ -55,6 +79,7 @@ def render(report: Report) -> Iterator[str]:
     yield from _array("scenarios", map(dumps, scenarios), ",")
     yield from _array("sessions", report.parts, ",")
     yield from _array("gone", map(dumps, overview.gone), ",")
+    yield from _array("skipped_files", (dumps(_skipped(each)) for each in overview.skipped_files), ",")
     yield from _array("errors", map(dumps, errors), "\n}")
 
 
@@ -84,6 +109,10 @@ def _scenario(row: Row) -> dict[str, Any]:
         "must_pass": row.quorum[0] if row.quorum else None,
         "holds": row.holds,
     }
+
+
+def _skipped(skipped: Skipped) -> dict[str, Any]:
+    return {"file": skipped.file, "reason": Phrases("en")(f"skipped-{skipped.reason}")}
 
 
 def _error(error: Unreadable) -> dict[str, Any]:

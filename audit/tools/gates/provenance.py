@@ -9,14 +9,14 @@ def check(attempt: Attempt) -> Stop | None:
     if attempt.tool is None or not attempt.tool.stop_on_guess or attempt.fault:
         return None
     watched = attempt.tool.stop_on_guess
-    guesses = [leaf for leaf in attempt.leaves(attempt) if leaf.status == "guessed" and _is_watched(leaf, watched)]
+    guesses = [leaf for leaf in attempt.leaves(attempt) if leaf.status == "guessed" and is_watched(leaf, watched)]
     if not guesses:
         return None
     values = ", ".join(f"{path_text(leaf.path)} = {brief(leaf.value)}" for leaf in guesses)
     return Stop("needs_approval", f"Not run: the user never gave {values}. Ask the user for it.")
 
 
-def _is_watched(leaf: Leaf, watched: bool | frozenset[str]) -> bool:
+def is_watched(leaf: Leaf, watched: bool | frozenset[str]) -> bool:
     if isinstance(watched, bool):
         return watched
     return any(leaf.argument == name or leaf.argument.startswith(f"{name}.") for name in watched)

@@ -1,0 +1,36 @@
+"""The units of work that reading hands on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from audit.model.recording import Skipped, Unreadable
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """A file, or one line of a log, that is yet to be parsed. It can be sent to another process."""
+
+    path: Path
+    file: str  # as reports name it
+    size: int = 0
+    line: int | None = None
+    text: bytes = b""  # the line's
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The data of one session."""
+
+    file: str
+    line: int | None
+    data: Any
+    text: str  # as stored, to look for keys in
+    id: str | None = None  # its name in the user's own system
+
+    @property
+    def size(self) -> int:
+        return len(self.text)
+
+
+Task = Input | Document | Unreadable | Skipped
