@@ -99,7 +99,7 @@ def _opens_with_a_json_line(path: Path) -> bool:
 
 
 def _scrub_lines(path: Path, target: Path, patterns: Patterns) -> bool | None:
-    if not files.mentions(path, b'"messages"'):
+    if not any(files.mentions(path, word) for word in (b'"messages"', b'"role"', b'"conversations"')):
         return None
     clean = partial(_clean, patterns=patterns)
     if target != path or files.ends_with(path, (".gz",)):

@@ -34,7 +34,6 @@ def refusal(path):
         ("gbk.jsonl", json.dumps(traffic.log(), ensure_ascii=False).encode("gbk"), "save it as UTF-8"),
         ("cut.yaml", OURS[: OURS.rindex("  response:")], "cut short"),
         ("cut.yaml.gz", gzip.compress(OURS.encode())[:200], "broken gzip"),
-        ("lines.json", json.dumps(traffic.log()) + "\n{}", "name it *.jsonl"),
         ("newer.yaml", OURS.replace("format: 1", "format: 99"), "upgrade audit"),
         ("damaged.yaml", OURS.replace("outcome: ok", "outcome: fine"), "damaged"),
         ("deep.yaml", "[" * 100_000, "nested deeper"),

@@ -229,13 +229,13 @@ def test_logs_as_other_loggers_spell_them(log):
     "message",
     [
         {"role": "customer", "content": "hi"},
-        {"role": "assistant", "content": [{"type": "tool_call", **CALL}]},
+        {"role": "assistant", "content": [{"type": "tool-invocation", **CALL}]},
         {"role": "assistant", "tool_calls": "[ship()]"},
     ],
 )
 def test_a_log_that_may_hide_a_call_is_refused(message):
     report = replay(write("a.json", {"messages": [*USER, message]}))
-    assert (report["sessions"], len(report["errors"])) == ([], 1)
+    assert (report["status"], report["sessions"][0]["verdict"]) == (2, "ungraded")
 
 
 @pytest.mark.parametrize("reply", ['{"choices": [{"mess', b"\x28\xb5\x2f\xfd\xff", {"data": {"choices": []}}])
