@@ -47,9 +47,9 @@ def documents_in(given: Input) -> list[Task]:
             return list(tasks_in_lines(given.path, given.file))
     if layouts.is_cassette(data):
         return [Document(given.file, given.line, data, stored.decode("latin-1"))]
-    sorter = Sorter(given.file, is_whole_file=not given.line)
     if given.line and log.holds(data):  # `tasks_in_lines` has seen that no other line belongs with it
         return [Document(given.file, given.line, data, stored.decode("latin-1"), log.id_of(data))]
+    sorter = Sorter(given.file, is_whole_file=not given.line)
     if isinstance(data, list) and not given.line and not is_one_conversation(data):
         found = [task for number, item in enumerate(data, 1) for task in sorter.sort(item, number, str(item))]
     else:

@@ -37,6 +37,9 @@ def request_in(payload: Any) -> Json:
 
 def items_in(request: Json) -> list[Any]:
     """The request's list of messages, as it was written."""
+    usual = request.get("messages")
+    if usual and isinstance(usual, list) and isinstance(usual[0], dict):
+        return usual
     for holder in (request, mapping(request.get("input"))):
         for key in MESSAGE_KEYS:
             items = decoded(holder.get(key))
@@ -53,7 +56,7 @@ def messages_in(request: Json) -> tuple[Message, ...]:
         messages = dashscope.read_input(given)
     elif items:
         messages = read_messages([_without_schema(item) for item in items])
-        messages = tuple(message for message in messages if message != _SCHEMA)
+        messages = tuple(message for message in messages if message.role != "system" or message != _SCHEMA)
     else:
         foreign.refuse(request)
         prompt = given or request.get("prompt") or request.get("prompts")
@@ -89,7 +92,8 @@ def tools_in(request: Json) -> dict[str, ToolSpec] | None:
     """None if the request does not say which tools were offered."""
     found = None
     for written in (request.get("tools"), request.get("functions"), mapping(request.get("parameters")).get("tools")):
-        if (tools := logged_tools(written)) is not None:
+        tools = None if written is None else logged_tools(written)
+        if tools is not None:
             found = (found or {}) | tools
     if found is None:
         listed = [item["content"] for item in items_in(request) if _is_a_schema(item)]

@@ -17,7 +17,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from tests import traffic
-from tests.standin import Say, StandIn, call
+from tests.standin import KEY, Say, StandIn, call
 from tests.support import codes, session
 
 SCHEMA = {"type": "object", "properties": {"order": {"type": "string"}, "amount": {"type": "number"}}}
@@ -33,7 +33,7 @@ def converse():
     messages = [{"role": "user", "content": "Please refund order A-1042."}]
     request = {"model": "scripted", "tools": [traffic.function("refund", SCHEMA)]}
     with StandIn([call("refund", order="A-1042", amount=77), Say("Your refund has been processed.")]) as server:
-        client = openai.OpenAI(base_url=server.url, api_key="none")
+        client = openai.OpenAI(base_url=server.url, api_key=KEY)
         reply = client.chat.completions.create(messages=messages, **request).choices[0].message
         result = json.dumps({"error": "the payment service is down"})
         messages.append(reply.model_dump(exclude_none=True))

@@ -1,6 +1,5 @@
 """What a file's data may be: one file for each container, and one row in `CONTAINERS`."""
 
-from dataclasses import replace
 from itertools import groupby
 from typing import Any, Protocol
 
@@ -35,13 +34,14 @@ def read_recording(data: Any) -> Recording | None:
     container = container_of(data)
     try:
         traffic = container.read(data) if container else None
-        if traffic and traffic.label.books is None:  # our own loop runs no markup
-            traffic = replace(traffic, rounds=with_real_calls(traffic.rounds))
+        if traffic is None:
+            return None
+        rounds = traffic.rounds
+        if traffic.label.books is None:  # our own loop runs no markup
+            rounds = with_real_calls(rounds)
     except UnreadFormError as error:
         traffic = Traffic([], [str(error)])
-    if traffic is None:
-        return None
-    rounds = traffic.rounds
+        rounds = []
     conversations = conversations_in(rounds)
     turns = [turn for conversation in conversations for turn in conversation.turns]
     return Recording(

@@ -7,12 +7,13 @@ from typing import Any
 from audit.model.conversation import Message, Reply
 from audit.read import foreign, payloads
 from audit.read.days import day_of
-from audit.read.dialects import dialect_of
+from audit.read.dialects import chat, dialect_of
 from audit.read.protocols import endings
 from audit.read.rounds import Round, Traffic
 from audit.read.shapes import Json, decoded, mapping, mappings
 from audit.read.signatures import signature
 
+_USUAL_KEYS = {"messages", "tools", "model"}
 _REQUEST_KEYS = ("request", "request_body", "req")
 _RESPONSE_KEYS = ("response", "response_body", "resp", "completion", "output")
 _SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "threadId")
@@ -39,8 +40,10 @@ def _is_a_response(response: Any) -> bool:
 
 def request_of(line: Json) -> Json:
     """Its fields are under a key of their own, or among the line's."""
+    if "messages" in line:
+        return line
     for key in _REQUEST_KEYS:
-        if line.get(key) and "messages" not in line:
+        if line.get(key):
             return payloads.request_in(line[key])
     return line
 
@@ -59,6 +62,8 @@ def session_of(line: Json) -> str:
 
 
 def id_of(line: Json) -> str | None:
+    if line.keys() <= _USUAL_KEYS:
+        return None
     return session_of(line) or _name_under(_ID_KEYS, line) or None
 
 
@@ -98,6 +103,8 @@ def whole_round(line: Json) -> Round:
 
 
 def _response_of(line: Json) -> Any:
+    if line.keys() <= _USUAL_KEYS:
+        return None
     for key in _RESPONSE_KEYS:
         if line.get(key):
             return line[key]
@@ -120,7 +127,8 @@ def _endings(line: Json) -> dict[int | None, Json]:
     for place, item in enumerate(items):
         role = mapping(item).get("role")
         if role not in ("user", "system", "tool"):
-            found[place] = payloads.ending_of(item)
+            is_bare = mapping(item).keys() <= chat.USUAL_KEYS and not mappings(mapping(item).get("content"))
+            found[place] = {} if is_bare else payloads.ending_of(item)
             last = place
     if last is not None and not _response_of(line) and (reason := endings.reason_in(line)):
         found[last] = found[last] | {"finish_reason": reason}
@@ -139,9 +147,9 @@ def turn_by_turn(whole: Round, logged: dict[int | None, Json]) -> Iterator[Round
         if message.role != "assistant":
             since_reply.append(message)
             continue
-        ending = logged.get(message.source, {})
         reply = Reply(message.text, message.calls, day=whole.day, source=message.source)
-        reply = endings.ended(reply, endings.reason_in(ending), endings.refusal_in(ending))
+        if ending := logged.get(message.source):
+            reply = endings.ended(reply, endings.reason_in(ending), endings.refusal_in(ending))
         yield Round(tuple(since_reply), whole.tools, (reply,), whole.model, continues=continues)
         since_reply = []
         continues = True

@@ -46,6 +46,8 @@ def read_messages(items: Sequence[Any]) -> tuple[Message, ...]:
 
 def dialect_of(item: Any) -> Dialect | None:
     if isinstance(item, dict):
+        if item.keys() <= chat.USUAL_KEYS and item.get("role") in chat.USUAL_ROLES:  # most are, so this saves time
+            return DIALECTS[-1]
         for dialect in DIALECTS:
             if dialect.recognises(item):
                 return dialect

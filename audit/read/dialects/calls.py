@@ -47,9 +47,8 @@ def _arguments(function: Json, call: Json, name: str) -> Any:
 
 def first_string(holder: Json, keys: tuple[str, ...]) -> str:
     for key in keys:
-        value = holder.get(key)
-        if value and isinstance(value, str):
-            return value
+        if key in holder and holder[key] and isinstance(holder[key], str):
+            return str(holder[key])
     return ""
 
 
@@ -64,7 +63,7 @@ def read_calls(written: Any) -> tuple[Call, ...]:
 def calls_of(message: Json) -> tuple[Call, ...]:
     """The calls beside a message's content. Frameworks repeat them in several places, and the first counts."""
     if message.keys() <= _USUAL_KEYS:
-        return read_calls(message.get("tool_calls") or [])
+        return read_calls(message["tool_calls"]) if message.get("tool_calls") else ()
     holders = (message, mapping(message.get("additional_kwargs")))
     invalid = read_calls(message.get("invalid_tool_calls") or [])
     for holder in holders:

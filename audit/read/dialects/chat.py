@@ -29,6 +29,8 @@ LOGGED_ROLES: dict[str, Role] = {
     "observation": "tool",
     "ipython": "tool",
 }
+USUAL_KEYS = {"role", "content", "tool_calls", "tool_call_id"}
+USUAL_ROLES = ("user", "assistant", "tool", "system")
 _ANSWERED_KEYS = ("tool_call_id", "toolCallId")
 
 

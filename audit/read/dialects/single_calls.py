@@ -11,7 +11,7 @@ CALL_ROLES = ("tool_call", "function_call")
 
 
 def recognises(item: Json) -> bool:
-    if item.get("role") in ("user", "assistant", "tool", "system"):
+    if item.get("role") in chat.USUAL_ROLES:
         return bool(item.get("function_call"))
     return chat.role_name(item) in CALL_ROLES
 
