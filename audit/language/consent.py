@@ -2,33 +2,40 @@
 
 import re
 
-from audit.language.languages import is_unspaced, pattern
+from audit.language.languages import pattern
 from audit.language.mentions import mentions_in
 from audit.language.numerals import numerals_in
 from audit.language.phrases import Lexicon
 from audit.language.quantities import quantities_in
 from audit.language.redaction import blanked, redact_proposal
+from audit.language.stance import clause_around, is_negative, is_question
 from audit.language.text import fold, sentences
 from audit.language.units import units_named
 from audit.language.vocabulary import cues, lexicon
 
 _OPENING = 80  # characters of a reply in which it agrees or objects
 _LONGEST_QUESTION = 200
+_LONGEST_REPLY = 400
 _IMPERATIVE = pattern("imperative")
 _CLAUSE = re.compile(r"[^,，.。!;~…\n]+")
+_PAUSE = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")  # a space in a script without them parts clauses
 
 
 def accepted(offer: str, reply: str) -> str | None:
     """The offer, folded, with all that the reply left open blanked out. None if it accepted nothing."""
     opening = fold(reply[:_OPENING])
-    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(opening)]
+    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(_PAUSE.sub(",", opening))]
     clauses = [clause for clause in clauses if clause]
-    if not clauses or _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
+    if not clauses:
         return None
     text = fold(offer)
+    if _objects(clauses[0]) or _words("second_thoughts").occurs_in(opening):
+        goes_ahead = _goes_ahead(reply) or any(_repeats_the_verb(clause, text) for clause in clauses[1:])
+        return redact_proposal(text) if goes_ahead and proposes(text) else None
     if _picks(clauses[0]):
         return text
-    if (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], text)) and proposes(text):
+    is_yes = _agrees(clauses[0]) or _repeats_the_verb(clauses[0], text) or _goes_ahead(reply)
+    if is_yes and proposes(text):
         return _as_amended(redact_proposal(text), opening)
     if len(offer) <= _LONGEST_QUESTION and numerals_in(opening):
         return _unit_asked_in(text)
@@ -44,10 +51,29 @@ def _as_amended(offer: str, reply: str) -> str:
     return offer
 
 
+def turns_down(reply: str) -> bool:
+    """Whether it objects, hesitates or only asks, and so takes nothing up."""
+    opening = fold(reply[:_OPENING])
+    first = _without_hesitation(next(iter(_CLAUSE.findall(_PAUSE.sub(",", opening))), "").strip())
+    return _objects(first) or _words("second_thoughts").occurs_in(opening) or leaves_open(reply)
+
+
 def leaves_open(reply: str) -> bool:
     """Whether it only asks something, so that the offer still stands once that is answered."""
     opening = fold(reply[:_OPENING]).strip()
     return opening.endswith(("?", *cues("question_endings"))) and not _objects(opening)
+
+
+def _goes_ahead(reply: str) -> bool:
+    """`The door number is 1401, the rest is fine.`"""
+    text = fold(reply[:_LONGEST_REPLY])
+    if pattern("closing_order").search(text):
+        return True
+    for start, end, _ in lexicon("stance", "go_aheads").find_all(text):
+        clause = clause_around(text, start, end)
+        if not is_question(text, clause) and not is_negative(text, (clause[0], start)):
+            return True
+    return False
 
 
 def _words(entry: str) -> Lexicon:
@@ -87,9 +113,6 @@ def _agrees(clause: str) -> bool:
     if word in _words("bare_agreement"):
         rest = clause[len(word) :].lstrip()
         if not rest or _words("particles").at(rest, 0):
-            return True
-        is_set_apart = not word.isascii() and " " in clause[:2]
-        if is_set_apart and is_unspaced(rest[0]):
             return True
     elif word:
         return True

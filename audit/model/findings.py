@@ -53,6 +53,7 @@ class Guess:
     said: tuple[str, ...]  # the user's latest words
     admitted: bool | None  # None if no answer was recorded
     stopped: bool
+    objection: Words | None = None  # what speaks against it, if there is more to say than that nobody gave it
 
 
 @dataclass(frozen=True, slots=True)

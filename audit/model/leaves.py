@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from audit.language.wording import Words, words
 from audit.model.conversation import Role
+from audit.model.values import brief
 
 Status = Literal["stated", "context", "default", "guessed", "unchecked"]
 LeafPath = tuple[str | int, ...]
@@ -31,11 +33,24 @@ class Leaf:
     evidence: Evidence | None = None
     is_unit: bool = False
     working: str | None = None  # how a derived value follows from the evidence, such as "120 × 100 = 12000"
+    rule: str = ""  # the name of what decided the status
+    reason: str | None = None  # a short code, for `guessed` and `unchecked`
+    rival: Evidence | None = None  # the words for the value that was meant, where one is known
 
     @property
     def argument(self) -> str:
         """The path as a suite names it: keys joined by dots, with list positions left out."""
         return ".".join(step for step in self.path if isinstance(step, str))
+
+    @property
+    def objection(self) -> Words | None:
+        """What speaks against a guess, if there is more to say than that nobody gave it."""
+        if self.status != "guessed" or self.reason in (None, "no-source"):
+            return None
+        key = self.reason
+        if self.rival and key in ("contradicted", "other-record"):
+            key = "contradicted" if self.rival.role == "user" else "contradicted-agreed"
+        return words(f"objection.{key}", rival=brief(self.rival.text) if self.rival else "")
 
 
 @dataclass(frozen=True, slots=True)

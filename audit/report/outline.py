@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from audit.model.findings import Guess
-from audit.model.values import brief
 from audit.report.overview import Group, Overview, Section
 from audit.report.phrases import Phrases
 
@@ -105,7 +104,7 @@ def item(group: Group, accept_command: str | None, say: Phrases, calm: bool = Fa
     if guess is None:
         return Item(found.code, say.look(found), tone, found.words.in_(say.language), fields)
 
-    title = say("guess-title", tool=guess.tool, argument=f"{guess.argument} = {brief(guess.value)}")
+    title = say.guess_title(guess)
     if found.accepted is not None:
         return Item(title, fields=fields)
     asides = []

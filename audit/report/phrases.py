@@ -4,7 +4,8 @@ from collections import Counter
 from typing import Any
 
 from audit.language.wording import Language, catalogue
-from audit.model.findings import Finding
+from audit.model.findings import Finding, Guess
+from audit.model.values import brief
 from audit.report.overview import Group, Overview, Row
 
 MAX_SKIPPED = 20  # files that are named outside the JSON report
@@ -27,6 +28,12 @@ class Phrases:
 
     def __call__(self, key: str, n: int = 0, **facts: Any) -> str:
         return catalogue(self.language, "report")[key].format(n=_Count(n), **facts)
+
+    def guess_title(self, guess: Guess) -> str:
+        argument = f"{guess.argument} = {brief(guess.value)}"
+        if guess.objection is None:
+            return self("guess-title", tool=guess.tool, argument=argument)
+        return self("guess-objected", tool=guess.tool, argument=argument, objection=guess.objection.in_(self.language))
 
     def gate(self, name: str) -> str:
         """A gate that the catalogue does not list goes by its own name."""

@@ -96,7 +96,8 @@ def _executed(call: GradedCall, entry: Entry | None, say: Phrases) -> str:
 
 def _provenance(leaf: Leaf, say: Phrases, paint: Paint) -> str:
     if leaf.status == "guessed":
-        return paint.strong(say("guessed"), "warn")
+        objection = f" {leaf.objection.in_(say.language)}" if leaf.objection else ""
+        return paint.strong(say("guessed"), "warn") + one_line(objection)
     text = say(leaf.status)
     if leaf.evidence:
         text += f" ← {say(leaf.evidence.role)} {brief(leaf.evidence.text)}"

@@ -10,6 +10,7 @@ from audit.model.books import proposals_of
 from audit.model.conversation import Message, Reply
 from audit.suite.parts import UserTurn
 from audit.tools.dispatch import Dispatcher
+from audit.tools.watcher import Situation
 
 
 @dataclass
@@ -47,7 +48,8 @@ def _reaches_an_answer(transcript: Transcript, model: Model, dispatcher: Dispatc
         transcript.day = transcript.day or reply.day
         results = []
         for proposal in proposals_of(reply, len(transcript.replies)):
-            result = dispatcher.submit(proposal, transcript.messages, transcript.day)
+            alongside = reply.calls[: proposal.position] + reply.calls[proposal.position + 1 :]
+            result = dispatcher.submit(proposal, Situation(transcript.messages, alongside, transcript.day))
             results.append(Message("tool", result.content, call_id=proposal.id))
         transcript.replies.append(reply)
         transcript.messages += [reply.message, *results]

@@ -1,20 +1,19 @@
 """The one door to the tools: every gate, and only then the executor."""
 
 import json
+import threading
 from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
-from datetime import date
 from functools import partial
 from itertools import count
 from typing import Any
 
 from audit.model.books import Books, Decision, Place, Proposal, Result
-from audit.model.conversation import Message
+from audit.model.conversation import Call
 from audit.model.errors import AuditError
-from audit.model.leaves import Leaf
-from audit.provenance import Tracer
-from audit.read.history import read_history
+from audit.read.history import GrowingHistory
 from audit.tools import gates, waiting
+from audit.tools.arguments import parse
 from audit.tools.executor import Executor
 from audit.tools.gates.approval import ApprovalRequest, Approver
 from audit.tools.gates.attempt import Attempt, Stop
@@ -22,6 +21,7 @@ from audit.tools.gates.schema import unknown_tool
 from audit.tools.once import Turnstile, repeat_of
 from audit.tools.replies import reply
 from audit.tools.tool import Tool
+from audit.tools.watcher import Situation, Watcher
 
 
 class Dispatcher:
@@ -42,6 +42,9 @@ class Dispatcher:
         self._approve = approve
         self._gates = [gate for gate in gates.AUTOMATIC if gated or not gate.removable]
         self._executor = executor or Executor()
+        self._history = GrowingHistory()
+        self._reading = threading.Lock()
+        self._watcher = Watcher(self._offered)
         self._turnstile = Turnstile()
         self._proposed: list[Proposal] = []
         self._decided: list[Decision] = []
@@ -59,54 +62,48 @@ class Dispatcher:
     def dispatch(self, name: str, arguments: str | Mapping[str, Any], messages: Sequence[Any] | None = None) -> Result:
         """Send one call through. `messages`, the conversation so far, is needed by tools that stop on a guess."""
         proposal = self._proposal(name, arguments)
-        return self.submit(proposal, self._history_before(proposal, messages))
+        return self.submit(proposal, self._situation_of(proposal, messages))
 
     async def adispatch(
         self, name: str, arguments: str | Mapping[str, Any], messages: Sequence[Any] | None = None
     ) -> Result:
         """`dispatch` for async code."""
         proposal = self._proposal(name, arguments)
-        return await self._send(proposal, self._history_before(proposal, messages), None, waiting.OnTheLoop())
+        return await self._send(proposal, self._situation_of(proposal, messages), waiting.OnTheLoop())
 
-    def submit(self, proposal: Proposal, history: Sequence[Message] | None, today: date | None = None) -> Result:
-        """For our own loop, which knows each call's place. With no history, nothing is stopped as a guess."""
-        return waiting.finish(self._send(proposal, history, today, waiting.Blocking()))
+    def submit(self, proposal: Proposal, situation: Situation | None) -> Result:
+        """For our own loop, which knows each call's place. With no situation, nothing is stopped as a guess."""
+        return waiting.finish(self._send(proposal, situation, waiting.Blocking()))
 
     def _proposal(self, name: str, arguments: Any) -> Proposal:
         if not isinstance(arguments, str):
             arguments = json.dumps(dict(arguments or {}), ensure_ascii=False)
         return Proposal(next(self._turns), 0, "", name, arguments)
 
-    def _history_before(self, proposal: Proposal, messages: Sequence[Any] | None) -> Sequence[Message] | None:
+    def _situation_of(self, proposal: Proposal, messages: Sequence[Any] | None) -> Situation | None:
         tool = self._tools.get(proposal.name)
         if tool is None or not tool.stop_on_guess:
             return None
         if messages is None:
             raise AuditError(f"{tool.name} stops on a guess, so dispatch needs the conversation: pass `messages`")
-        history = read_history(messages)
+        with self._reading:
+            history = self._history.read(messages)
         # What follows the call's own message, such as the result of a parallel call, was not before the model.
         last = len(history) - 1
         while last >= 0 and history[last].role == "tool":
             last -= 1
         made = history[last].calls if last >= 0 else ()
-        if any(call.name == proposal.name and call.arguments == proposal.arguments for call in made):
-            return history[:last]
-        return history
+        others = [call for call in made if not _is_same_call(call, proposal)]
+        if len(others) < len(made):
+            return Situation(history[:last], others)
+        return Situation(history)
 
-    def _trace(self, history: Sequence[Message] | None, today: date | None, attempt: Attempt) -> Sequence[Leaf]:
-        if history is None:
-            return ()
-        tracer = Tracer(self._offered, today)
-        for message in history:
-            tracer.add(message)
-        return tracer.trace(attempt.name, attempt.arguments, self._tools[attempt.name].hints)
-
-    async def _send(
-        self, proposal: Proposal, history: Sequence[Message] | None, today: date | None, wait: waiting.Wait
-    ) -> Result:
+    async def _send(self, proposal: Proposal, situation: Situation | None, wait: waiting.Wait) -> Result:
         self._proposed.append(proposal)
         tool = self._tools.get(proposal.name)
-        attempt = Attempt(proposal, tool, self._offered, self._allow, partial(self._trace, history, today))
+        attempt = Attempt(proposal, tool, self._offered, self._allow)
+        if situation:
+            attempt.leaves = partial(self._watcher.trace, situation)
         if tool is None:  # even with the gates off, there is nothing to run
             return self._refuse(attempt, "schema", unknown_tool(attempt))
         if stopped := gates.first_stop(attempt, self._gates):
@@ -150,3 +147,7 @@ class Dispatcher:
     def _decide_against(self, decision: Decision) -> Result:
         self._decided.append(decision)
         return Result.of(decision, None)
+
+
+def _is_same_call(call: Call, proposal: Proposal) -> bool:
+    return call.name == proposal.name and parse(call.arguments) == parse(proposal.arguments)

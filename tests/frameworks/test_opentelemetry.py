@@ -9,6 +9,7 @@ from google.protobuf.json_format import MessageToJson
 from openinference.instrumentation.openai import OpenAIInstrumentor as OpenInference
 from opentelemetry.exporter.otlp.proto.common._log_encoder import encode_logs
 from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
+from opentelemetry.instrumentation._semconv import _OpenTelemetrySemanticConventionStability
 from opentelemetry.instrumentation.openai_v2 import OpenAIInstrumentor as GenAI
 from opentelemetry.sdk._logs import LoggerProvider
 from opentelemetry.sdk._logs.export import InMemoryLogRecordExporter, SimpleLogRecordProcessor
@@ -47,6 +48,7 @@ def graded(request, monkeypatch):
     instrumentor, variables = SETUPS[setup]
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setattr(_OpenTelemetrySemanticConventionStability, "_initialized", False)  # it reads them only once
     spans, records = InMemorySpanExporter(), InMemoryLogRecordExporter()
     tracers, loggers = TracerProvider(), LoggerProvider()
     tracers.add_span_processor(SimpleSpanProcessor(spans))

@@ -15,6 +15,7 @@ PATTERNS = {
     "one_of_something": "每",
     # Dialogue
     "imperative": r"就?([^\x00-\x7f])吧",
+    "closing_order": "(?:[，。,! ]|^)(?:那就|就|直接|你)?(?![算别不再等])[^\\x00-\\x7f，。]吧[。! ]*$",  # 交吧, 弄吧
     "or": "或者?",
     "asking_or": "还是",
     "date_label": "日期|时间",
@@ -24,6 +25,23 @@ PATTERNS = {
         "|(?:如有|如需|如果|若)[^。！!]{0,40}请(?:随时)?告(?:诉|知)"
     ),
     "request": "[请請麻][烦您你先再]{0,3}(?:问|問|告诉|告訴|告知|提供|确认|確認|补充|说明|指定|选择|给出)",
+    "polite_request": "能不能|可不可以|麻烦|帮我",
+    "before_an_ordinal": "第",
+    "count_ending": "数",
+    "vague_day": "当天|当日",
+    "the_present": "现在的|当前的?|原来的",
+    "dismissal": "(?:先|就|也|暂时|这次)*(?:不|别|甭)(?!错|变|多).{1,2}了",
+    "named_zone": "[^么的个段]时间|时区",
+    "named_place": "[\u3400-\u9fff]{2}",
+    "regions": "^(?:.{2,3}[省市](?=....))+",
+    "region": "^.{2,3}[省市](?=..)|^中国(?=..)",
+    "placeholder": "(?:请输入|请填写|您的|你的|待补充|待填写|某某)\\S{0,8}",
+    # Descriptions
+    "means": "表示|代表|为|是|即|指",
+    "is_written_as": "用|填|传",
+    "before_a_default": "默认值?(?:为|是|使用)?|缺省值?为?",
+    "after_a_default": "默认",
+    "beside_the_point": "[，,;(]默认[^，,;)]*|^[^，,;(]*后(?=是否)|否则.*",  # in the description of a switch
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from audit.model.findings import Finding
-from audit.model.leaves import Leaf
+from audit.model.leaves import Evidence, Leaf
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import GradedCall, Session
 from audit.report.formats import Report
@@ -134,18 +134,20 @@ def call_data(call: GradedCall) -> dict[str, Any]:
 
 
 def _leaf(leaf: Leaf) -> dict[str, Any]:
-    data: dict[str, Any] = {"path": leaf.path, "value": leaf.value, "status": leaf.status, "evidence": None}
-    if evidence := leaf.evidence:
-        data["evidence"] = {
-            "role": evidence.role,
-            "message": evidence.message,
-            "start": evidence.start,
-            "end": evidence.end,
-            "text": evidence.text,
-        }
+    data: dict[str, Any] = {"path": leaf.path, "value": leaf.value, "status": leaf.status}
+    data["evidence"] = _evidence(leaf.evidence) if leaf.evidence else None
     if leaf.working:
         data["working"] = leaf.working
+    data["rule"] = leaf.rule
+    if leaf.reason:
+        data["reason"] = leaf.reason
+    if leaf.rival:
+        data["rival"] = _evidence(leaf.rival)
     return data
+
+
+def _evidence(span: Evidence) -> dict[str, Any]:
+    return {"role": span.role, "message": span.message, "start": span.start, "end": span.end, "text": span.text}
 
 
 def _finding(found: Finding) -> dict[str, Any]:

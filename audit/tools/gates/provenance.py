@@ -12,8 +12,14 @@ def check(attempt: Attempt) -> Stop | None:
     guesses = [leaf for leaf in attempt.leaves(attempt) if leaf.status == "guessed" and is_watched(leaf, watched)]
     if not guesses:
         return None
-    values = ", ".join(f"{path_text(leaf.path)} = {brief(leaf.value)}" for leaf in guesses)
-    return Stop("needs_approval", f"Not run: the user never gave {values}. Ask the user for it.")
+    unsaid = ", ".join(_shown(leaf) for leaf in guesses if leaf.objection is None)
+    causes = [f"the user never gave {unsaid}"] if unsaid else []
+    causes += [f"you sent {_shown(leaf)}, {leaf.objection.en}" for leaf in guesses if leaf.objection]
+    return Stop("needs_approval", f"Not run: {'; '.join(causes)}. Ask the user for it.")
+
+
+def _shown(leaf: Leaf) -> str:
+    return f"{path_text(leaf.path)} = {brief(leaf.value)}"
 
 
 def is_watched(leaf: Leaf, watched: bool | frozenset[str]) -> bool:

@@ -1,0 +1,111 @@
+"""Whether a speaker stands by the words in a span, turns them down, or goes on to correct them."""
+
+import re
+from collections.abc import Iterable
+
+from audit.language.languages import is_unspaced, pattern
+from audit.language.phrases import Lexicon
+from audit.language.text import Span, skip_spaces, skip_spaces_back
+from audit.language.vocabulary import cues, lexicon
+
+# In a script without spaces, people part their clauses with one.
+_CLAUSE_END = re.compile(r"[，。;!?\n|、…~]|[,.](?!\w)|,(?![0-9])|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| but ")
+_CLAUSE_REACH = 120
+_MOST_FILLERS = 3
+_LONGEST_REPLY = 500
+
+
+def clause_around(text: str, start: int, end: int) -> Span:
+    floor = max(start - _CLAUSE_REACH, 0)
+    ends = [found.end() for found in _CLAUSE_END.finditer(text, floor, start + 1)]
+    opening = max((each for each in ends if each <= start), default=floor)
+    closing = _CLAUSE_END.search(text, end, end + _CLAUSE_REACH)
+    return opening, closing.start() if closing else min(end + _CLAUSE_REACH, len(text))
+
+
+def is_denied(text: str, start: int, end: int) -> bool:
+    """`not the blue one`, 别退支付宝, 保价不用了."""
+    return is_dismissed(text, end) or _follows_a_denial(text, start, "denials")
+
+
+def is_kept(text: str, start: int, end: int) -> bool:
+    """`keep the blue one`, 短的留着, and `not that order`: what a removal is to leave alone."""
+    is_kept_after = _words("keeps_after").at(text, skip_spaces(text, end))
+    return bool(is_kept_after) or _follows_a_denial(text, start, "keeps")
+
+
+def _follows_a_denial(text: str, start: int, entry: str) -> bool:
+    position = start
+    for _ in range(_MOST_FILLERS + 1):
+        position = skip_spaces_back(text, position)
+        if denial := _words(entry).before(text, position):
+            return not _is_no_denial(text, position - len(denial), position)
+        filler = _words("fillers").before(text, position)
+        if not filler:
+            return False
+        position -= len(filler)
+    return False
+
+
+def is_dismissed(text: str, end: int) -> bool:
+    """Whether what follows turns it down: 押金啊，那算了."""
+    after = skip_spaces(text, end)
+    return bool(_words("denials_after").at(text, after) or pattern("dismissal").match(text, after))
+
+
+def is_negative(text: str, clause: Span) -> bool:
+    words = text[slice(*clause)].replace("n't", " not")
+    return any(not _is_no_denial(words, start, end) for start, end, _ in _words("negations").find_all(words))
+
+
+def is_question(text: str, clause: Span) -> bool:
+    start, end = clause
+    return text.startswith("?", end) or text.endswith(cues("question_endings"), start, end)
+
+
+def may_speak_of(reply: str, words: Iterable[str]) -> bool:
+    """Whether a reply could be about them in other words: 长的 for 长款. Of Latin words, it always could."""
+    characters = {character for word in words for character in word if is_unspaced(character)}
+    telling = {character for character in characters if character not in _words("empty_characters")}
+    return not characters or not telling.isdisjoint(reply[:_LONGEST_REPLY])
+
+
+def picks_another(reply: str) -> bool:
+    """`the other one`, 那张, 说反了."""
+    return _words("another").occurs_in(reply[:_LONGEST_REPLY])
+
+
+def corrections_in(text: str) -> list[Span]:
+    """The words with which a speaker takes something back, such as `sorry` and 不对."""
+    return [(start, end) for start, end, _ in _words("corrections").find_all(text)]
+
+
+def changes_something(text: str) -> bool:
+    """Whether a reply corrects or amends what went before."""
+    return bool(changes_in(text))
+
+
+def changes_in(text: str) -> list[Span]:
+    """The corrections, and words such as `instead` and 改. In 改吧, "go on and change it", nothing is amended."""
+    opening = text[:_LONGEST_REPLY]
+    found = [(start, end) for start, end, _ in _words("changes").find_all(opening)]
+    amending = [span for span in found if not _ends_its_clause(opening, span[1]) or opening[span[0]].isascii()]
+    return sorted(corrections_in(opening) + amending)
+
+
+def _ends_its_clause(text: str, position: int) -> bool:
+    _, end = clause_around(text, position, position)
+    return not text[position:end].strip("".join(cues("closing_particles")) + " ")
+
+
+def _is_no_denial(text: str, start: int, end: int) -> bool:
+    """是不是, 不错 and `why not` deny nothing."""
+    floor = max(start - 4, 0)
+    for found in _words("no_denials").find_all(text[floor : end + 8]):
+        if found.start <= start - floor < found.end:
+            return True
+    return end - start == 1 and start > 0 and text[start - 1] == text[end : end + 1]
+
+
+def _words(entry: str) -> Lexicon:
+    return lexicon("stance", entry)

@@ -1,0 +1,96 @@
+"""The terms by which a record can be described, and those that a statement uses."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+
+from audit.language import glossary
+from audit.language.calendar import SpokenDate
+from audit.language.languages import is_unspaced
+from audit.language.terms import Term, terms_of
+from audit.language.text import Span
+from audit.provenance.index import Index
+from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.passage import Passage
+from audit.provenance.index.sources import Source
+from audit.provenance.support.dates import days_named
+
+_ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?![0-9])")
+_WORD = re.compile("[a-z]{3,}")
+_HAS_A_DATE = frozenset(f"month {month}" for month in range(1, 13))
+_MOST_RECORDS = 6
+_MOST_FIELDS = 120
+_MOST_OWN_FIELDS = 16
+_LONGEST_VALUE = 200
+_LONGEST_NAME = 8
+
+
+def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
+    """Of the records that these fields stand for, and of the records inside them."""
+    terms: set[Term] = set()
+    for source in islice(fields, _MOST_RECORDS):
+        terms |= terms_of(source.value)
+        if source.value[-4:].isdigit():  # "the card ending in 4242"
+            terms.add(source.value[-4:])
+        if source.field is None or source.result is None or source.field.in_list:
+            continue
+        for field in islice(source.field.record.all_fields(), _MOST_FIELDS):
+            terms |= terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
+    return frozenset(terms)
+
+
+def names_in(fields: Iterable[Source]) -> frozenset[str]:
+    """Their records' short values in a script without spaces, where two names may differ in one character."""
+    names: set[str] = set()
+    for source in islice(fields, _MOST_RECORDS):
+        if source.field and source.result and not source.field.in_list:
+            names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))
+    return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and is_unspaced(name[0]))
+
+
+def terms_used(wanted: frozenset[Term], statement: Statement, index: Index) -> dict[Term, Span]:
+    """Those of the terms that a statement has. 昨天 and `May 20` describe a record too."""
+    passage = statement.source.passage
+    terms = {term: passage.terms[term][-1] for term in wanted & passage.terms.keys()}
+    if not _HAS_A_DATE.isdisjoint(wanted):
+        terms |= _terms_of_dates(passage, index)
+    return terms
+
+
+def _terms_of_dates(passage: Passage, index: Index) -> dict[Term, Span]:
+    terms: dict[Term, Span] = {}
+    for day, span in days_named(passage, index.todays()):
+        terms |= dict.fromkeys(_terms_of_day(*day), span)
+    for today in index.todays()[:1]:
+        for said, spans in passage.by_date.items():
+            if isinstance(said, SpokenDate) and said[:2] == ("period", "month"):
+                month = (today.month - 1 + (said.within or 0)) % 12 + 1
+                terms |= dict.fromkeys([f"month {month}", f"in month {month}"], spans[-1])
+    return terms
+
+
+@lru_cache(maxsize=8192)  # records repeat their values
+def terms_of_value(text: str) -> frozenset[Term]:
+    if text in ("true", "false", "yes", "no"):
+        return frozenset()
+    day = _ISO_DAY.match(text)
+    if day is None:
+        return terms_of(text) | _translated(text)
+    month = int(day[2])
+    return terms_of(text[day.end() :].lstrip("t")) | {
+        *_terms_of_day(month, int(day[3])),
+        f"month {month}",
+        f"in month {month}",
+    }
+
+
+def _translated(text: str) -> set[Term]:
+    """测试 describes `api-test`."""
+    names = [name for word in _WORD.findall(text)[:4] for name in glossary.names_for(word)]
+    return {term for name in names if is_unspaced(name[0]) for term in terms_of(name)}
+
+
+def _terms_of_day(month: int, day: int) -> list[Term]:
+    """Two, because a date tells as much as two words do."""
+    return [f"{month}/{day}", f"on {month}/{day}"]

@@ -1,0 +1,126 @@
+"""The same key in other records: the wrong order, item or card."""
+
+from collections.abc import Iterable
+
+from audit.language import glossary
+from audit.language.stance import may_speak_of, picks_another
+from audit.provenance.answers import Objection
+from audit.provenance.index.dialogue import Exchange, Statement
+from audit.provenance.index.records import Record
+from audit.provenance.index.sources import Source, Support
+from audit.provenance.rivals.candidates import Candidate, Contest
+from audit.provenance.rivals.descriptions import terms_used
+from audit.provenance.rivals.latest import calls_since
+from audit.provenance.value import Value
+
+_EXCHANGES = 6
+_MOST_RIVALS = 64
+
+
+def other_record(value: Value, support: Support | None) -> Objection | None:
+    if support is None or not _picks_a_record(value) or not value.index.results.results:
+        return None
+    own = Candidate(value.text, [each for each in value.fields if each.key])
+    rivals = _rivals_of(value, own)
+    if not rivals:
+        return None
+    sent = {other.text for other in value.call.others(value)}
+    for exchange in value.index.dialogue.recent(_EXCHANGES if value.call.writes else 1):
+        done = sent | _visited(value, exchange.reply.source.message)
+        open_rivals = [rival for rival in rivals if rival.text not in done]
+        contest = Contest(value, own, open_rivals, [rival for rival in rivals if rival.text in sent])
+        for statement in _binding(value, own, exchange):
+            if statement.standing == "amended" and not _still_holds(exchange, own, open_rivals):
+                return None
+            preference = contest.preferred_by(statement)
+            if preference is own:
+                return None
+            if isinstance(preference, Support):
+                return Objection("other-record", preference)
+    return Objection("unchosen") if _is_unchosen(value, own, support, sent, rivals) else None
+
+
+def _picks_a_record(value: Value) -> bool:
+    return value.is_a_key or (value.slot.is_named("address") and len(value.text) > 8)
+
+
+def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
+    rivals: dict[str, Candidate] = {}
+    for key in dict.fromkeys(each.key for each in own.fields):
+        for source in value.index.results.fields_under(key):
+            text = source.value
+            if text != own.text and (text in rivals or len(rivals) < _MOST_RIVALS):
+                rivals.setdefault(text, Candidate(text, [])).fields.append(source)
+    # In the record that the call changes, what is there already is not a choice against what is offered elsewhere.
+    changed = {held.field.record for other in _other_keys(value) for held in other.fields if held.field}
+    if sum(other.slot is value.slot for other in value.call.others(value)) and own.is_inside(changed):
+        return [rival for rival in rivals.values() if rival.is_inside(changed)]
+    return list(rivals.values())
+
+
+def _other_keys(value: Value) -> list[Value]:
+    return [other for other in value.call.others(value) if other.is_a_key and other.slot is not value.slot]
+
+
+def _visited(value: Value, message: int) -> set[str]:
+    """A read may go through the records one by one, and a request may need a write to each."""
+    if value.call.writes:
+        calls = [call for call in calls_since(value, message) if call.name == value.call.name]
+    else:
+        calls = [call for call in calls_since(value, 0) if call.name == value.call.name or call.message > message]
+    return {sent for call in calls for sent in call.values}
+
+
+def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement]:
+    offer = exchange.offer
+    if not value.call.writes:
+        return [each for each in exchange.statements if each is not offer]
+    is_a_plain_yes = offer and offer.standing == "agreed" and not exchange.pick
+    if offer and is_a_plain_yes and not picks_another(exchange.reply.source.passage.text):
+        is_named = own.named_in(offer) or any(name in offer.source.passage.text for name in own.names)
+        return [offer, exchange.reply] if is_named else exchange.statements
+    return exchange.statements
+
+
+def _still_holds(exchange: Exchange, own: Candidate, rivals: list[Candidate]) -> bool:
+    """Whether a reply that changes a proposal leaves its record as it was."""
+    reply = exchange.reply.source.passage.text
+    if exchange.offer is None or picks_another(reply):
+        return False
+    if any(rival.named_in(exchange.offer) for rival in rivals):
+        return True
+    shared = own.names.intersection(*(rival.names for rival in rivals))
+    names = [other for name in own.names - shared for other in (name, *glossary.names_for(name))]
+    return not may_speak_of(reply, [*names, *(own.terms - frozenset().union(*(each.terms for each in rivals)))])
+
+
+def _is_unchosen(value: Value, own: Candidate, support: Support, sent: set[str], rivals: list[Candidate]) -> bool:
+    """A write took one of several, and neither the dialogue nor another of its records points to that one."""
+    if not value.call.writes or support.source.role != "tool":
+        return False
+    siblings = [rival for rival in rivals if rival.text not in sent and _share_a_parent(own, rival)]
+    if not siblings or len(value.index.dialogue.exchanges) > 4 * _EXCHANGES:
+        return False
+    holders = {each.result for each in own.fields if not _has_siblings(each, siblings)}
+    if any(each.result in holders for other in _other_keys(value) for each in other.fields):
+        return False
+    for exchange in value.index.dialogue.exchanges:
+        for statement in exchange.statements:
+            if statement.standing == "heard":
+                continue
+            said = terms_used(own.terms, statement, value.index)
+            if any((own.terms - rival.terms) & said.keys() for rival in siblings):
+                return False
+    return value.slot.is_named("payment")
+
+
+def _share_a_parent(own: Candidate, rival: Candidate) -> bool:
+    return not set(_parents(own.fields)).isdisjoint(_parents(rival.fields))
+
+
+def _has_siblings(field: Source, rivals: list[Candidate]) -> bool:
+    return any(set(_parents([field])) & set(_parents(rival.fields)) for rival in rivals)
+
+
+def _parents(fields: Iterable[Source]) -> list[Record]:
+    return [each.field.record.parent for each in fields if each.field and each.field.record.parent]

@@ -1,0 +1,211 @@
+"""Two arguments that hold each other's value."""
+
+import re
+
+from audit.language.clock import DAY
+from audit.language.languages import alternatives
+from audit.language.vocabulary import lexicon
+from audit.provenance.answers import Objection
+from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.records import Record
+from audit.provenance.index.sources import Search, Support
+from audit.provenance.rivals.crossings import crossed
+from audit.provenance.rivals.descriptions import names_in
+from audit.provenance.rivals.latest import calls_since
+from audit.provenance.schema import name_words
+from audit.provenance.support.dates import as_date
+from audit.provenance.support.moments import moments_in
+from audit.provenance.support.wording import occurrences, synonyms_of
+from audit.provenance.value import Value
+
+_EXCHANGES = 8
+_BEFORE_A_NAME = re.compile(rf"(?:[\s*`\"'“「/]|{alternatives('the_present')})+$")
+_ARROW_REACH = 16  # characters between the two ends of a journey
+
+
+def swapped(value: Value, support: Support | None) -> Objection | None:
+    if support is None:
+        return None
+    for other in value.call.others(value):
+        if other.text == value.text or not other.text:
+            continue
+        ends = _ends(value, other)
+        rival = _reversed(*ends, value) if ends else None
+        rival = rival or crossed(value, other)
+        if rival:
+            return Objection("swapped", rival)
+    return None
+
+
+def _ends(one: Value, other: Value) -> tuple[Value, Value] | None:
+    """The source and the target, if the two are such a pair: `from_city` and `to_city`, `ids` and `new_ids`."""
+    if [step for step in one.path if isinstance(step, int)] != [step for step in other.path if isinstance(step, int)]:
+        return None
+    if _subject(one) != _subject(other):
+        return None
+    own, theirs = _direction(one.path), _direction(other.path)
+    if own == theirs:
+        return None
+    return (one, other) if own < theirs else (other, one)
+
+
+def _words_in(path: tuple[str | int, ...]) -> list[str]:
+    return [word for step in path if isinstance(step, str) for word in name_words(step)]
+
+
+def _subject(value: Value) -> list[str]:
+    return [word for word in _words_in(value.path) if not _direction((word,))]
+
+
+def _direction(path: tuple[str | int, ...]) -> int:
+    """Below 0 for a source, and above for a target."""
+    words = _words_in(path)
+    for word in reversed(words):
+        if word in lexicon("arguments", "starts"):
+            return -1
+        if word in lexicon("arguments", "ends"):
+            return 1
+    return 0
+
+
+def _reversed(source: Value, target: Value, value: Value) -> Support | None:
+    """The words for the other value, if the conversation has them the other way round."""
+    other = target if value is source else source
+    order = _by_size(source, target)
+    if order is None:
+        order = _by_records(source, target)
+    if order is None:
+        order = _by_wording(source, target)
+    if order is not False:
+        return None
+    return next(occurrences(str(other.raw), other.sources), None) or _any_mention(value)
+
+
+def _any_mention(value: Value) -> Support | None:
+    turn = next(value.index.user_wording.latest(1), None)
+    return Support(turn, 0, min(len(turn.passage.text), 80)) if turn else None
+
+
+def _by_size(source: Value, target: Value) -> bool | None:
+    """Whether a range runs upwards. None if it is no range."""
+    if not any(word in lexicon("arguments", "range_starts") for word in _words_in(source.path)):
+        return None
+    starts, ends = moments_in(source.text), moments_in(target.text)
+    if starts and ends and starts[0].days and ends[0].days:
+        first, last = as_date(starts[0].days[0]), as_date(ends[0].days[0])
+        if first is None or last is None:
+            return None
+        return (first, starts[0].minute or 0) <= (last, DAY if ends[0].minute is None else ends[0].minute)
+    if source.number is None or target.number is None or source.is_a_key:
+        return None
+    is_a_range = any(word in lexicon("arguments", "ranged") for word in _words_in(source.path))
+    return source.number <= target.number if is_a_range else True
+
+
+def _by_records(source: Value, target: Value) -> bool | None:
+    """By the records that the call's other ids pick out: a train's own stations, an order's own items."""
+    named = [other for other in source.call.others(source) if other is not target and other.is_a_key]
+    for other in named:
+        if other.slot in (source.slot, target.slot):
+            continue
+        for held in other.fields[:4]:
+            if held.field is None or held.field.in_list:
+                continue
+            record = held.field.record
+            own = [_direction((each.key,)) for each in source.fields if each.field and each.field.record is record]
+            theirs = [_direction((each.key,)) for each in target.fields if each.field and each.field.record is record]
+            if own and theirs and own[0] * theirs[0] < 0:
+                return own[0] < 0
+            if not source.is_a_key:
+                continue
+            depths = _depth(source, record), _depth(target, record)
+            if depths[0] != depths[1] and not any(word in lexicon("arguments", "parties") for word in _subject(source)):
+                return depths[0] < depths[1]  # what is to be replaced is what the record has now
+    return None
+
+
+def _depth(value: Value, record: Record) -> int:
+    """How far inside the record the value stands."""
+    depths = [99]
+    for held in value.fields:
+        inner, depth = held.field.record if held.field else None, 0
+        while inner is not None and inner is not record:
+            inner, depth = inner.parent, depth + 1
+        if inner is record:
+            depths.append(depth)
+    return min(depths)
+
+
+def _by_wording(source: Value, target: Value) -> bool | None:
+    """By the latest statement that gives a direction: `from A to B`, A → B, 转给 B."""
+    if _may_be_the_way_back(source, target):
+        return None
+    for exchange in source.index.dialogue.recent(_EXCHANGES):
+        is_mentioned = False
+        for statement in exchange.statements:
+            starts, ends = _mentions(source, target, statement), _mentions(target, source, statement)
+            forwards = _leads(starts, ends)
+            backwards = _leads(ends, starts)
+            if forwards or backwards:
+                return forwards
+            is_mentioned = is_mentioned or bool(starts or ends)
+        if is_mentioned and source.is_a_key:  # earlier words about an account may be about something else
+            return None
+    return None
+
+
+def _may_be_the_way_back(source: Value, target: Value) -> bool:
+    """A search on some date may be for the return journey."""
+    if source.call.writes:
+        return False
+    has_a_date = any(moments_in(other.text) for other in source.call.others(source))
+    if has_a_date and any({source.text, target.text} <= set(call.values) for call in calls_since(source, 0)):
+        return True
+    if _stands_as(source, -1) and _stands_as(target, 1):
+        return True
+    turns = source.index.user_wording.latest(_EXCHANGES)
+    return any(lexicon("stance", "round_trips").occurs_in(turn.passage.text[:2000]) for turn in turns)
+
+
+def _stands_as(value: Value, direction: int) -> bool:
+    """Whether some record has it as a source, or as a target."""
+    return any(_direction((each.key,)) == direction for each in value.fields)
+
+
+def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]:
+    """By any name that tells it from the other: a synonym, a step of its path, or a field of its record."""
+    for moment in moments_in(value.text)[:1]:
+        if not moment.days:
+            return [
+                Support(statement.source, *span) for span in statement.source.passage.by_time.get(moment.minute, ())
+            ]
+    names = [str(value.raw), *synonyms_of(str(value.raw))]
+    names += [name for name in _parts_of(value) if name not in _parts_of(other)]
+    search = Search(statement.shelf)
+    return [found for name in names for found in occurrences(name, search)][:8]
+
+
+def _parts_of(value: Value) -> list[str]:
+    if "/" in value.text:
+        return value.text.split("/")[-3:]
+    return sorted(names_in(value.fields)) if value.is_a_key else []
+
+
+def _leads(starts: list[Support], ends: list[Support]) -> bool:
+    """Whether a statement marks one as where something starts, or the other as where it ends."""
+    for end in ends:
+        if _follows(end, "towards"):
+            is_journey = any(0 <= end.start - start.end <= _ARROW_REACH for start in starts)
+            if is_journey or not starts or any(map(_is_a_start, starts)):
+                return True
+    return any(map(_is_a_start, starts))
+
+
+def _is_a_start(mention: Support) -> bool:
+    return _follows(mention, "away_from")
+
+
+def _follows(mention: Support, entry: str) -> bool:
+    lead = mention.source.passage.text[max(mention.start - 32, 0) : mention.start]
+    lead = _BEFORE_A_NAME.sub("", lead)
+    return bool(lexicon("stance", entry).before(lead, len(lead)))
