@@ -23,7 +23,8 @@ _JOINING_WORDS = (
     b'"conversationI',
     b'"thread',
     b'"trace',
-    b'"request"',
+    b'"request',
+    b'"req"',
     b'"run_type',
     b'"attr',
 )

@@ -33,6 +33,10 @@ class Sorter:
         self._unrelated: list[int] = []
 
     def sort(self, data: Any, line: int | None, text: str) -> Iterator[Document]:
+        if isinstance(data, list) and any(map(log.holds, data)) and not any(steps_in(data)):
+            for item in data:
+                yield from self.sort(item, line, str(item))
+            return
         if isinstance(data, list) and is_one_conversation(data):
             data = {"messages": data}
         if har.holds(data):

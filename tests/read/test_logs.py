@@ -139,6 +139,10 @@ def test_indented_sessions_one_after_another(name):
     assert [statuses(each) for each in replay(name)["sessions"]] == [GUESSED, GUESSED]
 
 
+def test_an_array_of_sessions_on_one_line():
+    assert [statuses(each) for each in replay(lines([WHOLE, WHOLE]))["sessions"]] == [GUESSED, GUESSED]
+
+
 def test_standard_input():
     done = in_process_of_its_own("replay", "-", "--fail-on", "guess", input=json.dumps(WHOLE), stdin=None, text=True)
     assert done.returncode == 1
