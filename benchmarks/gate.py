@@ -17,8 +17,9 @@ from figured.agents import check_run
 import audit
 from audit.provenance import Tracer
 from audit.read.history import read_history
-from audit.read.shapes import read_tools
+from audit.read.tool_lists import read_tools
 from audit.tools.arguments import parse
+from audit.tools.dispatch import Dispatcher
 from tests.provenance import longbook
 
 ROOT = Path(__file__).parent.parent
@@ -130,7 +131,7 @@ def later_call():
 
     def milliseconds(size):
         history = listing(size)
-        dispatcher = audit.Dispatcher([refund])
+        dispatcher = Dispatcher({"refund": refund})
         times = []
         for number in range(1, 22):
             asked, answered = refunding(number)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from audit.provenance import Tracer
 from audit.read.history import read_history
-from audit.read.shapes import read_tools
+from audit.read.tool_lists import read_tools
 
 TUNING = Path(__file__).parent / "long" / "conversations.jsonl"
 HELD_OUT = Path(__file__).parent / "held_out" / "conversations.jsonl"  # for the benchmarks; no test reads it
