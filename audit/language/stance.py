@@ -23,6 +23,13 @@ def clause_around(text: str, start: int, end: int) -> Span:
     return opening, closing.start() if closing else min(end + _CLAUSE_REACH, len(text))
 
 
+def clauses_of(reply: str) -> list[Span]:
+    """Of a long one, the first."""
+    edges = [0, *(edge for found in _CLAUSE_END.finditer(reply, 0, _LONGEST_REPLY) for edge in found.span())]
+    edges.append(min(len(reply), _LONGEST_REPLY))
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
 def is_denied(text: str, start: int, end: int) -> bool:
     """`not the blue one`, 别退支付宝, 保价不用了."""
     return is_dismissed(text, end) or _follows_a_denial(text, start, "denials")

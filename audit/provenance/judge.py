@@ -1,6 +1,7 @@
 """Three questions about a value. Does anything support it? Does the conversation prefer a rival? Can it be judged?"""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from audit.model.leaves import Status
 from audit.provenance.answers import Answer, Doubt, Objection
@@ -69,7 +70,8 @@ def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
     """Whether the assistant proposed it, and the user's answer was neither a yes nor a no that we can read."""
     if value.slot.has("money"):  # money needs a clear yes
         return False
-    proposals = [exchange.unsettled_proposal for exchange in value.index.dialogue.recent(_OPEN_EXCHANGES)]
+    unsettled = takewhile(lambda exchange: not exchange.is_agreed, value.index.dialogue.recent(_OPEN_EXCHANGES))
+    proposals = [exchange.unsettled_proposal for exchange in unsettled]
     shelf = SpeechShelf(*filter(None, proposals))
     if not shelf.sources:
         return False

@@ -189,3 +189,23 @@ def test_every_leaf_names_its_rule_and_every_doubt_has_a_reason(path):
         for leaf in trace(case["messages"], case["tools"], call=case["call"], today=date(2026, 5, 6)):
             assert leaf.rule
             assert bool(leaf.reason) == (leaf.status in ("guessed", "unchecked"))
+
+
+def test_a_value_left_as_proposed_after_the_user_moved_it():
+    talk = [
+        TODAY,
+        user("订个位，明晚7点，6个人"),
+        assistant("明晚19:00，6人，可以吗？"),
+        user("再加一个人，往后推半小时"),
+    ]
+    assert judged(talk, {"time": "19:00", "guests": 6}, name="book_table") == ["contradicted", "contradicted"]
+    assert "contradicted" not in judged(talk, {"time": "19:30", "guests": 7}, name="book_table")
+
+
+def test_a_record_is_found_on_any_page_of_a_very_long_result():
+    rows = [{"order_id": f"OD-{number}", "note": "备用 " * 20} for number in range(50_000, 53_000)]
+    talk = [user("List them"), *looked_up(rows)]
+    for number in (50_000, 51_234, 52_999):
+        (leaf,) = leaves(talk, {"order_id": f"OD-{number}"}, name="get_order")
+        assert talk[2].text[leaf.evidence.start : leaf.evidence.end] == f"OD-{number}"
+    assert leaves(talk, {"order_id": "OD-77777"}, name="get_order")[0].status == "guessed"

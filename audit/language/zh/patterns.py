@@ -14,7 +14,7 @@ PATTERNS = {
     "range_scale": "(?:[百千]?[万亿]|[百千])(?![米克卡瓦焦帕])",
     "one_of_something": "每",
     # Dialogue
-    "imperative": r"就?([^\x00-\x7f])吧",
+    "imperative": r"就?(?![不没别])([^\x00-\x7f])吧?",
     "closing_order": "(?:[，。,! ]|^)(?:那就|就|直接|你)?(?![算别不再等])[^\\x00-\\x7f，。]吧[。! ]*$",  # 交吧, 弄吧
     "or": "或者?",
     "asking_or": "还是",

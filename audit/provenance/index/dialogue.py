@@ -43,9 +43,13 @@ class Exchange:
         return [each for each in (self.reply, self.pick, self.offer) if each]
 
     @property
+    def is_agreed(self) -> bool:
+        return self.offer is not None and self.offer.standing == "agreed"
+
+    @property
     def unsettled_proposal(self) -> Source | None:
         """The assistant's words, if they proposed something and the reply neither took it up nor turned it down."""
-        if self.offer is None or self.offer.standing == "agreed" or self.pick:
+        if self.offer is None or self.is_agreed or self.pick:
             return None
         offer = self.offer.source
         if not proposes(offer.passage.text) or turns_down(self.reply.source.passage.original):
@@ -79,7 +83,7 @@ class Dialogue:
 
     @property
     def has_just_agreed(self) -> bool:
-        return any(exchange.offer and exchange.offer.standing == "agreed" for exchange in self.recent(1))
+        return any(exchange.is_agreed for exchange in self.recent(1))
 
     def _take_up(self, offer: Source, exchange: Exchange) -> None:
         if self._open_offer and not proposes(offer.passage.text):

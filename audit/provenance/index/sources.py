@@ -124,7 +124,7 @@ class Search:
         self._shelves = shelves
 
     def also(self, shelf: Shelf) -> "Search":
-        return Search(*self._shelves, shelf)
+        return Search(shelf, *self._shelves)
 
     def find(self, reading: Reading[T], key: Hashable, *, echoes: bool = False) -> Iterator[tuple[Source, T]]:
         """Whatever `reading` files under `key`, most trusted and newest first."""

@@ -77,8 +77,7 @@ class Contest:
             is_described = is_described or bool(for_own)
             if _outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
                 best = weight, named.get(rival) or _around(statement, [said[term] for term in for_rival])
-        is_a_list = is_described and statement.standing in ("heard", "amended")
-        if best is None or is_a_list:
+        if best is None:
             return self.own if is_described else None
         if statement.standing == "heard" and not self._may_be_a_recap(statement):
             return None

@@ -23,7 +23,7 @@ _MOST_RECORDS = 6
 _MOST_FIELDS = 120
 _MOST_OWN_FIELDS = 16
 _LONGEST_VALUE = 200
-_LONGEST_NAME = 8
+_LONGEST_NAME = 12
 
 
 def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
@@ -48,7 +48,7 @@ def names_in(fields: Iterable[Source]) -> frozenset[str]:
     for source in islice(fields, _MOST_RECORDS):
         if source.field and source.result and not source.field.in_list and source.result.may_be_unspaced:
             names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))
-    return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and is_unspaced(name[0]))
+    return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and any(map(is_unspaced, name)))
 
 
 def terms_used(wanted: frozenset[Term], statement: Statement, index: Index) -> dict[Term, Span]:

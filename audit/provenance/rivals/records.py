@@ -87,7 +87,7 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
     offer = exchange.offer
     if not value.call.writes:
         return [each for each in exchange.statements if each is not offer]
-    is_a_plain_yes = offer and offer.standing == "agreed" and not exchange.pick
+    is_a_plain_yes = exchange.is_agreed and not exchange.pick
     if offer and is_a_plain_yes and not picks_another(exchange.reply.source.passage.text):
         is_named = own.named_in(offer) or any(name in offer.source.passage.text for name in own.names)
         return [offer, exchange.reply] if is_named else exchange.statements

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from audit.language import glossary
 from audit.language.languages import language_of, pattern
-from audit.language.stance import clause_around, is_dismissed, is_negative, is_question, may_speak_of
+from audit.language.stance import clause_around, clauses_of, is_dismissed, is_negative, is_question, may_speak_of
 from audit.language.terms import Term, terms_in, terms_of
 from audit.language.text import Span, fold, split_name
 from audit.language.vocabulary import lexicon
@@ -15,9 +15,9 @@ from audit.provenance.index.sources import Support
 from audit.provenance.schema import Slot
 from audit.provenance.value import Value
 
+Wish = tuple[Support, bool | None]  # words, and whether they want it on; None where we cannot tell
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
-_RECENT_TURNS = 3
 _LONGEST_DESCRIPTION = 200
 
 
@@ -42,13 +42,15 @@ def switch(value: Value) -> Answer:
                 return words
             is_clear = is_on or _names_all_of(value, words)
             return Objection("contradicted", words) if is_clear else None
+        if _may_have_come_up(exchange.reply.source.passage.text, topic):
+            return None
     if support := _named_by_a_failure(value, topic):
         return support
     return Objection("unasked") if position_of(value) and _needs_the_users_word(value, topic) else None
 
 
-def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Support, bool | None]]:
-    """What each statement that touches the topic wants, the most binding first. None where we cannot tell."""
+def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
+    """What each statement that touches the topic wants, the most binding first."""
     for statement in exchange.statements:
         span = _best_clause(statement, topic)
         if span is None:
@@ -61,14 +63,28 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Suppor
             is_open = is_asked and not pattern("polite_request").search(text, 0, span[1])
             is_open = is_open or lexicon("stance", "indifference").occurs_in(text[slice(*span)])
             yield words, None if is_open else is_wanted
+        elif is_asked:
+            yield _answer(exchange, statement, words, topic)
         elif statement.standing in ("agreed", "picked"):
-            is_another_option = exchange.pick and statement is not exchange.pick and not is_asked
+            is_another_option = exchange.pick and statement is not exchange.pick
             if not (is_wanted and is_another_option):
                 yield words, is_wanted
-        elif is_asked:
-            yield words, False if _says_no(exchange.reply) else None
         elif is_wanted or statement.standing == "amended":
             yield words, None
+
+
+def _answer(exchange: Exchange, offer: Statement, asked: Support, topic: frozenset[Term]) -> Wish:
+    """To the assistant's question about it. The user may refuse it in other words: 不要保险, of 意外险."""
+    reply = exchange.reply.source
+    text = reply.passage.text
+    refusals = [clause for clause in clauses_of(text) if is_negative(text, clause)]
+    for start, end in refusals:
+        is_a_plain_no = start == 0 and offer.standing not in ("agreed", "picked")
+        if is_a_plain_no or (_may_have_come_up(text[start:end], topic) and _opens_with_a_denial(text, start)):
+            return Support(reply, start, end), False
+    if refusals or offer.standing not in ("agreed", "picked"):
+        return asked, None
+    return asked, not is_negative(offer.source.passage.text, (asked.start, asked.end))
 
 
 def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
@@ -86,9 +102,13 @@ def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
     return start + len(words) - len(words.lstrip(" -*")), end
 
 
-def _says_no(reply: Statement) -> bool:
-    text = reply.source.passage.text
-    return bool(text) and is_negative(text, clause_around(text, 0, 0))
+def _may_have_come_up(words: str, topic: frozenset[Term]) -> bool:
+    described = [term for term in topic if language_of(term) != "en"]
+    return bool(described) and may_speak_of(words, described)
+
+
+def _opens_with_a_denial(text: str, start: int) -> bool:
+    return bool(lexicon("stance", "denials").at(text, start))
 
 
 def _names_all_of(value: Value, words: Support) -> bool:
@@ -115,10 +135,6 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     spoken = {language_of(term) for term in topic}
     if value.index.languages.isdisjoint(spoken):
         return False  # the user may have asked in words that the schema does not link to it
-    described = [term for term in topic if language_of(term) != "en"]
-    turns = value.index.user_wording.latest(_RECENT_TURNS)
-    if described and any(may_speak_of(turn.passage.text, described) for turn in turns):
-        return False
     is_off_unless_sent = isinstance(value.raw, bool) and not slot.is_required and "true" not in slot.defaults
     return slot.has("consequential") or is_off_unless_sent
 

@@ -1,0 +1,134 @@
+"""A statement's mentions of a value, and of others of its sort: other dates, times, amounts or codes."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+
+from audit.language.languages import pattern
+from audit.language.measure import Quantity
+from audit.language.phrases import LETTERS
+from audit.language.text import DIGITS
+from audit.provenance.index.dialogue import Statement
+from audit.provenance.index.passage import number_key
+from audit.provenance.index.sources import Search, Support
+from audit.provenance.support import numbers, roles
+from audit.provenance.support.dates import days_named
+from audit.provenance.support.moments import moments_in
+from audit.provenance.support.times import clock
+from audit.provenance.support.wording import occurrences
+from audit.provenance.value import Value
+
+_CODE = re.compile(r"(?<![a-z0-9])(?=[-a-z_.@]{0,64}[0-9])[a-z0-9](?:[-a-z0-9_.@]*[a-z0-9])?")
+_SHAPES = str.maketrans(dict.fromkeys(LETTERS, "a") | dict.fromkeys(DIGITS, "0"))
+_DIGITS = re.compile("[0-9]+")
+_MOST_MENTIONS = 64
+
+
+def mentions_of(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    """The statement's mentions of the value, and its mentions of others that could stand in its place."""
+    if moments_in(value.text) and value.number is None:
+        has_a_day = any(moment.days for moment in moments_in(value.text))
+        return _days(value, statement) if has_a_day else _times(value, statement)
+    if value.number is not None and not value.is_a_key:
+        return _amounts(value, statement)
+    return _codes(value, statement)
+
+
+def _days(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    wanted = {said.what for moment in moments_in(value.text) for said in moment.days}
+    own = []
+    others = {}
+    if any(isinstance(day, tuple) for day in wanted):
+        for day, span in days_named(statement.source.passage, value.index.todays()):
+            mention = Support(statement.source, *span)
+            if day in wanted:
+                own.append(mention)
+            elif not pattern("vague_day").fullmatch(statement.source.passage.text, *span):
+                others[mention] = "{:02}-{:02}".format(*day)
+    return own, {each: text for each, text in others.items() if each not in own}
+
+
+def _times(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    wanted = {moment.minute for moment in moments_in(value.text)}
+    readings: dict[Support, list[int]] = {}
+    for minute, spans in statement.source.passage.by_time.items():
+        if isinstance(minute, int):
+            for span in spans:
+                readings.setdefault(Support(statement.source, *span), []).append(minute)
+    own = [mention for mention, minutes in readings.items() if wanted & set(minutes)]
+    return own, {mention: clock(max(minutes)) for mention, minutes in readings.items() if mention not in own}
+
+
+def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    source = statement.source
+    alone = replace(value, sources=Search(statement.shelf))
+    own = []
+    if found := numbers.given(alone) or numbers.converted(alone):
+        equal = source.passage.by_value.get(number_key(value.number or 0), [])
+        own = [Support(source, *each.span_with_unit) for each in equal] or [found._replace(working=None)]
+    others = {}
+    for quantity in source.passage.quantities[:_MOST_MENTIONS]:
+        mention = Support(source, *quantity.span_with_unit)
+        is_own = any(each.start < mention.end and mention.start < each.end for each in own)
+        if not is_own and _is_the_same_sort(value, statement, quantity, bool(own)):
+            others[mention] = f"{_in_own_unit(value, quantity):.12g}"
+    return own, others
+
+
+def _in_own_unit(value: Value, quantity: Quantity) -> float:
+    for given, unit in product(quantity.units, numbers.units_of(value)):
+        if given is not unit and given.converts_to(unit):
+            return next(given.convert(float(quantity.value), unit))
+    return float(quantity.value)
+
+
+def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, follows_own: bool) -> bool:
+    source = statement.source
+    units = numbers.units_of(value)
+    if quantity.form != "plain":
+        return False
+    if value.slot.has("percentage"):
+        return roles.is_a_share(source.passage.text, quantity)
+    if not roles.is_in_role(value, source, quantity):
+        return any(given.converts_to(unit) for given, unit in product(quantity.units, units))
+    if units:
+        if quantity.unit:
+            kinds = {units[0].kind, "angle"} if units[0].kind == "temperature" else {units[0].kind}  # 度 is either
+            return any(given.kind in kinds for given in quantity.units)
+    elif value.slot.has("money") and quantity.unit:
+        return roles.is_money(source, quantity)
+    elif roles.counts_the_same_thing(value.slot, source.passage.text, quantity):
+        return True
+    # A bare number can only correct the one just before it.
+    return follows_own and statement.standing == "said" and not value.slot.is_named("identifier")
+
+
+def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    """For an id or an address, those of the same shape, or a number as long as one of its own."""
+    source = statement.source
+    text = source.passage.text
+    own = list(occurrences(str(value.raw), Search(statement.shelf)))
+    others: dict[Support, str] = {}
+    if statement.standing != "said" or not _DIGITS.search(value.text) or not _codes_in(text[:2000]):
+        return own, others
+    parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]
+    shapes = set(map(_shape, (value.text, *parts)))
+    for found in _codes_in(text[:2000]):
+        mention = Support(source, *found.span())
+        if any(each.start <= mention.start and mention.end <= each.end for each in own):
+            continue
+        if found[0] in parts:
+            own.append(mention)
+        elif _shape(found[0]) in shapes:
+            others[mention] = found[0]
+    return own, others
+
+
+@lru_cache(maxsize=64)  # asked for each value of a call
+def _codes_in(text: str) -> list[re.Match[str]]:
+    return list(_CODE.finditer(text))[:_MOST_MENTIONS]
+
+
+def _shape(code: str) -> str:
+    return code.lstrip("#").translate(_SHAPES)
