@@ -19,6 +19,7 @@ Wish = tuple[Support, bool | None]  # words, and whether they want it on; None w
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
 _LONGEST_DESCRIPTION = 200
+_LONGEST_REQUEST = 1000  # characters; a longer turn is a document or a template, and mentions much in passing
 
 
 def position_of(value: Value) -> bool | None:
@@ -62,7 +63,7 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
         if statement.standing == "said":
             is_open = is_asked and not pattern("polite_request").search(text, 0, span[1])
             is_open = is_open or lexicon("stance", "indifference").occurs_in(text[slice(*span)])
-            yield words, None if is_open else is_wanted
+            yield words, None if is_open or len(text) > _LONGEST_REQUEST else is_wanted
         elif is_asked:
             yield _answer(exchange, statement, words, topic)
         elif statement.standing in ("agreed", "picked"):
