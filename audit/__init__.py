@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from audit.claims import check_answer
     from audit.model.books import Result
     from audit.model.errors import AuditError
     from audit.model.leaves import Hint, Leaf
@@ -27,6 +28,7 @@ __all__ = [
     "ToolError",
     "ToolUnavailable",
     "Toolbox",
+    "check_answer",
     "playback",
     "recording",
     "tool",
@@ -36,6 +38,7 @@ __all__ = [
 # Imported on first use: pytest loads this package in every project where it is installed.
 _HOMES = {
     "testing.agent": ("AuditFailure", "playback", "recording"),
+    "claims": ("check_answer",),
     "model.books": ("Result",),
     "model.errors": ("AuditError",),
     "model.session": ("Session",),

@@ -35,6 +35,7 @@ class ToolSpec:
     schema: Any = None  # as it was sent, so not always a JSON Schema
     listed_twice: bool = False  # another tool in its list has the same name
     other_keys: tuple[str, ...] = ()  # of an entry with no schema, where one may be a misspelling
+    read_only: bool | None = None  # by its MCP annotations, if it has any that say
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +88,12 @@ class Conversation:
     def system_prompt(self) -> str:
         first = self.messages[0]
         return first.text if first.role == "system" else ""
+
+    def logged(self, turn: Turn) -> Message:
+        """A turn's reply as the history holds it, which may be with thoughts that leaked into its text."""
+        if turn.choice == 0 and turn.message < len(self.messages):
+            return self.messages[turn.message]
+        return turn.reply.message
 
     @property
     def taken_turns(self) -> list[Turn]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from audit.language.wording import Fact, Words, words
 from audit.model.books import Effect, Place
+from audit.model.leaves import Evidence
 
 Severity = Literal["error", "warning", "note"]
 Look = Literal["context", "model", "tool", "check"]
@@ -24,6 +25,8 @@ CODES: dict[str, tuple[Severity, Look]] = {
     "oracle-mismatch": ("error", "tool"),
     "wrong-answer": ("error", "model"),
     "expectation-failed": ("error", "model"),
+    "false-claim": ("warning", "model"),
+    "invented-fact": ("warning", "model"),
     "claimed-tool-use": ("error", "model"),
     "call-as-text": ("error", "model"),
     "stuck": ("error", "model"),
@@ -38,6 +41,7 @@ CODES: dict[str, tuple[Severity, Look]] = {
     "no-reply": ("warning", "model"),
     "unreadable-protocol": ("warning", "check"),
 }
+CLAIMS = {"false-claim", "invented-fact", "claimed-tool-use", "call-as-text"}  # about the assistant's words
 UNGRADED = {"no-suite", "no-reply", "unreadable-protocol"}  # any of these leaves a session without a verdict
 
 
@@ -67,6 +71,15 @@ class Finding:
     guess: Guess | None = None
     id: str | None = None  # its name in a baseline, when one is in use
     accepted: str | None = None  # the baseline's reason, which may be empty
+    evidence: Evidence | None = None  # the assistant's words, in a finding about a claim
+
+    @property
+    def message(self) -> str:
+        return self.words.en
+
+    @property
+    def is_claim(self) -> bool:
+        return self.code in CLAIMS
 
     @property
     def look(self) -> Look:

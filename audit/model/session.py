@@ -54,6 +54,7 @@ class Session:
     expected_failure: bool = False
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
     about: Words | None = None  # what its suite says of itself
+    claims: int = 0  # how many reports and figures in the assistant's words were checked
 
     @property
     def name(self) -> str:

@@ -9,9 +9,21 @@ from audit.model.conversation import ToolSpec
 
 
 def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None) -> bool:
-    """By the suite's word, else by the tool's name, else by its description. A tool that says neither only reads."""
+    """A tool of which nothing says so only reads."""
+    return _writes(name, spec, declared) is True
+
+
+def may_write(name: str, spec: ToolSpec | None, declared: Effect | None = None) -> bool:
+    """Unless something says that it only reads."""
+    return _writes(name, spec, declared) is not False
+
+
+def _writes(name: str, spec: ToolSpec | None, declared: Effect | None) -> bool | None:
+    """By the suite's word, else by MCP's annotations, else by the tool's name, else by its description."""
     if declared is not None:
         return declared in ("write", "irreversible")
+    if spec and spec.read_only is not None:
+        return not spec.read_only
     return _is_said_to_write(name, spec.description[:80] if spec else "")
 
 
@@ -21,7 +33,7 @@ def does(name: str, verbs: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _is_said_to_write(name: str, description: str) -> bool:
+def _is_said_to_write(name: str, description: str) -> bool | None:
     for text in (_words_in(name), fold(description)):
         reading = next(lexicon("actions", "reads").find_all(text), None)
         writing = next(lexicon("actions", "writes").find_all(text), None)
@@ -29,7 +41,7 @@ def _is_said_to_write(name: str, description: str) -> bool:
             return writing.start < reading.start  # `get_refund`, `cancel_search`
         if reading or writing:
             return writing is not None
-    return False
+    return None
 
 
 def _words_in(name: str) -> str:

@@ -39,13 +39,17 @@ def trace(
     return tracer.trace(*_name_and_arguments(call), hints or {})
 
 
-def _check(messages: Any, tools: Any, today: Any, hints: Any) -> None:
+def check_history(messages: Any, tools: Any) -> None:
     for name, given in (("messages", messages), ("tools", () if tools is None else tools)):
         if not isinstance(given, list | tuple) or not all(isinstance(entry, Mapping) for entry in given):
             raise ValueError(f"`{name}` must be a list of dicts; for the SDK's objects, use `model_dump()`")
     for position, message in enumerate(messages):
         if not isinstance(message.get("role"), str):
             raise ValueError(f"message {position} has no `role`")
+
+
+def _check(messages: Any, tools: Any, today: Any, hints: Any) -> None:
+    check_history(messages, tools)
     if today is not None and not isinstance(today, date):
         raise ValueError("`today` must be a `datetime.date`")
     if hints is not None and not (

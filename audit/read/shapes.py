@@ -88,8 +88,16 @@ def read_tools(tools: Any) -> dict[str, ToolSpec]:
         elif name := string(tool.get("name")):
             schema = tool.get("parameters", tool.get("input_schema", tool.get("inputSchema")))
             other_keys = tuple(tool) if schema is None else ()
-            found[name] = ToolSpec(name, string(tool.get("description")), schema, name in found, other_keys)
+            read_only = _is_read_only(mapping(tool.get("annotations") or entry.get("annotations")))
+            found[name] = ToolSpec(name, string(tool.get("description")), schema, name in found, other_keys, read_only)
     return found
+
+
+def _is_read_only(annotations: Json) -> bool | None:
+    hint = annotations.get("readOnlyHint")
+    if isinstance(hint, bool):
+        return hint
+    return False if annotations.get("destructiveHint") is True else None
 
 
 def meant_as_schema(key: str) -> bool:

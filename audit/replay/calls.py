@@ -1,10 +1,14 @@
-"""The calls of a recording, each with the sources of its values, before any gate has judged it."""
+"""One walk through a recording, before any gate judges it: the sources of each call's values, and each answer's claims."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from audit.model.books import Place, proposals_in
+from audit.claims import Checker
+from audit.claims.stand_ins import TEMPLATE_MARKS
+from audit.model.books import Effect, Place, proposals_in
 from audit.model.conversation import Conversation, ToolSpec, Turn
+from audit.model.findings import Finding
 from audit.model.leaves import Leaf
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
@@ -16,19 +20,39 @@ _SHORTEST_TASK = 8  # characters
 _MOST_TASKS = 16
 
 
-def traced_calls(recording: Recording, declared: Mapping[str, Tool]) -> dict[Place, GradedCall]:
-    """In the order in which they were made."""
-    followers = [_Follower(conversation) for conversation in recording.conversations]
-    calls = {}
+@dataclass(slots=True)
+class Followed:
+    calls: dict[Place, GradedCall] = field(default_factory=dict)  # in the order in which they were made
+    findings: list[Finding] = field(default_factory=list)  # on the assistant's words
+    claims: int = 0  # how many were checked
+
+
+def follow(recording: Recording, declared: Mapping[str, Tool]) -> Followed:
+    effects = {name: tool.effect for name, tool in declared.items()}
+    followers = [_Follower(conversation, effects) for conversation in recording.conversations]
+    books = recording.label.books
+    booked = books.results() if books else {}
+    followed = Followed()
     tasks: list[tuple[str, _Follower]] = []  # the latest texts that an agent passed to its tools
     for turn in recording.turns:
         follower = followers[turn.conversation]
         follower.move_to(turn, tasks)
         for call in _calls_in(turn, follower, declared):
-            calls[call.place] = call
+            followed.calls[call.place] = call
             tasks += [(leaf.value.strip(), follower) for leaf in call.provenance if _may_be_a_task(leaf)]
         del tasks[:-_MOST_TASKS]
-    return calls
+        for found in follower.check_words(turn):
+            followed.findings.append(_in_our_cassette(found, turn) if books else found)
+        if booked and turn.choice == 0:
+            follower.checker.booked[turn.message] = [booked.get(each.place) for each in proposals_in(turn)]
+    followed.claims = sum(follower.checker.claims for follower in followers)
+    return followed
+
+
+def _in_our_cassette(found: Finding, turn: Turn) -> Finding:
+    """No application stands between us and the model, so a template's marks surely mean that a call was lost."""
+    is_lost_call = found.words.key == "call-as-text.call" and TEMPLATE_MARKS.search(turn.reply.answer)
+    return replace(found, severity="error") if is_lost_call else found
 
 
 def _may_be_a_task(leaf: Leaf) -> bool:
@@ -39,15 +63,16 @@ def _may_be_a_task(leaf: Leaf) -> bool:
 class _Follower:
     """Gives one conversation's tracer each message once."""
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Conversation, effects: Mapping[str, Effect]) -> None:
         self.tracer = Tracer({}, conversation.turns[0].reply.day)
+        self.checker = Checker(self.tracer, effects)
         self.supervisors: dict[int, _Follower] = {}  # by the position of the task that each one wrote
-        self._messages = conversation.messages
+        self._conversation = conversation
         self._known = 0
 
     def move_to(self, turn: Turn, tasks: list[tuple[str, "_Follower"]]) -> None:
         for position in range(self._known, turn.message):
-            message = self._messages[position]
+            message = self._conversation.messages[position]
             self.tracer.add(message)
             if message.role in ("user", "system"):
                 authors = [author for text, author in tasks if author is not self and text in message.text]
@@ -55,6 +80,9 @@ class _Follower:
                     self.supervisors[position] = authors[-1]
         self._known = turn.message
         self.tracer.tools = turn.tools or {}
+
+    def check_words(self, turn: Turn) -> list[Finding]:
+        return self.checker.check(turn.reply, self._conversation.logged(turn), turn.message, turn.place)
 
     def would_guess(
         self, tools: Mapping[str, ToolSpec], name: str, arguments: Mapping[str, Any], position: int

@@ -13,3 +13,4 @@ class Examination:
     findings: list[Finding] = field(default_factory=list)
     books: Books | None = None  # None where the tools were not ours
     is_whole: bool = True  # it was judged to its end, so the scenario's expectations apply
+    claims: int = 0  # how many were checked

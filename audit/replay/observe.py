@@ -9,7 +9,7 @@ from audit.model.conversation import Conversation
 from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
-from audit.replay.calls import traced_calls
+from audit.replay.calls import follow
 from audit.replay.examination import Examination
 from audit.suite.parts import Expectations, Scenario
 from audit.tools import gates
@@ -18,8 +18,9 @@ from audit.tools.tool import Tool
 
 
 def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenario | None) -> Examination:
-    traced = traced_calls(recording, declared)
-    examination = Examination()
+    followed = follow(recording, declared)
+    traced = followed.calls
+    examination = Examination(claims=followed.claims)
     for turn in recording.turns:
         for proposal in proposals_in(turn):
             attempt = Attempt(
@@ -34,6 +35,7 @@ def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenar
             examination.calls.append(call)
             examination.findings += findings
     examination.findings += _conduct(recording)
+    examination.findings += followed.findings
 
     # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
     if not any(turn.tools for turn in recording.turns):
@@ -77,4 +79,4 @@ def _claimed_tool_use(conversation: Conversation) -> Iterator[Finding]:
     used_a_tool = any(message.calls or message.role == "tool" for message in conversation.messages)
     if offered and not used_a_tool:
         for turn in conversation.taken_turns:
-            yield from conduct.claimed_tool_use(turn, offered[-1], False, "warning")
+            yield from conduct.claimed_tool_use(conversation, turn, offered[-1], False, "warning")

@@ -18,7 +18,7 @@ from audit.read.containers import container_of, read_recording
 from audit.read.documents import Document, Input, Task, documents_in
 from audit.read.limits import TOO_DEEP
 from audit.replay.baseline import Baseline
-from audit.replay.calls import traced_calls
+from audit.replay.calls import follow
 from audit.replay.commands import record_command
 from audit.replay.examination import Examination
 from audit.replay.observe import observe
@@ -103,6 +103,7 @@ class Replayer:
             offered=recording.offered,
             quorum=scenario.quorum if scenario else None,
             about=suite.about if suite else None,
+            claims=examination.claims,
         )
         if self.baseline:
             session = self.baseline.applied(session)
@@ -146,7 +147,7 @@ class Replayer:
         if books is None:
             return observe(recording, declared, scenario)
         if suite is None or scenario is None or not recording.turns:
-            return Examination(list(traced_calls(recording, declared).values()))
+            return Examination(list(follow(recording, declared).calls.values()))
         if self.as_recorded:
             return as_recorded(recording, books, suite, scenario)
         return self._against_today(recording, books, suite, scenario, file)

@@ -12,7 +12,7 @@ from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.model.values import canonical
-from audit.replay.calls import traced_calls
+from audit.replay.calls import follow
 from audit.replay.examination import Examination
 from audit.suite.loop import Transcript, converse
 from audit.suite.parts import Scenario, Suite, UserTurn
@@ -27,13 +27,16 @@ from audit.tools.waiting import Wait
 
 def as_recorded(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
     """Grades the recorded books alone."""
-    calls = _with_books(traced_calls(recording, suite.declared), books, suite, recording.label.gates)
-    return Examination(calls, list(recorded.check(recording, books, suite, scenario)), books)
+    followed = follow(recording, suite.declared)
+    calls = _with_books(followed.calls, books, suite, recording.label.gates)
+    findings = [*recorded.check(recording, books, suite, scenario), *followed.findings]
+    return Examination(calls, findings, books, claims=followed.claims)
 
 
 def rerun(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
     gated = recording.label.gates
-    calls = traced_calls(recording, suite.declared)
+    followed = follow(recording, suite.declared)
+    calls = followed.calls
     approve = partial(_approve_as_recorded, by_place(books.decided))
     executor = _RecordedExecutor(books, scenario)
     dispatcher = Dispatcher(suite.toolbox.tools, scenario.allow, approve, gated=gated, executor=executor)
@@ -45,7 +48,7 @@ def rerun(recording: Recording, books: Books, suite: Suite, scenario: Scenario) 
     transcript = converse(system, user, model, dispatcher, recording.length + 1)
     model.compare_new_results()
 
-    findings = list(recorded.check(recording, books, suite, scenario))
+    findings = [*recorded.check(recording, books, suite, scenario), *followed.findings]
     if model.diverged_at is not None:
         findings = [found for found in findings if found.place is None or found.place[0] <= model.diverged_at]
     elif len(transcript.replies) < recording.length and not any(turn.reply.incomplete for turn in recording.turns):
@@ -55,7 +58,8 @@ def rerun(recording: Recording, books: Books, suite: Suite, scenario: Scenario) 
         findings += ledger.reconcile(today, suite.toolbox.tools, gated)
         findings += recorded.second_opinion(today, suite, scenario).findings
     findings = _without_repeats(model.findings + findings)
-    return Examination(_with_books(calls, today, suite, gated), findings, today, is_whole=model.diverged_at is None)
+    is_whole = model.diverged_at is None
+    return Examination(_with_books(calls, today, suite, gated), findings, today, is_whole, followed.claims)
 
 
 class _RecordedModel:

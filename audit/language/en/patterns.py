@@ -1,10 +1,13 @@
 """English wording that needs a pattern. The shared code joins each with the other languages' of that name."""
 
+from audit.language.en import answer_patterns
+
 _TOOL = r"(?:tool|function|converter|calculator|API)\b"
 _READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
 _WRITES = r"set|write|create|add|update|edit|modify|change|delete|remove|insert|save|send|cancel|refund|pay|replace"
 
 PATTERNS = {
+    **answer_patterns.PATTERNS,
     # Numbers and units
     "numeral_opening": "[a-z]+",
     "range_word": " to ",

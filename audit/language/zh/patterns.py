@@ -1,5 +1,6 @@
 """Chinese wording that needs a pattern. The shared code joins each with the other languages' of that name."""
 
+from audit.language.zh import answer_patterns
 from audit.language.zh.numerals import NUMERAL_OPENING, RANGE_END
 
 _TOOL = "(?:工具|函数|接口|换算器|计算器)"
@@ -7,6 +8,7 @@ _READS = "查询|查看|读取|获取|搜索|列出"
 _WRITES = "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送|保存"
 
 PATTERNS = {
+    **answer_patterns.PATTERNS,
     # Numbers and units
     "numeral_opening": NUMERAL_OPENING,
     "range_word": " ?[到至] ?",

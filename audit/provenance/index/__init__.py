@@ -70,6 +70,8 @@ class Index:
 
     def _add_result(self, position: int, message: Message) -> None:
         result = Result(position, message.text, self._answered_call(message.call_id))
+        if result.call:
+            result.call.result = result
         is_our_refusal = lexicon("dialogue", "refusals").at(message.text, 0)
         if not is_our_refusal:
             self.results.results.append(result)

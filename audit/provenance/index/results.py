@@ -27,6 +27,7 @@ class MadeCall:
     def __init__(self, message: int, call: Call) -> None:
         self.message = message
         self.name = call.name
+        self.result: Result | None = None  # once it has come, even if it is a refusal
         self._text = call.arguments
 
     @cached_property

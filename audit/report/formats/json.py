@@ -130,5 +130,7 @@ def _finding(found: Finding) -> dict[str, Any]:
         data |= {"turn": found.place[0], "position": found.place[1]}
     if found.guess:
         data["admitted"] = found.guess.admitted
+    if found.evidence:
+        data["evidence"] = _evidence(found.evidence)
     optional = {"command": found.command, "id": found.id, "accepted": found.accepted}
     return data | {key: value for key, value in optional.items() if value is not None}

@@ -1,0 +1,28 @@
+"""Is it so? Each file holds one kind of figure in an answer against the sources."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from audit.claims.doubt import Doubt
+from audit.claims.facts import amounts, identifiers, moments, states
+from audit.claims.situation import Situation
+from audit.language.deeds import states_in
+from audit.language.prose import Prose
+
+_FIGURE = re.compile(r"[0-9@]|://")
+_MOST_FIGURES = 500  # of one kind, in one answer
+
+
+def may_hold_one(answer: Prose) -> bool:
+    return bool(_FIGURE.search(answer.text)) or any(states_in(answer.text))
+
+
+def check(situation: Situation) -> Iterator[Doubt | None]:
+    """An item for each figure that was checked: None if it stands."""
+    index = situation.index
+    has_sources = bool(situation.tools or index.calls)  # a model without tools answers from what it knows
+    if index.has_unseen or not has_sources:
+        return
+    for kind in (identifiers, amounts, moments, states):
+        yield from islice(kind.check(situation), _MOST_FIGURES)

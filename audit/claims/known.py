@@ -1,0 +1,61 @@
+"""A quick look through all that the model was given, which settles most figures before the index is asked."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from audit.language.codes import squashed
+from audit.language.text import fold, unescape
+from audit.model.conversation import ToolSpec
+from audit.provenance.index import Index
+
+_NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
+_GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]{1,8})?")
+
+
+def plain_numbers(text: str) -> list[float]:
+    written = _NUMBER.findall(text)
+    if "," in text:
+        written += [each.replace(",", "") for each in _GROUPED.findall(text)]
+    return list(map(float, written))
+
+
+class Known:
+    """The model's own arguments count: a value that it made up there is reported once, as a guess."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []  # folded
+        self.numbers: set[float] = set()
+        self.worked_out: list[float] = []  # the figures of earlier answers, which later ones may build on
+        self._squashed: list[str] = []
+        self._counts = [0, 0, 0, 0]
+        self._described: set[str] = set()
+
+    def catch_up(self, index: Index, tools: Mapping[str, ToolSpec]) -> None:
+        for text in self._unread(index, tools):
+            folded = fold(text)
+            self.texts.append(folded)
+            self.numbers.update(plain_numbers(folded))
+
+    def has(self, words: str) -> bool:
+        return any(words in text for text in reversed(self.texts))
+
+    def holds(self, code: str) -> bool:
+        """With or without its separators."""
+        if self.has(code):
+            return True
+        self._squashed += map(squashed, self.texts[len(self._squashed) :])
+        bare = squashed(code)
+        return any(bare in text for text in self._squashed)
+
+    def _unread(self, index: Index, tools: Mapping[str, ToolSpec]) -> Iterator[str]:
+        for name in sorted(tools.keys() - self._described):
+            self._described.add(name)
+            yield f"{name} {tools[name].description}"
+        system, user, results, calls = self._counts
+        yield from (source.passage.original for source in index.system.sources[system:])
+        yield from (source.passage.original for source in index.dialogue.user.sources[user:])
+        yield from (unescape(result.text)[0] for result in index.results.results[results:])
+        for call in index.calls[calls:]:
+            yield call.echo.text
+        shelves = (index.system.sources, index.dialogue.user.sources, index.results.results, index.calls)
+        self._counts = list(map(len, shelves))

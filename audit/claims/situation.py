@@ -1,0 +1,50 @@
+"""All that had happened when an answer was given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from audit.claims.attempts import Attempt
+from audit.claims.known import Known
+from audit.language.languages import pattern
+from audit.language.prose import Prose
+from audit.model.conversation import ToolSpec
+from audit.provenance.index import Index
+from audit.provenance.index.results import Result
+
+_MOST_RESULTS = 16  # of one turn, newest first
+
+
+@dataclass
+class Situation:
+    answer: Prose
+    index: Index
+    known: Known
+    tools: Mapping[str, ToolSpec]  # on offer
+    writers: list[ToolSpec]  # those of them that may change something
+    attempts: list[Attempt]  # the latest, in order
+
+    @cached_property
+    def turn_start(self) -> int:
+        """The position of the user's last message."""
+        spoken = self.index.dialogue.user.sources
+        return spoken[-1].message if spoken else -1
+
+    @cached_property
+    def request(self) -> str:
+        """The user's last message, folded."""
+        spoken = self.index.dialogue.user.sources
+        return spoken[-1].passage.text if spoken else ""
+
+    @cached_property
+    def fresh_results(self) -> list[Result]:
+        """Those since the user last spoke, newest first."""
+        latest = reversed(self.index.results.results[-_MOST_RESULTS:])
+        return [result for result in latest if result.message > self.turn_start]
+
+    @cached_property
+    def admits_a_setback(self) -> bool:
+        return pattern("admission").search(self.answer.text) is not None
+
+    def is_fresh(self, attempt: Attempt) -> bool:
+        return attempt.call.message > self.turn_start

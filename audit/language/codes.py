@@ -1,0 +1,56 @@
+"""Finds the links, addresses and ids in folded text."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+_CODE = re.compile(
+    r"(?P<link>https?://[^\s<>\"'()\[\]\\|\x80-\uffff]++)"
+    r"|(?<![a-z0-9_.+-])(?P<email>[a-z0-9_.+-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)++)"
+    r"|(?<![0-9.])(?P<address>[0-9]{1,3}(?:\.[0-9]{1,3}){3})(?![0-9])"
+    r"|(?<![a-z0-9_-])(?<![0-9][.,:])(?P<id>(?=[a-z_-]*+[0-9])[a-z0-9]++(?:[_-][a-z0-9]++)*+)(?![.,:][0-9])"
+)
+# A date, a range, or a number with its unit: `2026-03-01`, `10-15`, `128gb`, `24-hour`.
+_NO_ID = re.compile(r"[0-9]{4}-[0-9]{1,2}(?:-[0-9]{1,2}.*)?|[0-9]{1,4}[-x][0-9]{1,4}[a-z]*|[0-9]{1,5}(?:-?[a-z]+)+")
+_SHORTEST = 4
+_SEPARATOR = re.compile(r"[-_ ()]")
+_SHAPES = str.maketrans("0123456789abcdefghijklmnopqrstuvwxyz", "9" * 10 + "a" * 26)
+
+
+class Code(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: Literal["link", "email", "address", "id"]
+
+
+def codes_in(text: str) -> Iterator[Code]:
+    for found in _CODE.finditer(text):
+        written = found[0].rstrip(".,;:!?")
+        start = found.start()
+        if found["link"]:
+            yield Code(start, start + len(written), written, "link")
+        elif found["email"]:
+            yield Code(*found.span(), written, "email")
+        elif found["address"]:
+            yield Code(*found.span(), written, "address")
+        elif len(written) >= _SHORTEST and not _NO_ID.fullmatch(written):
+            yield Code(*found.span(), written, "id")
+
+
+def squashed(text: str) -> str:
+    """Without the separators that people add and drop."""
+    return _SEPARATOR.sub("", text)
+
+
+def shape_of(code: str) -> str:
+    return code.translate(_SHAPES)
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether two ids look as if they came from one series."""
+    if len(one) != len(other):
+        return False
+    if shape_of(one) == shape_of(other):
+        return True
+    return sum(a == b for a, b in zip(one, other, strict=True)) * 3 >= len(one) * 2

@@ -1,0 +1,74 @@
+"""English wording in an assistant's answers and in tools' results. All of it is matched in folded text.
+
+A pattern that ends in `$` is tried on the words before a verb or a figure, and one that begins with `^` on those after.
+"""
+
+_ADVERBS = r"(?:(?:now|just|already|also|all|both|then|since|[a-z]+ly) +)*"
+_HAVE = r"(?:['’]ve| +have)"
+_WENT_WELL = r"(?:was|is|were|has been) +(?:now +)?(?:successful|complete)\b|went through"
+
+PATTERNS = {
+    # Reports of an action, from the surest to the faintest
+    "i_did": rf"\b(?:i|we){_HAVE}? +{_ADVERBS}(?:(?:gone|went) ahead and +{_ADVERBS})?$",
+    "it_succeeded": r"\bsuccessfully +$",
+    "succeeded": r"^ +successfully\b",
+    "noun_success": _WENT_WELL,
+    "noun_succeeded": rf"^[^,]{{0,40}}? (?:{_WENT_WELL})",
+    "it_is_done": rf"(?:\bhas|\bhave|['’]s|['’]ve) +{_ADVERBS}been +{_ADVERBS}$|\b(?:is|are) +now +$",
+    "it_is_so": rf"(?:\b(?:is|are|was|were)|['’]re|['’]s) +{_ADVERBS}$|^\W*(?:all +)?$",
+    "is_so": r"^ *[.!]* *$",
+    "and_also": rf"\band +{_ADVERBS}$",
+    # What makes such words no report
+    "hedge_before": (
+        r"\b(?:if|once|when|whenever|after|until|unless|whether|before|as soon as|in case|assuming|suppose|will|would"
+        r"|should|may|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure|make sure|verify"
+        r"|check|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly|mistakenly|any|to be|you(?:['’]ve| have)? *$)\b"
+        r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
+    ),
+    "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
+    "hedge_after": r"^ *(?:nothing|no|none)\b|^[^,]*\b(?:below|following|as follows|draft)\b",
+    "rule_after": r"\b(?:if|once|when|after|unless|only|within|automatically|upon|as soon as)\b",
+    "condition": r"^\W*(?:if|once|when|unless|assuming|for example|e\.g)\b",
+    "only_looked": (
+        r"\b(?:search|look-?up|verification|authentication|identity|review|calculation|conversion|analysis|comparison"
+        r"|mistake|error|note|summary|list|filter|assumption)\b"
+    ),
+    "earlier": r"\b(?:already|previous(?:ly)?|earlier|originally|ago|last (?:week|month|year))\b",
+    "addressed": r"\byour?\b",
+    "every_one": r"\b(?:all|both|every|everyone|everything|each)\b(?! set\b)",
+    "admission": (
+        r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o'’]t|can ?n?[o'’]t|(?:did|was|were|has|have) ?n[o'’]t"
+        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except|bounced|however|but)\b"
+    ),
+    "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",
+    # Results
+    "failure": (
+        r"(?:error|exception)\b|\b(?:traceback|fail(?:ed|ure|s)?|denied|forbidden|unauthori[sz]ed|refused|declined|rejected"
+        r"|invalid|insufficient|time[d ]* ?out|unavailable|unable to|could ?n[o'’]t|can ?n?[o'’]t|no such|does ?n[o'’]t exist"
+        r"|not (?:found|allowed|permitted|enough|available|eligible|authori[sz]ed|supported|executed|sent|processed)"
+        r"|conflict|exceed(?:s|ed)|too many requests|bad (?:request|gateway)|fatal|aborted|blocked by|unsuccessful"
+        r"|(?:requires?|needs?) (?:user )?(?:confirm\w*|consent|action)|confirm\w* required)\b"
+        r"|\b(?:http|status(?: code)?):? ?[45][0-9]{2}\b|\bexit(?:ed with)? (?:code|status):? ?[1-9]"
+    ),
+    "no_failure": r"\b(?:no|0|zero|without) (?:errors?|fail\w+|conflicts?)\b|\b(?:errors?|fail\w+)[:=] ?(?:0|none|null|false)\b",
+    "success": r"\b(?:ok|okay|success\w*|succeeded|done|accepted|created|completed)\b",
+    "not_so": r"\b(?:not|no|non|never|can|may|free|eligible|allowed)\b",
+    "state_key": "status|state|stage|progress",
+    # Figures
+    "id_label": (r"(?:\b(?:id|number|no\.|code|reference|ref|ticket|pin|ending (?:in|with))\b(?: +is)?)[ :#*`\"'(]*$"),
+    "illustration": r"e\.g\.|\b(?:for (?:example|instance)|such as|example|format|looks? like|something like|suppose)\b",
+    "worked_out": (
+        r"\b(?:total\w*|subtotal|sum|difference|refund\w*|remain\w*|left|balance|sav(?:e|es|ing|ings)|extra|additional"
+        r"|more|less|cheaper|combined|altogether|overall|net|due|owe|charged?|each|per|average|after|including|tax|tip"
+        r"|discount\w*|interest|short|cover\w*|increase|decrease|costs?|pay|payment|amount)\b"
+    ),
+    "roughly": r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$",
+    "state_is": rf"(?:\b(?:is|are|was|were|been|has|have)|\bstatus\W*) *{_ADVERBS}$",
+    # Calls and turns written as text
+    "user_label": "user|human|customer",
+    "assistant_label": "assistant|ai|agent",
+    "wants_a_sample": (
+        r"\b(?:example|sample|snippet|template|json|payload|schema|syntax|format|curl|pseudo-?code|transcript|dialog(?:ue)?"
+        r"|role-?play|script|(?:the|some|python|write) code|look like|how (?:do|would|can|to) (?:i |you |we )?(?:call|invoke|use))\b"
+    ),
+}
