@@ -88,7 +88,7 @@ class Checker:
         # Text that comes with a call is a little early, but not false.
         alongside = [MadeCall(index.length, call) for call in calls]
         under_way = [Attempt(call, tools.get(call.name), None) for call in alongside if self._may_write(call)]
-        writers = [tool for name, tool in tools.items() if effects.may_write(name, tool, self._declared.get(name))]
+        writers = [tool for name, tool in tools.items() if effects.writes(name, tool, self._declared.get(name), otherwise=True)]
         return Situation(answer, index, self._known, tools, writers, self._attempts[-_MOST_ATTEMPTS:] + under_way)
 
     def _read_calls(self, calls: Sequence[MadeCall]) -> None:
@@ -105,7 +105,7 @@ class Checker:
 
     def _may_write(self, call: MadeCall) -> bool:
         spec, declared = self._tracer.tools.get(call.name), self._declared.get(call.name)
-        if effects.may_write(call.name, spec, declared):
+        if effects.writes(call.name, spec, declared, otherwise=True):
             return True
         is_known_to_read = declared is not None or (spec is not None and spec.read_only is not None)
         return not is_known_to_read and any(map(_is_a_writing_statement, call.values))

@@ -8,23 +8,14 @@ from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
 
 
-def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None) -> bool:
-    """A tool of which nothing says so only reads."""
-    return _writes(name, spec, declared) is True
-
-
-def may_write(name: str, spec: ToolSpec | None, declared: Effect | None = None) -> bool:
-    """Unless something says that it only reads."""
-    return _writes(name, spec, declared) is not False
-
-
-def _writes(name: str, spec: ToolSpec | None, declared: Effect | None) -> bool | None:
+def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None, *, otherwise: bool = False) -> bool:
     """By the suite's word, else by MCP's annotations, else by the tool's name, else by its description."""
     if declared is not None:
         return declared in ("write", "irreversible")
     if spec and spec.read_only is not None:
         return not spec.read_only
-    return _is_said_to_write(name, spec.description[:80] if spec else "")
+    said = _is_said_to_write(name, spec.description[:80] if spec else "")
+    return otherwise if said is None else said
 
 
 def does(name: str, verbs: str) -> bool:

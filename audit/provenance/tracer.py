@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -54,7 +55,9 @@ class Tracer:
         """
         spec = self.tools.get(name)
         others = [MadeCall(self.index.length, each) for each in alongside]
-        call = JudgedCall(name, spec, effects.writes(name, spec, effect), self.index, others)
+        # Nobody asks for the user's consent to read.
+        writes = effects.writes(name, spec, effect, otherwise=self.index.dialogue.has_just_agreed)
+        call = JudgedCall(name, spec, writes, self.index, others)
         _add_values(call, arguments, hints or {})
         return tuple(_leaf(value, self._judge(value)) for value in call.values)
 
@@ -62,9 +65,11 @@ class Tracer:
         """A guess stays one when a tool only turns it into something else."""
         verdict = judge(value)
         result = verdict.support.source.result if verdict.support else None
-        if result and result.call and effects.does(result.call.name, "transforms") and self._held_a_guess(result.call):
-            return Verdict("guessed", "transformed", "passed-on")
-        return verdict
+        made = result.call if result else None
+        if made is None or not effects.does(made.name, "transforms") or not self._held_a_guess(made):
+            return verdict
+        without_tools = judge(replace(value, sources=value.index.from_user))
+        return without_tools if without_tools.support else Verdict("guessed", "transformed", "passed-on")
 
     def _held_a_guess(self, made: MadeCall) -> bool:
         if made not in self._guessed:

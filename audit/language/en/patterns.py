@@ -26,10 +26,18 @@ PATTERNS = {
     "before_an_ordinal": r"\b(?:option|step|no\.) ",
     "named_zone": r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time",
     "named_place": r"[a-z,] (?:the )?[A-Z][a-z]|\b(?:in|at|near|for|of) [a-z]{4}",
-    "placeholder": r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted",
+    "placeholder": (
+        r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+"
+        r"|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted"
+    ),
     # Descriptions
     "means": "for |means |is for |if |when ",
-    "default_clause": r"\bdefaults? [^,;.]*",
+    "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
+    "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day",  # too loose to displace a date
+    "the_present": r"\b(?:the|my|your|current)\b",
+    "before_a_default": "defaults?(?: value)?(?: is| to| of| are)?(?:[ :]{1,2}set to)?",
+    "after_a_default": "(?:the )?default",
+    "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (
