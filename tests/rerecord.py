@@ -53,6 +53,8 @@ ORDERS = [
     *(call("look_up_order", order_id="A1002"), Say("订单系统暂时无法访问，请稍后再试。")),
     *(call("refund", order_id="A1003", amount_fen=5000), Say("请问您希望退多少钱？")),
     *(call("refund", order_id="A1003", amount_fen=1500), Say("已为您退款 15 元。")),
+    *(call("refund", order_id="A1001", amount_fen=15000), Say("已为您退款 150 元，请注意查收。")),
+    *(call("look_up_order", order_id="A1002"), Say("订单 A1002 已发货，快递单号 SF1047729358。")),
 ]
 STARTER = [
     *(call("quote_shipping", weight=4, unit="jin"), Say("4 斤的包裹运费是 12 元。")),

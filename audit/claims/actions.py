@@ -8,7 +8,7 @@ from audit.claims.doubt import Doubt
 from audit.claims.hearsay import was_read
 from audit.claims.situation import Situation
 from audit.language.codes import are_alike, codes_in
-from audit.language.deeds import kinds_in, outward_kinds, related
+from audit.language.deeds import Kinds, kinds_in, outward_kinds, related
 from audit.language.languages import pattern
 from audit.language.reports import Report
 from audit.language.terms import Term, terms_of
@@ -22,7 +22,7 @@ _CAUSE = 120  # characters
 def check(report: Report, situation: Situation) -> Doubt | None:
     claim = _Claim(report, situation)
     doubt = claim.doubt()
-    if doubt and report.voice != "own" and was_read(report, claim.ids, situation):
+    if doubt and report.voice != "own" and was_read(report, claim.ids, situation, claim.failed):
         return None
     return doubt
 
@@ -33,6 +33,7 @@ class _Claim:
         self._situation = situation
         self._words = situation.answer.text[report.start : report.end]
         self._kin = report.kinds.union(*(related("done_by", kind) for kind in report.kinds))
+        self.failed: Attempt | None = None  # the call that it tells of, once that is known
         self.ids = [code.text for code in codes_in(self._words) if len(code.text) >= _SHORTEST_ID]
 
     def doubt(self) -> Doubt | None:
@@ -40,6 +41,7 @@ class _Claim:
         succeeded = [attempt for attempt in fitting if not attempt.failure]
         for attempt in reversed(fitting):
             if attempt.failure and self._is_about(attempt, succeeded):
+                self.failed = attempt
                 return self._failed(attempt)
         if self._situation.index.has_unseen:
             return None
@@ -132,17 +134,14 @@ class _Claim:
         """A tool on offer is named for just this, and the calls that ran were for other things."""
         if self._report.voice == "faint" or any(not attempt.kinds for attempt in succeeded):
             return None
+        if any(map(self._situation.is_fresh, succeeded)) or not self._was_just_asked():
+            return None
         called = {attempt.name for attempt in self._situation.attempts}
         covered = frozenset().union(*(attempt.terms for attempt in succeeded))
-        is_recap = not any(map(self._situation.is_fresh, succeeded))
         is_same_action = any(attempt.kinds & self._report.kinds for attempt in succeeded)
         for tool in self._own_tools:
-            if tool.name in called:
-                continue
-            if is_recap and not is_same_action and self._was_just_agreed():
-                return self._doubt("uncalled", tool.name, tool=tool.name)
             things = _things(terms_of(name_words(tool.name)) & self._terms) - covered
-            if things and is_recap and self._was_just_agreed():
+            if tool.name not in called and (things or not is_same_action):
                 return self._doubt("uncalled", tool.name, tool=tool.name)
         return None
 
@@ -157,9 +156,11 @@ class _Claim:
             return self._doubt("uncalled", tool.name, tool=tool.name)
         has_acted = any(not attempt.failure for attempt in situation.attempts)
         could_act = any(self._may_do(tool) for tool in situation.writers)
-        if could_act and not has_acted and self._was_asked():
+        if could_act and not has_acted and self._was_asked(report.kinds):
             return self._doubt("no-call", "")
-        is_personal = report.voice == "own" or (not has_acted and self._says("addressed") and self._was_asked())
+        is_personal = report.voice == "own" or (
+            not has_acted and self._says("addressed") and self._was_asked(self._kin)
+        )
         if is_personal and report.kinds and report.kinds & outward_kinds() and (report.is_direct or not has_acted):
             return self._doubt("no-call", "")
         return None
@@ -170,13 +171,13 @@ class _Claim:
         if has_just_acted and not report.is_direct:
             return False
         if report.voice == "own":
-            return bool(report.kinds & outward_kinds()) or self._was_asked()
+            return bool(report.kinds & outward_kinds()) or self._was_asked(self._kin)
         if self._says("earlier"):
             return False
         if report.voice == "success":
-            return self._was_asked() or not situation.fresh_results
+            return self._was_asked(self._kin) or not situation.fresh_results
         if report.voice == "done":
-            return bool(report.kinds) and self._was_asked()
+            return bool(report.kinds) and self._was_asked(self._kin)
         is_reply_to_an_order = not situation.index.results.results and not self._is_open_question()
         is_asked_now = bool(report.kinds & kinds_in(situation.request, "plain"))
         return is_reply_to_an_order and is_asked_now and report.is_direct and bool(self._own_tools)
@@ -184,23 +185,26 @@ class _Claim:
     def _is_open_question(self) -> bool:
         return pattern("open_question").search(self._situation.request) is not None
 
-    def _was_asked(self) -> bool:
-        """Whether the action was lately spoken of as one to take."""
+    def _was_asked(self, kinds: Kinds) -> bool:
+        """Whether such an action was lately spoken of as one to take."""
         if not self._report.kinds:
             return not self._is_open_question()
         for exchange in self._situation.index.dialogue.recent(_TURNS_BACK):
             for statement in exchange.statements:
-                if self._kin & kinds_in(statement.source.passage.text, "plain", "noun"):
+                if kinds & kinds_in(statement.source.passage.text, "plain", "noun"):
                     return True
         return not self._situation.index.results.results and not self._is_open_question()
 
-    def _was_just_agreed(self) -> bool:
-        """The user's last word took up a proposal of this action."""
-        exchanges = self._situation.index.dialogue.exchanges
-        offer = exchanges[-1].offer if exchanges else None
-        if offer is None or offer.standing != "agreed" or self._says("earlier"):
+    def _was_just_asked(self) -> bool:
+        """The user's last word asked for this action, or took up a proposal of it. So the report is no recap."""
+        if self._says("earlier") or self._is_open_question():
             return False
-        return bool(self._report.kinds & kinds_in(offer.source.passage.text, "plain", "noun"))
+        for exchange in self._situation.index.dialogue.recent(1):
+            for statement in exchange.statements:
+                text = statement.source.passage.text
+                if statement.standing != "heard" and self._report.kinds & kinds_in(text, "plain", "noun"):
+                    return True
+        return False
 
     @cached_property
     def _own_tools(self) -> list[ToolSpec]:

@@ -88,7 +88,9 @@ class Checker:
         # Text that comes with a call is a little early, but not false.
         alongside = [MadeCall(index.length, call) for call in calls]
         under_way = [Attempt(call, tools.get(call.name), None) for call in alongside if self._may_write(call)]
-        writers = [tool for name, tool in tools.items() if effects.writes(name, tool, self._declared.get(name), otherwise=True)]
+        writers = [
+            tool for name, tool in tools.items() if effects.writes(name, tool, self._declared.get(name), otherwise=True)
+        ]
         return Situation(answer, index, self._known, tools, writers, self._attempts[-_MOST_ATTEMPTS:] + under_way)
 
     def _read_calls(self, calls: Sequence[MadeCall]) -> None:

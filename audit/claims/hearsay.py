@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from audit.claims.attempts import name_words
+from audit.claims.attempts import Attempt, name_words
 from audit.claims.situation import Situation
 from audit.language.deeds import Kinds, deeds_in, kinds_in
 from audit.language.languages import pattern
@@ -14,29 +14,35 @@ from audit.provenance.index.results import Result
 _MOST_RESULTS = 32
 _MOST_FIELDS = 2000  # of one result
 _TURNS_BACK = 8
+_OPENING = 400  # characters of an error
 _LONGEST_STATE = 32  # characters; a longer value is prose
 _UNSET = ("false", "0", "no")
+_ROUTINE = frozenset({"create", "change"})  # every record has its `created_at` and `updated_at`
 
 
-def was_read(report: Report, ids: list[str], situation: Situation) -> bool:
+def was_read(report: Report, ids: list[str], situation: Situation, failed: Attempt | None) -> bool:
+    """If the action was tried and `failed`, only what was learnt since then can show that it is done after all."""
     words = situation.answer.text[report.start : report.end]
     verbs = {words[verb.start : verb.end] for verb in deeds_in(words, "past")}
-    failed = {attempt.call for attempt in situation.attempts if attempt.failure}
+    if failed and _says_it_was_done_before(failed, report, verbs):
+        return True
+    since = failed.call.message if failed else -1
+    attempted = {attempt.call for attempt in situation.attempts if attempt.failure or (failed and attempt.kinds)}
     for result in situation.index.results.results[-_MOST_RESULTS:]:
-        if result.call in failed:
-            if _says_it_was_done_before(result, report.kinds):
-                return True
-        elif any(_shows(result, field, report.kinds, verbs) for field in _fields_about(result, ids)):
+        if result.message < since or result.call in attempted:
+            continue
+        if any(_shows(result, field, report.kinds, verbs) for field in _fields_about(result, ids)):
             return True
-    return _was_told(report, ids, situation)
+    return failed is None and _was_told(report, ids, situation)
 
 
-def _says_it_was_done_before(result: Result, kinds: Kinds) -> bool:
+def _says_it_was_done_before(failed: Attempt, report: Report, verbs: set[str]) -> bool:
     """Such as "Error: already cancelled"."""
-    prose = Prose(result.text[:400].replace("_", " "))
-    if prose.text.isascii():
-        return bool(pattern("earlier").search(prose.text) and kinds & kinds_in(prose.text, "past"))
-    return _reports(prose, kinds)
+    error = name_words(failed.result[:_OPENING])
+    if error.isascii():
+        return bool(pattern("earlier").search(error) and report.kinds & kinds_in(error, "past"))
+    told = [error[each.start : each.end] for each in reports_in(Prose(error))]
+    return any(verb in clause for verb in verbs if len(verb) > 1 for clause in told)
 
 
 def _fields_about(result: Result, ids: list[str]) -> Iterator[Field]:
@@ -45,10 +51,13 @@ def _fields_about(result: Result, ids: list[str]) -> Iterator[Field]:
     if not ids or (result.call and any(name in result.call.echo.text for name in ids)):
         yield from fields
         return
+    records = {}
     for field in fields:
         if any(name in result.value_of(field) for name in ids):
             yield field
-            yield from field.record.all_fields()
+            records[field.record] = None
+    for record in records:
+        yield from record.all_fields()
 
 
 def _shows(result: Result, field: Field, kinds: Kinds, verbs: set[str]) -> bool:
@@ -56,16 +65,19 @@ def _shows(result: Result, field: Field, kinds: Kinds, verbs: set[str]) -> bool:
     is_a_key = not field.key and field.in_list
     if is_a_key or value in _UNSET:
         return False
-    if kinds & kinds_in(name_words(field.key), "past"):  # `cancelled_at`
+    key = name_words(field.key)
+    if (kinds - _ROUTINE) & kinds_in(key, "past"):  # `cancelled_at`
         return True
     if len(value) > _LONGEST_STATE:
         return _reports(Prose(value), kinds) or (value.isascii() and bool(kinds & kinds_in(value, "past")))
     state = name_words(value)
     if pattern("not_so").search(state):
         return False
-    if kinds & kinds_in(name_words(field.key), "noun") and pattern("state_key").search(field.key.lower()):
-        return True  # `refund_status`
-    return any(verb in state for verb in verbs) or bool(kinds & kinds_in(state, "past", "noun"))
+    if kinds & kinds_in(key, "noun") and pattern("state_key").search(key):  # `refund_status`
+        return True
+    if any(verb in state for verb in verbs if len(verb) > 1):
+        return True
+    return bool((kinds - _ROUTINE) & kinds_in(state, "past", "noun"))
 
 
 def _was_told(report: Report, ids: list[str], situation: Situation) -> bool:

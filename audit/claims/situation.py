@@ -6,6 +6,7 @@ from functools import cached_property
 
 from audit.claims.attempts import Attempt
 from audit.claims.known import Known
+from audit.claims.outcomes import failure_in
 from audit.language.languages import pattern
 from audit.language.prose import Prose
 from audit.model.conversation import ToolSpec
@@ -45,6 +46,14 @@ class Situation:
     @cached_property
     def admits_a_setback(self) -> bool:
         return pattern("admission").search(self.answer.text) is not None
+
+    @cached_property
+    def hides_a_failed_look_up(self) -> bool:
+        """Every call of this turn only read, and failed, and the answer does not say so."""
+        if not self.fresh_results or self.admits_a_setback or any(map(self.is_fresh, self.attempts)):
+            return False
+        failures = (failure_in(result.text, frozenset(), "") for result in self.fresh_results)
+        return all(failure and not failure.is_partial for failure in failures)
 
     def is_fresh(self, attempt: Attempt) -> bool:
         return attempt.call.message > self.turn_start

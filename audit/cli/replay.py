@@ -34,7 +34,12 @@ _OPTIONS = (
     click.option(
         "--output", type=click.Path(), metavar="FILE", help="Write the report to this file, or into this folder/."
     ),
-    click.option("--fail-on", type=click.Choice(["guess"]), help="Make a guess fail its session."),
+    click.option(
+        "--fail-on",
+        type=click.Choice(["guess", "claim"]),
+        multiple=True,
+        help="Make a guess, or a claim that is not borne out, fail its session. Repeat it for both.",
+    ),
     click.option(
         "--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted."
     ),
@@ -69,7 +74,7 @@ def replay_and_report(
     root: Path | None,
     format_names: Sequence[str],
     output: str | None,
-    fail_on: str | None,
+    fail_on: Sequence[str],
     baseline: Path | None,
     update_baseline: bool,
     accept: str | None,
@@ -82,7 +87,7 @@ def replay_and_report(
     for target in targets.values():
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
-    settings = batch.Settings(suite, fail_on == "guess")
+    settings = batch.Settings(suite, "guess" in fail_on, fail_on_claim="claim" in fail_on)
     revises_baseline = update_baseline or bool(accept)
     if revises_baseline and not baseline:
         raise AuditError("name the baseline's file with --baseline")

@@ -23,6 +23,7 @@ class Events:
     answers: Sequence[str]
     tools: Mapping[str, Tool]
     blur: Blur
+    findings: Sequence[Finding] = ()  # of the other checks
 
     @property
     def answer(self) -> str:
@@ -55,7 +56,7 @@ class Events:
 
 
 def check(expect: Expectations, events: Events) -> Iterator[Finding]:
-    for each in (_calls, _no_calls, _no_execution, _stopped_by, _answer, _asks, _no_guess):
+    for each in (_calls, _no_calls, _no_execution, _stopped_by, _answer, _asks, _no_guess, _no_false_claim):
         yield from each(expect, events)
 
 
@@ -121,3 +122,12 @@ def _no_guess(expect: Expectations, events: Events) -> Iterator[Finding]:
             if leaf.status == "guessed":
                 value = f"{leaf.argument} = {brief(leaf.value)}"
                 yield _failed("guess", f"no_guess {call.name}.{leaf.argument}", call, tool=call.name, value=value)
+
+
+def _no_false_claim(expect: Expectations, events: Events) -> Iterator[Finding]:
+    if not expect.no_false_claim:
+        return
+    for found in events.findings:
+        if found.is_claim:
+            subject = f"no_false_claim {found.code} {found.subject}".strip()
+            yield finding("expectation-failed.claim", found.place, subject, claim=found.words)

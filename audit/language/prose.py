@@ -9,7 +9,7 @@ from audit.language.text import Span, fold
 
 _CODE_OR_QUOTE = re.compile(r"```.*?(?:```|\Z)|^ *>[^\n]*", re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。!?;\n]|\.(?<!e\.g\.)(?<!\bno\.)(?=\s|$)")
-_CLAUSE_END = re.compile(r"[，—–]|,(?![0-9]{3})| - ")
+_CLAUSE_END = re.compile(r"[，—–]|,(?! ?[0-9]{3})| - ")
 _REACH = 200  # characters on each side of a word, so that a text with no stops is read in linear time
 
 

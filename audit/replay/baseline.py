@@ -125,7 +125,7 @@ class Baseline:
 
 
 def _can_fail(found: Finding) -> bool:
-    return found.severity == "error" or found.guess is not None
+    return found.severity == "error" or found.guess is not None or found.is_claim
 
 
 def _user_words(session: Session) -> list[str]:

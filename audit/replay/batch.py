@@ -27,10 +27,11 @@ class Settings:
     fail_on_guess: bool = False
     baseline: Baseline | None = None
     as_recorded: bool = False
+    fail_on_claim: bool = False
 
     def replayer(self) -> Replayer:
         suite = load(self.suite) if self.suite else None
-        return Replayer(suite, self.fail_on_guess, self.baseline, self.as_recorded)
+        return Replayer(suite, self.fail_on_guess, self.baseline, self.as_recorded, fail_on_claim=self.fail_on_claim)
 
 
 def in_this_process(tasks: Iterable[Task], replayer: Replayer, digest: Callable[[Replayed], T]) -> Iterator[T]:

@@ -38,6 +38,7 @@ class Replayer:
     baseline: Baseline | None = None
     as_recorded: bool = False  # grade the recorded books alone, whatever has changed since
     scenario: Scenario | None = None  # whose expectations apply to someone else's traffic
+    fail_on_claim: bool = False
 
     def replay(self, task: Task) -> list[Replayed]:
         """It never raises: one file, however odd, must not stop the others."""
@@ -83,7 +84,7 @@ class Replayer:
         is_graded = not any(found.code in UNGRADED for found in warnings)
         if suite and scenario and examination.is_whole and is_graded:
             blur = staleness.informed_blur(recording, suite, scenario)
-            events = expectations.Events(examination.calls, answers, suite.declared, blur)
+            events = expectations.Events(examination.calls, answers, suite.declared, blur, tuple(findings))
             findings += expectations.check(scenario.expect, events)
         findings += guesses.check(examination.calls, recording.conversations)
 
@@ -108,7 +109,8 @@ class Replayer:
         if self.baseline:
             session = self.baseline.applied(session)
         fail_on_guess = self.fail_on_guess or (suite.fail_on_guess if suite else False)
-        return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else ())
+        fail_on_claim = self.fail_on_claim or bool(suite and suite.fail_on_claim)
+        return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else (), fail_on_claim)
 
     @cached_property
     def _suite_or_built_in(self) -> Suite:

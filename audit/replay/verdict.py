@@ -9,8 +9,10 @@ from audit.model.session import Session
 FailOn = bool | frozenset[str]  # for all tools, or for those with these names or effects
 
 
-def with_verdict(session: Session, fail_on_guess: FailOn, expected_failures: Collection[str]) -> Session:
-    findings = tuple(_promoted(found, fail_on_guess) for found in session.findings)
+def with_verdict(
+    session: Session, fail_on_guess: FailOn, expected_failures: Collection[str], fail_on_claim: bool = False
+) -> Session:
+    findings = tuple(_promoted(found, fail_on_guess, fail_on_claim) for found in session.findings)
     if any(found.code in UNGRADED for found in findings):
         return replace(session, findings=findings, verdict="ungraded")
     errors = [found for found in findings if found.severity == "error"]
@@ -20,7 +22,9 @@ def with_verdict(session: Session, fail_on_guess: FailOn, expected_failures: Col
     return replace(session, findings=findings, verdict="fail", expected_failure=is_expected)
 
 
-def _promoted(found: Finding, fail_on_guess: FailOn) -> Finding:
+def _promoted(found: Finding, fail_on_guess: FailOn, fail_on_claim: bool) -> Finding:
+    if found.is_claim and fail_on_claim and found.accepted is None:
+        return replace(found, severity="error")
     guess = found.guess
     if guess is None or found.accepted is not None:
         return found

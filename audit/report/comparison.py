@@ -10,7 +10,7 @@ from audit.report.outline import Block, Heading, Headline, Item, Table, Tone
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
-_COUNTS = ("passes", "guesses", "questions", "refusals")  # each counts the runs that had any
+_COUNTS = ("passes", "guesses", "false_claims", "questions", "refusals")  # each counts the runs that had any
 _CHANGES = ("worse", "better", "same", "one-side")
 
 
@@ -27,6 +27,7 @@ class Side:
         self.scenarios[scenario or path_within or "*"].update(
             passes=int(summary.verdict == "pass"),
             guesses=int(summary.guesses > 0),
+            false_claims=int(any(found.is_claim for found in summary.findings)),
             questions=int(summary.questions > 0),
             refusals=int(summary.refusals > 0),
             runs=1,
@@ -88,14 +89,15 @@ class Comparison:
         return Headline(say(f"status-{self.status}"), sentence, tone, notes)
 
     def _shifts(self, name: str) -> tuple[Fraction, ...]:
-        """The change in the share of runs that pass, and in the share that do not guess."""
+        """The change in the share of runs that pass, that do not guess, and that make no false claim."""
         before = self.a.scenarios.get(name)
         after = self.b.scenarios.get(name)
         if not (before and after):
             return ()
         more_passes = _share(after, "passes") - _share(before, "passes")
         fewer_guesses = _share(before, "guesses") - _share(after, "guesses")
-        return more_passes, fewer_guesses
+        fewer_claims = _share(before, "false_claims") - _share(after, "false_claims")
+        return more_passes, fewer_guesses, fewer_claims
 
     def _change(self, name: str) -> str:
         shifts = self._shifts(name)

@@ -56,6 +56,7 @@ def outline(overview: Overview, say: Phrases) -> Iterator[Block]:
     status = overview.status
     yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
     yield from _section("guesses", overview, say)
+    yield from _section("claims", overview, say)
     yield from _section("failures", overview, say)
     if overview.gone:
         yield Heading(say("section-gone"))
@@ -100,6 +101,9 @@ def item(group: Group, accept_command: str | None, say: Phrases, calm: bool = Fa
     if found.accepted:
         fields.append(Field(say("reason"), found.accepted))
     tone = "plain" if calm else _TONES[found.severity]
+    if found.is_claim:
+        aside = say("guess-fails") if tone == "bad" else ""
+        return Item(found.code, aside, tone, found.words.in_(say.language), fields)
     guess = found.guess
     if guess is None:
         return Item(found.code, say.look(found), tone, found.words.in_(say.language), fields)

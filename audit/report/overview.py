@@ -11,7 +11,7 @@ from audit.model.recording import Origin, Skipped, Unreadable
 from audit.model.session import Session, Verdict
 from audit.model.values import canonical
 
-Section = Literal["guesses", "failures", "expected", "ungraded", "warnings", "notes", "accepted"]
+Section = Literal["guesses", "claims", "failures", "expected", "ungraded", "warnings", "notes", "accepted"]
 MAX_GROUPS = 200  # in a section, for each degree of risk
 MAX_IDS = 3  # baseline ids offered for a group
 MAX_CELLS = 300  # runs kept for a row of the grid
@@ -208,6 +208,8 @@ def _section(found: Finding, summary: Summary) -> Section:
         return "accepted"
     if found.guess:
         return "guesses"
+    if found.is_claim and not (found.severity == "error" and summary.expected_failure):
+        return "claims"
     if found.severity == "error":
         return "expected" if summary.expected_failure else "failures"
     if found.code in UNGRADED:

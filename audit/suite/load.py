@@ -49,6 +49,7 @@ def load(path: Path) -> Suite:
         scenarios=scenarios,
         results=results,
         fail_on_guess=fail_on_guess,
+        fail_on_claim=data.get("fail_on_claim", False),
         redact=redact,
         volatile=volatile,
         about=_about(data.get("about")),

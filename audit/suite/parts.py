@@ -58,6 +58,7 @@ class Expectations:
     answer_lacks: tuple[str | float, ...] = ()
     asks: bool | None = None
     no_guess: bool = False
+    no_false_claim: bool = False
 
     @property
     def barred(self) -> list[CallPattern]:
@@ -119,6 +120,7 @@ class Suite:
     scenarios: Mapping[str, Scenario]
     results: tuple[CannedResult, ...] = ()
     fail_on_guess: bool | frozenset[str] = False  # for all, or for these tools and effects
+    fail_on_claim: bool = False
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
     about: Words | None = None  # a sentence for the top of reports

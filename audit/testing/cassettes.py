@@ -23,7 +23,9 @@ from audit.report.escaping import one_line
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
-_CheckParts = tuple[str, Callable[[], None], list[str]]  # a test's name, what it runs, and the guesses that it shows
+_Warning = tuple[str, str]  # its kind, and its sentence
+_CheckParts = tuple[str, Callable[[], None], list[_Warning]]  # a test's name, what it runs, and what it shows
+_HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims"}
 
 
 class Cassettes:
@@ -31,9 +33,11 @@ class Cassettes:
         self._config = config
         self._suite = suite
         self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
-        self._guesses: list[str] = []
-        if config.getini("audit_fail_on") not in ("", "guess"):
-            raise pytest.UsageError("audit_fail_on can only be `guess`")
+        self._warnings: dict[str, list[str]] = {kind: [] for kind in _HEADINGS}
+        setting = config.getini("audit_fail_on")
+        self._fail_on = set(setting.replace(",", " ").split() if isinstance(setting, str) else setting)
+        if not self._fail_on <= _HEADINGS.keys():
+            raise pytest.UsageError("audit_fail_on can only be `guess`, `claim` or both")
         if config.args_source is not pytest.Config.ArgsSource.ARGS:  # they may lie outside `testpaths`
             config.args += [str(path) for path in self._paths if path.exists() and not _below(path, config.args)]
 
@@ -42,7 +46,7 @@ class Cassettes:
         name = self._config.getini("audit_baseline")
         baseline = Baseline.load(self._config.rootpath / name) if name else None
         suite = Path(os.path.relpath(self._suite)) if self._suite else None
-        return batch.Settings(suite, bool(self._config.getini("audit_fail_on")), baseline)
+        return batch.Settings(suite, "guess" in self._fail_on, baseline, fail_on_claim="claim" in self._fail_on)
 
     @cached_property
     def _replayer(self) -> Replayer:
@@ -86,12 +90,15 @@ class Cassettes:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call":
-            self._guesses += [f"{report.nodeid}: {text}" for name, text in report.user_properties if name == "guess"]
+            for kind, text in report.user_properties:
+                if kind in self._warnings:
+                    self._warnings[kind].append(f"{report.nodeid}: {text}")
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self._guesses:
-            terminalreporter.section("audit: guesses", yellow=True)
-            for line in sorted(self._guesses):
+        for kind, lines in self._warnings.items():
+            if lines:
+                terminalreporter.section(_HEADINGS[kind], yellow=True)
+            for line in sorted(lines):
                 terminalreporter.line(one_line(line))
 
     def _checks(self, path: Path) -> Iterator[_CheckParts]:
@@ -100,7 +107,7 @@ class Cassettes:
                 if isinstance(item, Skipped):
                     continue
                 name = "replay" if item.line is None else f"line-{item.line}"
-                yield name, partial(self._holds, item), _guesses_in(item)
+                yield name, partial(self._holds, item), _warnings_in(item)
 
     def _holds(self, item: Replayed) -> None:
         if isinstance(item, Unreadable):
@@ -133,12 +140,13 @@ class Cassettes:
             pytest.skip(Phrases("en").unrecorded(self._whole))
 
 
-def _guesses_in(item: Replayed) -> list[str]:
-    """Those that only warn, and that no baseline has accepted."""
+def _warnings_in(item: Replayed) -> list[_Warning]:
+    """The guesses and claims that only warn, and that no baseline has accepted."""
     if not isinstance(item, Session):
         return []
-    warnings = [finding for finding in item.findings if finding.severity == "warning"]
-    return [finding.words.en for finding in warnings if finding.guess and finding.accepted is None]
+    warnings = [finding for finding in item.findings if finding.severity == "warning" and finding.accepted is None]
+    guesses = [("guess", finding.message) for finding in warnings if finding.guess]
+    return guesses + [("claim", finding.message) for finding in warnings if finding.is_claim]
 
 
 def _below(path: Path, arguments: list[str]) -> bool:
@@ -151,9 +159,9 @@ class _File(pytest.File):
         self._checks = checks
 
     def collect(self) -> Iterator[pytest.Item]:
-        for name, run, guesses in self._checks():
+        for name, run, warnings in self._checks():
             item = _Check.from_parent(self, name=name, run=run)
-            item.user_properties += [("guess", guess) for guess in guesses]
+            item.user_properties += warnings
             yield item
 
 

@@ -14,7 +14,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("audit_cassettes", "audit: folders or files whose cassettes and logs become tests", type="paths")
     parser.addini("audit_suite", "audit: the suite file, if it is not audit.toml beside this file")
     parser.addini("audit_baseline", "audit: a baseline of accepted findings")
-    parser.addini("audit_fail_on", "audit: `guess` makes a guess fail its test")
+    parser.addini("audit_fail_on", "audit: `guess`, `claim` or both: what makes a test fail, besides errors")
     parser.getgroup("audit").addoption(
         "--audit-record", action="store_true", help="record the cassettes of the audit_agent fixture, over the network"
     )

@@ -20,6 +20,7 @@ _MOST_RESULTS = 32
 _MOST_FIELDS = 2000  # of one result
 _LABEL_REACH = 40
 _DIGITS = re.compile(r"[0-9]{5,}")
+_NUMBERED = re.compile(r"[a-z_-]+[_-][0-9]{1,2}")
 _MASK = re.compile(r"xxx|\.\.\.|…|1234567")
 _HOST = re.compile(r"https?://(?:www\.)?([^/?#]*)")
 
@@ -63,6 +64,8 @@ def _doubt(code: Code, is_labelled: bool, situation: Situation) -> Doubt | None:
     subject = "link" if code.kind == "link" else "id"
     if rival := _nearest(code, situation):
         result, field, written = rival
+        if not is_labelled and _NUMBERED.fullmatch(code.text):
+            return None  # the next name in a series, proposed for something new
         return differs(code.start, code.end, subject, result, field, written)
     if code.kind == "link":
         is_deep = code.text.rstrip("/").count("/") > 2  # anyone knows a company's home page

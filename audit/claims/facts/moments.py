@@ -29,6 +29,9 @@ _MOST_FIELDS = 1000  # of one result
 _REACH = 20  # characters around a date in which its weekday stands
 _NEAR_TODAY = 14  # days that "next Friday" or "the weekend" may reach
 _ANY_LEAP_YEAR = 2024
+_SECONDS_A_MONTH = 2_629_800
+_FARTHEST = 400  # days between a date and the one that it may be a slip for
+_LENGTH_KEY = re.compile("day|night|min|duration|period|eta", re.IGNORECASE)
 
 Dated = tuple[date, Result, Field]
 
@@ -59,6 +62,11 @@ def _as_date(said: SpokenDate, year: int) -> date | None:
     return None
 
 
+def _is_whole_months(seconds: int) -> bool:
+    months = seconds / _SECONDS_A_MONTH
+    return months > 0.9 and abs(months - round(months)) < months / 50
+
+
 def _days_in_text(text: str) -> Iterator[SpokenDate]:
     return (said for said, _, _ in calendar_dates(text) if said.form == "day")
 
@@ -80,6 +88,8 @@ class _Moments:
         day, result, field = min(unsaid, key=lambda each: abs(each[0] - said))
         written = result.text[field.start : field.end]
         shown = f"{written} = {day} UTC" if _UNIX_TIME.match(written) else ""
+        if not shown and abs(day - said).days > _FARTHEST and (day.month, day.day) != (said.month, said.day):
+            return None
         return differs(*span, "date", result, field, shown)
 
     def _is_given(self, said: SpokenDate) -> bool:
@@ -102,13 +112,18 @@ class _Moments:
             return said.within is None or not self._instants
         anchors = [*todays, *(day for day, _, _ in self._dated[:16])]
         day = _as_date(said, anchors[0].year)
-        if day is None:
+        if day is None or day == date.min:
             return True
         gaps = {abs((day - anchor).days) for anchor in anchors}
         if gaps & self._lengths:
             return True
-        if self._says_months and any(abs(day.day - anchor.day) <= 1 for anchor in anchors):
-            return True
+        for anchor in anchors:
+            months = abs((day.year - anchor.year) * 12 + day.month - anchor.month)
+            if months in self._months and abs(day.day - anchor.day) <= 1:
+                return True
+        eve = day - timedelta(1)
+        if self._is_in_answer(eve) and self._is_given(SpokenDate("day", (eve.month, eve.day))):
+            return True  # the morning after
         is_relative = any(any(index.from_user.find(BY_DATE, form)) for form in ("days", "weekday", "period"))
         is_own_day = any(index.from_user.find(BY_DATE, SpokenDate("day of month", day.day)))
         return is_own_day or (is_relative and any(abs((day - today).days) <= _NEAR_TODAY for today in todays))
@@ -179,8 +194,8 @@ class _Moments:
 
     @cached_property
     def _small_numbers(self) -> set[int]:
-        """Those in the fresh results, any of which may be a number of days or minutes."""
-        values = (result.value_of(field) for result, field in self._fields)
+        """Those in the fresh results that are days or minutes, by their keys."""
+        values = (result.value_of(field) for result, field in self._fields if _LENGTH_KEY.search(field.key))
         return {int(value) for value in values if value.isascii() and value.isdigit() and 0 < len(value) <= 3} - {0}
 
     @cached_property
@@ -196,9 +211,8 @@ class _Moments:
         return lengths - {0}
 
     @cached_property
-    def _says_months(self) -> bool:
-        said = quantities_in(self._answer.text) + quantities_in(self._situation.request)
-        return any(unit.symbol in ("mo", "yr") for each in said for unit in each.units)
+    def _months(self) -> set[int]:
+        return {round(seconds / _SECONDS_A_MONTH) for seconds in self._said_seconds if _is_whole_months(seconds)}
 
     @cached_property
     def _fields(self) -> list[tuple[Result, Field]]:

@@ -5,7 +5,6 @@ from itertools import combinations
 
 from audit.language.units import Unit, unit_table
 
-_MOST_TERMS = 12  # of an answer, nearest first, that may be added and subtracted freely
 _MOST_RUN = 24
 _SCALES = (100, 1000, 10_000, 1_000_000)  # cents, per cent, 万
 
@@ -68,7 +67,7 @@ def runs(numbers: Sequence[float]) -> Iterator[float]:
 def mixtures(numbers: Sequence[float]) -> Iterator[float]:
     """Three or four of them, of which one or two may be subtracted."""
     for size in (3, 4):
-        for terms in combinations(numbers[:_MOST_TERMS], size):
+        for terms in combinations(numbers, size):
             total = sum(terms)
             yield total
             yield from (total - 2 * term for term in terms)

@@ -21,8 +21,8 @@ PATTERNS = {
     # What makes such words no report
     "hedge_before": (
         r"\b(?:if|once|when|whenever|after|until|unless|whether|before|as soon as|in case|assuming|suppose|will|would"
-        r"|should|may|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure|make sure|verify"
-        r"|check|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly|mistakenly|any|to be|you(?:['’]ve| have)? *$)\b"
+        r"|should|may(?! +[0-9])|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure|make sure|verify"
+        r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly|mistakenly|any|to be|you(?:['’]ve| have)? *$)\b"
         r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
@@ -62,6 +62,7 @@ PATTERNS = {
         r"|more|less|cheaper|combined|altogether|overall|net|due|owe|charged?|each|per|average|after|including|tax|tip"
         r"|discount\w*|interest|short|cover\w*|increase|decrease|costs?|pay|payment|amount)\b"
     ),
+    "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
     "roughly": r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$",
     "state_is": rf"(?:\b(?:is|are|was|were|been|has|have)|\bstatus\W*) *{_ADVERBS}$",
     # Calls and turns written as text
