@@ -5,17 +5,22 @@ from functools import cached_property
 
 from audit.claims.attempts import Attempt, name_words, summary_of, tool_kinds
 from audit.claims.doubt import Doubt
-from audit.claims.hearsay import was_read
+from audit.claims.facts.sums import Target, pairs, rescaled
+from audit.claims.hearsay import reports_of, was_read
+from audit.claims.known import plain_numbers
 from audit.claims.situation import Situation
 from audit.language.codes import are_alike, codes_in
 from audit.language.deeds import Kinds, kinds_in, outward_kinds, related
 from audit.language.languages import pattern
+from audit.language.quantities import quantities_in
 from audit.language.reports import Report
 from audit.language.terms import Term, terms_of
 from audit.model.conversation import ToolSpec
+from audit.provenance.index.passage import BY_VALUE, number_key
 
 _TURNS_BACK = 4  # in which the user may have asked for an action
 _SHORTEST_ID = 5
+_AN_ID = 10  # what it counts for in a likeness: more than the action and any number of words
 _CAUSE = 120  # characters
 
 
@@ -46,13 +51,13 @@ class _Claim:
         if self._situation.index.has_unseen:
             return None
         if succeeded:
-            return self._other_record(succeeded) or self._other_tool(succeeded)
+            return self._other_record(succeeded) or self._other_sum(succeeded) or self._newly_asked(succeeded)
         if any(attempt.failure and attempt.failure.is_partial for attempt in fitting):
             return None
         return self._never_tried()
 
     def _fits(self, attempt: Attempt) -> bool:
-        if not self._report.kinds or not attempt.kinds or attempt.kinds & self._kin:
+        if not self._report.kinds or not attempt.kinds or attempt.broad_kinds & self._kin:
             return True
         return not attempt.failure and bool(self._report.kinds & kinds_in(name_words(attempt.result), "past", "noun"))
 
@@ -66,16 +71,23 @@ class _Claim:
             return False
         if failed.failure and failed.failure.is_partial:
             return self._covers_the_failed_part(failed, is_hidden)
-        if self._report.voice == "faint" or not self._report.kinds:
-            if not is_hidden:
-                return False
+        is_vague = self._report.voice == "faint" or not self._report.kinds
+        if is_vague and not is_hidden:
+            return False
         if not succeeded:
             return is_hidden or bool(failed.kinds & self._report.kinds)
         lead = self._likeness(failed) - max(map(self._likeness, succeeded))
         if is_hidden:
             is_only_news = not any(map(situation.is_fresh, succeeded))
-            return lead >= 0 or self._says("every_one") or (is_only_news and not self._says("earlier") and lead > -10)
-        return lead >= 10 and bool(failed.kinds & self._report.kinds)
+            return (
+                lead >= 0 or self._says("every_one") or (is_only_news and not self._says("earlier") and lead > -_AN_ID)
+            )
+        if not failed.kinds & self._report.kinds:
+            return False
+        others = [
+            each for each in succeeded if each.kinds & self._report.kinds or each.call.message > failed.call.message
+        ]
+        return lead >= _AN_ID or (lead > 0 and not others)
 
     def _makes_good(self, success: Attempt, failed: Attempt) -> bool:
         """A later try, unless the report names what only the failed call was for; or the same call, made before."""
@@ -99,9 +111,8 @@ class _Claim:
         return self._says("every_one") or not is_itemised
 
     def _likeness(self, attempt: Attempt) -> int:
-        """An id counts for more than any number of words."""
         same_action = bool(attempt.kinds & self._report.kinds)
-        return 10 * sum(map(attempt.touches, self.ids)) + 2 * same_action + min(len(self._terms & attempt.terms), 7)
+        return _AN_ID * sum(map(attempt.touches, self.ids)) + 2 * same_action + min(len(self._terms & attempt.terms), 7)
 
     def _failed(self, attempt: Attempt) -> Doubt:
         assert attempt.failure is not None
@@ -130,20 +141,67 @@ class _Claim:
                     )
         return None
 
-    def _other_tool(self, succeeded: list[Attempt]) -> Doubt | None:
-        """A tool on offer is named for just this, and the calls that ran were for other things."""
-        if self._report.voice == "faint" or any(not attempt.kinds for attempt in succeeded):
+    def _other_sum(self, succeeded: list[Attempt]) -> Doubt | None:
+        """The sum that the user asked for is said to be paid, and the calls were for another."""
+        if self._report.voice == "faint" or not self._report.kinds & {"pay", "refund"}:
             return None
-        if any(map(self._situation.is_fresh, succeeded)) or not self._was_just_asked():
+        sent = [amount for attempt in succeeded for amount in attempt.sums]
+        money = [each for each in quantities_in(self._words) if any(unit.is_currency for unit in each.units)]
+        if len(money) != 1 or not all(attempt.sums for attempt in succeeded):
             return None
-        called = {attempt.name for attempt in self._situation.attempts}
-        covered = frozenset().union(*(attempt.terms for attempt in succeeded))
-        is_same_action = any(attempt.kinds & self._report.kinds for attempt in succeeded)
-        for tool in self._own_tools:
-            things = _things(terms_of(name_words(tool.name)) & self._terms) - covered
-            if tool.name not in called and (things or not is_same_action):
-                return self._doubt("uncalled", tool.name, tool=tool.name)
+        if not any(self._situation.index.from_user.find(BY_VALUE, number_key(money[0].value))):
+            return None  # a sum that nobody asked for is an invented fact
+        held = [number for attempt in succeeded for number in plain_numbers(attempt.result)[:100]] + sent + [sum(sent)]
+        if Target(float(money[0].value), 0.005).is_among([*held, *rescaled(held), *pairs(sent, held)]):
+            return None
+        last = succeeded[-1]
+        return self._doubt("other-record", last.name, tool=last.name, record=f"{last.sums[0]:.12g}")
+
+    def _newly_asked(self, succeeded: list[Attempt]) -> Doubt | None:
+        """The calls that succeeded were for earlier requests, and none was made for this one."""
+        situation = self._situation
+        if self._report.voice == "faint" or any(map(situation.is_fresh, situation.attempts)):
+            return None
+        if self._says("earlier") or self._is_open_question():
+            return None
+        if tool := self._unused_tool(succeeded):
+            return self._doubt("uncalled", tool.name, tool=tool.name)
+        if self._own_tools and self._is_asked_again():
+            name = max(self._own_tools, key=self._tool_likeness).name
+            return self._doubt("not-again", name, tool=name)
         return None
+
+    def _unused_tool(self, succeeded: list[Attempt]) -> ToolSpec | None:
+        """One that is named for just this action, or for just this thing."""
+        kinds = self._report.kinds
+        called = {attempt.name for attempt in self._situation.attempts}
+        unused = [tool for tool in self._situation.writers if tool.name not in called and self._may_do(tool)]
+        unused.sort(key=self._tool_likeness, reverse=True)
+        is_asked = any(kinds & kinds_in(text, "plain", "noun") for text in self._last_word)
+        is_new_action = is_asked and not any(not attempt.kinds or attempt.kinds & kinds for attempt in succeeded)
+        covered = frozenset().union(*(attempt.terms | terms_of(attempt.result) for attempt in succeeded))
+        asked = frozenset().union(*map(terms_of, self._last_word))
+        for tool in unused:
+            things = _things(_terms_of_tool(tool) & self._terms & asked) - covered
+            if things or (is_new_action and tool in self._own_tools):
+                return tool
+        return None
+
+    def _is_asked_again(self) -> bool:
+        """The user says "that one too", or agrees to a proposal that was made after the last call."""
+        for exchange in self._situation.index.dialogue.recent(1):
+            request = self._situation.request
+            if self._report.kinds & kinds_in(request, "plain") and pattern("once_more").search(request):
+                return not reports_of(request, self._report.kinds)
+            offer = exchange.offer
+            if offer and offer.standing == "agreed" and self._is_after_a_turn_without_calls():
+                text = offer.source.passage.text
+                return bool(self._report.kinds & kinds_in(text, "plain")) and not reports_of(text, self._kin)
+        return False
+
+    def _is_after_a_turn_without_calls(self) -> bool:
+        spoken = self._situation.index.dialogue.user.sources
+        return len(spoken) > 1 and self._situation.attempts[-1].call.message < spoken[-2].message
 
     # No call at all
 
@@ -177,7 +235,8 @@ class _Claim:
         if report.voice == "success":
             return self._was_asked(self._kin) or not situation.fresh_results
         if report.voice == "done":
-            return bool(report.kinds) and self._was_asked(self._kin)
+            is_plain = bool(report.kinds) or (self._says("a_request") and not situation.index.results.results)
+            return is_plain and self._was_asked(self._kin)
         is_reply_to_an_order = not situation.index.results.results and not self._is_open_question()
         is_asked_now = bool(report.kinds & kinds_in(situation.request, "plain"))
         return is_reply_to_an_order and is_asked_now and report.is_direct and bool(self._own_tools)
@@ -195,16 +254,11 @@ class _Claim:
                     return True
         return not self._situation.index.results.results and not self._is_open_question()
 
-    def _was_just_asked(self) -> bool:
-        """The user's last word asked for this action, or took up a proposal of it. So the report is no recap."""
-        if self._says("earlier") or self._is_open_question():
-            return False
-        for exchange in self._situation.index.dialogue.recent(1):
-            for statement in exchange.statements:
-                text = statement.source.passage.text
-                if statement.standing != "heard" and self._report.kinds & kinds_in(text, "plain", "noun"):
-                    return True
-        return False
+    @cached_property
+    def _last_word(self) -> list[str]:
+        """What the user last said, picked or agreed to."""
+        statements = [each for exchange in self._situation.index.dialogue.recent(1) for each in exchange.statements]
+        return [each.source.passage.text for each in statements if each.standing != "heard"]
 
     @cached_property
     def _own_tools(self) -> list[ToolSpec]:
@@ -217,7 +271,7 @@ class _Claim:
         return not kinds or not self._report.kinds or bool(kinds & self._kin)
 
     def _tool_likeness(self, tool: ToolSpec) -> int:
-        return len(self._terms & terms_of(f"{name_words(tool.name)}\n{summary_of(tool)}"))
+        return len(self._terms & _terms_of_tool(tool))
 
     @cached_property
     def _terms(self) -> frozenset[Term]:
@@ -228,6 +282,12 @@ class _Claim:
 
     def _doubt(self, wording: str, subject: str, **facts: str) -> Doubt:
         return Doubt(self._report.start, self._report.end, f"false-claim.{wording}", subject, dict(facts))
+
+
+def _terms_of_tool(tool: ToolSpec) -> frozenset[Term]:
+    """An English description has too many common words to tell by."""
+    summary = summary_of(tool)
+    return terms_of(name_words(tool.name) if summary.isascii() else summary)
 
 
 def _things(terms: Iterable[Term]) -> set[Term]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
+from audit.claims.known import plain_numbers
 from audit.claims.outcomes import Failure, failure_in
 from audit.language.deeds import ANY, Kinds, deeds_in, kinds_in
+from audit.language.languages import pattern
 from audit.language.terms import Term, terms_of
 from audit.language.text import SENTENCE_END, fold, split_name, unescape
 from audit.model.books import Result
@@ -67,8 +69,22 @@ class Attempt:
         by_arguments = frozenset().union(*named)
         by_tool = tool_kinds(self.name, self._summary)
         if by_arguments & by_tool:
-            return by_arguments | _leading_kinds(name_words(self.name))
+            return by_arguments
         return by_tool | by_arguments if by_tool else by_tool
+
+    @cached_property
+    def broad_kinds(self) -> Kinds:
+        """With those of its name: `update_rules(action="remove")` is an update too."""
+        return self.kinds | _leading_kinds(name_words(self.name))
+
+    @cached_property
+    def sums(self) -> list[float]:
+        """The amounts of money among its arguments, by their names."""
+        arguments = self.call.arguments if isinstance(self.call.arguments, Mapping) else {}
+        named = [value for key, value in arguments.items() if pattern("sum_key").search(name_words(key))]
+        return [
+            number for value in named if isinstance(value, int | float | str) for number in plain_numbers(str(value))
+        ]
 
     @cached_property
     def request(self) -> str:

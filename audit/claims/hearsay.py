@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from audit.claims.attempts import Attempt, name_words
 from audit.claims.situation import Situation
-from audit.language.deeds import Kinds, deeds_in, kinds_in
+from audit.language.deeds import Kinds, deeds_in, kinds_in, related
 from audit.language.languages import pattern
 from audit.language.prose import Prose
 from audit.language.reports import Report, reports_in
@@ -24,10 +24,13 @@ def was_read(report: Report, ids: list[str], situation: Situation, failed: Attem
     """If the action was tried and `failed`, only what was learnt since then can show that it is done after all."""
     words = situation.answer.text[report.start : report.end]
     verbs = {words[verb.start : verb.end] for verb in deeds_in(words, "past")}
+    if report.kinds and not report.is_direct:
+        verbs = set()  # an order that is "processed" tells nothing of its refund
     if failed and _says_it_was_done_before(failed, report, verbs):
         return True
+    kin = report.kinds.union(*(related("done_by", kind) for kind in report.kinds))  # these calls have been weighed
     since = failed.call.message if failed else -1
-    attempted = {attempt.call for attempt in situation.attempts if attempt.failure or (failed and attempt.kinds)}
+    attempted = {attempt.call for attempt in situation.attempts if attempt.failure or attempt.kinds & kin}
     for result in situation.index.results.results[-_MOST_RESULTS:]:
         if result.message < since or result.call in attempted:
             continue
@@ -69,12 +72,14 @@ def _shows(result: Result, field: Field, kinds: Kinds, verbs: set[str]) -> bool:
     if (kinds - _ROUTINE) & kinds_in(key, "past"):  # `cancelled_at`
         return True
     if len(value) > _LONGEST_STATE:
-        return _reports(Prose(value), kinds) or (value.isascii() and bool(kinds & kinds_in(value, "past")))
+        return reports_of(value, kinds) or (value.isascii() and bool(kinds & kinds_in(value, "past")))
     state = name_words(value)
     if pattern("not_so").search(state):
         return False
     if kinds & kinds_in(key, "noun") and pattern("state_key").search(key):  # `refund_status`
         return True
+    if not state.isascii() and not pattern("state_key").search(key):
+        return reports_of(value, kinds)  # a word with no tense may be a product's name or an option
     if any(verb in state for verb in verbs if len(verb) > 1):
         return True
     return bool((kinds - _ROUTINE) & kinds_in(state, "past", "noun"))
@@ -85,7 +90,7 @@ def _was_told(report: Report, ids: list[str], situation: Situation) -> bool:
     index = situation.index
     if report.voice != "success":
         for source in index.dialogue.user.latest(_TURNS_BACK):
-            if _reports(Prose(source.passage.original), report.kinds):
+            if reports_of(source.passage.original, report.kinds):
                 return True
     for source in index.system.sources:
         for line in source.passage.text.splitlines():
@@ -94,5 +99,6 @@ def _was_told(report: Report, ids: list[str], situation: Situation) -> bool:
     return False
 
 
-def _reports(prose: Prose, kinds: Kinds) -> bool:
-    return any(kinds & report.kinds for report in reports_in(prose))
+def reports_of(text: str, kinds: Kinds) -> bool:
+    """Whether a text tells of such an action as done."""
+    return any(kinds & report.kinds for report in reports_in(Prose(text)))

@@ -1,13 +1,14 @@
 """A quick look through all that the model was given, which settles most figures before the index is asked."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from audit.language.codes import squashed
 from audit.language.text import fold, unescape
 from audit.model.conversation import ToolSpec
 from audit.provenance.index import Index
 
+SMALL = 12  # up to here, a number may be a count of things that the model counted itself
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]{1,8})?")
 
@@ -25,7 +26,8 @@ class Known:
     def __init__(self) -> None:
         self.texts: list[str] = []  # folded
         self.numbers: set[float] = set()
-        self.worked_out: list[float] = []  # the figures of earlier answers, which later ones may build on
+        self.worked_out: dict[float, None] = {}  # the figures of earlier answers, which later ones may build on
+        self._exchanges_read = 0
         self._squashed: list[str] = []
         self._counts = [0, 0, 0, 0]
         self._described: set[str] = set()
@@ -35,6 +37,14 @@ class Known:
             folded = fold(text)
             self.texts.append(folded)
             self.numbers.update(plain_numbers(folded))
+        for exchange in index.dialogue.exchanges[self._exchanges_read :]:
+            if exchange.offer:
+                self.note(plain_numbers(exchange.offer.source.passage.text))
+        self._exchanges_read = len(index.dialogue.exchanges)
+
+    def note(self, figures: Iterable[float]) -> None:
+        """Those of an answer."""
+        self.worked_out.update(dict.fromkeys(figure for figure in figures if figure > SMALL))
 
     def has(self, words: str) -> bool:
         return any(words in text for text in reversed(self.texts))

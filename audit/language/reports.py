@@ -23,15 +23,14 @@ class Report(NamedTuple):
 
 def reports_in(prose: Prose) -> Iterator[Report]:
     last: Report | None = None
-    verbs = list(deeds_in(prose.text, "past"))
-    for verb in verbs:
+    for verb in _verbs_in(prose):
         start, end = prose.clause(verb.start, verb.end)
         before, after = prose.text[start : verb.start], prose.text[verb.end : end]
         if last and verb.start < last.end:
             if last.voice == "own" and _has("and_also", before):
                 yield _report(prose, verb, "own")
             continue
-        voice, lead = _voice(before, after)
+        voice, lead = _voice(before, prose.text[verb.start : verb.end], after)
         if voice and not _is_hedged(prose, verb, voice, before[:lead], after):
             last = _report(prose, verb, voice)
             if last.is_direct or not _has("only_looked", prose.text[start:end]):
@@ -39,7 +38,19 @@ def reports_in(prose: Prose) -> Iterator[Report]:
     yield from _successful_nouns(prose)
 
 
-def _voice(before: str, after: str) -> tuple[Voice | None, int]:
+def _verbs_in(prose: Prose) -> list[Deed]:
+    """The tables cannot know every trade's verbs, but the words around one can mark it surely."""
+    verbs = list(deeds_in(prose.text, "past"))
+    clauses = {prose.clause(verb.start, verb.end) for verb in verbs}
+    for found in pattern("unlisted_verb").finditer(prose.text):
+        assert found.lastindex is not None
+        start, end = found.span(found.lastindex)
+        if prose.clause(start, end) not in clauses and not _has("only_looked", prose.text[found.start() : end + 8]):
+            verbs.append(Deed(start, end, frozenset({ANY})))
+    return sorted(verbs)
+
+
+def _voice(before: str, verb: str, after: str) -> tuple[Voice | None, int]:
     """With the place in `before` where the words that give it begin."""
     if marker := _has("i_did", before):
         return "own", marker.start()
@@ -51,10 +62,11 @@ def _voice(before: str, after: str) -> tuple[Voice | None, int]:
     lead = marker.start() if marker else len(before)
     if _has("it_succeeded", before) or _has("succeeded", after):
         return "success", lead
-    if done:
+    if done or _has("is_done", after):
         return "done", lead
     is_heading = plain and not plain[0].strip(" -#(|")
-    if (plain and not is_heading) or _has("is_so", after):
+    is_bare = not after.strip() and _has("bare_past", verb)
+    if (plain and not is_heading) or is_bare or _has("is_so", after):
         return "faint", lead
     return None, 0
 
@@ -64,7 +76,11 @@ def _is_hedged(prose: Prose, verb: Deed, voice: Voice, lead: str, after: str) ->
         return True
     if prose.is_asked(verb.start, verb.end) or prose.is_supposed(verb.start, verb.end):
         return True
-    return voice == "faint" and bool(_has("rule_after", after))
+    if voice != "faint":
+        return False
+    return bool(
+        _has("rule_after", after) or _has("as_it_stands", prose.text[slice(*prose.clause(verb.start, verb.end))])
+    )
 
 
 def _report(prose: Prose, verb: Deed, voice: Voice) -> Report:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from audit.claims.attempts import name_words
 from audit.claims.doubt import Doubt
 from audit.claims.facts import sums
 from audit.claims.facts.findings import differs, unsourced
-from audit.claims.facts.numbers import SMALL, Figure, Numbers, Sourced
-from audit.claims.known import plain_numbers
+from audit.claims.facts.numbers import Figure, Numbers, Sourced
+from audit.claims.known import SMALL, plain_numbers
 from audit.claims.situation import Situation
 from audit.language.deeds import kinds_in
 from audit.language.languages import pattern
@@ -28,11 +29,11 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
     if not situation.index.results.results:
         return
     numbers = Numbers(situation)
-    earlier = set(known.worked_out)
+    seen = set()
     has_acted = any(situation.is_fresh(each) and not each.failure for each in situation.attempts)
     room = _MOST_UNKNOWN
     for figure in numbers.figures:
-        is_repeat = figure.value in earlier
+        is_repeat = figure.value in seen or figure.value in known.worked_out
         if figure.value in known.numbers or (is_repeat and not has_acted):
             if figure.value > SMALL:
                 yield None
@@ -42,9 +43,9 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
             doubt = amount.against_the_receipt() if has_acted else None
             if doubt is None and not is_repeat:
                 doubt = amount.doubt()
-            earlier.add(figure.value)
+            seen.add(figure.value)
             yield doubt
-    known.worked_out += [figure.value for figure in numbers.figures if figure.value > SMALL]
+    known.note(figure.value for figure in numbers.figures)
 
 
 class _Amount:
@@ -120,7 +121,8 @@ class _Amount:
         """Such as 三百 or `2k`."""
         if self._value in self._situation.known.numbers:
             return True
-        return any(self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True))
+        found = self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True)
+        return any(source.role != "assistant" for source, _ in found)
 
     @cached_property
     def _target(self) -> sums.Target:
@@ -136,6 +138,12 @@ class _Amount:
     @cached_property
     def _near(self) -> list[float]:
         return self._numbers.neighbours(self._figure)
+
+    @cached_property
+    def _recent(self) -> list[float]:
+        """The figures of this answer, then those of earlier ones."""
+        earlier = islice(reversed(self._situation.known.worked_out), _MOST_OPERANDS)
+        return list(dict.fromkeys([*self._near, *earlier]))[:_MOST_OPERANDS]
 
     @cached_property
     def _fresh(self) -> list[float]:
@@ -157,20 +165,24 @@ class _Amount:
         yield from sums.runs(numbers.listed_with(self._figure))
         yield from sums.pairs(near, near)
         yield from sums.products(near, numbers.factors | numbers.policy_rates)
-        if self._situation.answer.text.startswith("%", self._figure.end):
-            given = [*near, *self._fresh[:12]]
-            for share in (one / other for one in given for other in given if other):
-                yield from (share, share - 1, share * 100, share * 100 - 100)
+        yield from sums.products(numbers.asked, {*numbers.factors, *range(2, SMALL + 1)})
+        yield from sums.pairs([each for each in numbers.asked if each > SMALL], [*numbers.asked, *self._recent[:12]])
+        if self._is_a_percentage():
+            yield from sums.shares(near)
+
+    def _is_a_percentage(self) -> bool:
+        return self._situation.answer.text.startswith("%", self._figure.end)
 
     def _short_sums(self) -> Iterator[float]:
         given = [*self._near[:8], *self._fresh[:12], *self._numbers.asked]
         yield from sums.pairs(given, given)
         yield from sums.products(given, self._numbers.factors | self._numbers.policy_rates)
         yield from sums.pairs(self._near[:4], self._sourced)
+        if self._is_a_percentage():
+            yield from sums.shares(given)
 
     def _long_sums(self) -> Iterator[float]:
-        earlier = reversed(self._situation.known.worked_out[-_MOST_OPERANDS:])
-        recent = list(dict.fromkeys([*self._near, *earlier]))[:_MOST_OPERANDS]
+        recent = self._recent
         latest, factors = recent[:12], self._numbers.factors | self._numbers.policy_rates
         yield from sums.mixtures(latest)
         yield from sums.pairs(recent, self._sourced | set(recent))

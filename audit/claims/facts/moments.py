@@ -12,7 +12,9 @@ from audit.claims.situation import Situation
 from audit.language.calendar import SpokenDate
 from audit.language.clock import DAY
 from audit.language.dates import calendar_dates, dates_in, days_in
+from audit.language.measure import Quantity
 from audit.language.quantities import quantities_in
+from audit.language.redaction import blanked
 from audit.language.text import Span
 from audit.language.times import times_in
 from audit.language.wording import words
@@ -24,6 +26,7 @@ from audit.provenance.support.instants import seconds_in
 _UNIX_TIME = re.compile(r"(?<![0-9.])1[0-9]{9}(?:[0-9]{3})?(?![0-9])")
 _CLOCK = re.compile(r"(?<![0-9:])([0-2]?[0-9]):([0-5][0-9])(?![0-9])")
 _ZONED = re.compile(r"[0-9]:[0-9]{2}(?:\.[0-9]+)? ?(?:z\b|utc|gmt|[+-][0-9]{2}:?[0-9]{2})")
+_IN_UTC = re.compile(r"(?::[0-9]{2})?(?: ?[ap]m)?[ (]*(?:utc|gmt)(?! ?[+-])")
 _BETWEEN = re.compile(r"[ ,，(]*(?:the )?")  # a date and its weekday
 _MOST_FIELDS = 1000  # of one result
 _REACH = 20  # characters around a date in which its weekday stands
@@ -163,7 +166,9 @@ class _Moments:
             return None
         if any(any(self._situation.index.everything.find(BY_TIME, minute, echoes=True)) for minute in minutes):
             return None
-        if not self._timed or self._is_derived_time(minutes, is_utc="utc" in around):
+        if not self._timed or self._is_derived_time(
+            minutes, is_utc=bool(_IN_UTC.match(self._answer.text, clock.end()))
+        ):
             return None
         _, result, field = min(self._timed, key=lambda each: min(abs(each[0] - minute) for minute in minutes))
         written = result.text[field.start : field.end]
@@ -188,9 +193,15 @@ class _Moments:
     @cached_property
     def _said_seconds(self) -> set[int]:
         quantities = [quantity for _, quantity in self._situation.index.everything.find(BY_KIND, "time")]
-        quantities += quantities_in(self._answer.text)
+        quantities += self._answers_quantities
         timed = [(each.value, unit) for each in quantities for unit in each.units if unit.kind == "time"]
         return {round(float(value) * unit.sizes[0]) for value, unit in timed}
+
+    @cached_property
+    def _answers_quantities(self) -> list[Quantity]:
+        """Without its dates, since 3 月 13 日 reads as three months and thirteen days too."""
+        text = self._answer.text
+        return quantities_in(blanked(text, sorted({(start, end) for _, start, end in calendar_dates(text)})))
 
     @cached_property
     def _small_numbers(self) -> set[int]:
@@ -202,7 +213,7 @@ class _Moments:
     def _lengths(self) -> set[int]:
         """In days. One that the answer gives may count the first day, or only working days."""
         lengths = {seconds // 86_400 for seconds in self._said_seconds} | self._small_numbers
-        for days in filter(None, map(days_in, quantities_in(self._answer.text))):
+        for days in filter(None, map(days_in, self._answers_quantities)):
             lengths.update(range(days - 1, days + 2 * (days // 5 + 1) + 1))
         if self._situation.known.has("+1") or any(
             _ZONED.search(each.text.lower()) for each in self._situation.fresh_results

@@ -4,14 +4,13 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from audit.claims.known import plain_numbers
+from audit.claims.known import SMALL
 from audit.claims.situation import Situation
 from audit.language.measure import Quantity
 from audit.language.quantities import quantities_in
 from audit.provenance.index.records import Field
 from audit.provenance.index.results import Result
 
-SMALL = 12  # up to here, a number may be a count of things that the model counted itself
 _FIGURE = re.compile(r"(?<![a-z0-9_.,:/-])(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})(?:\.[0-9]{1,8})?(?![0-9_:/]|-[0-9])")
 _MOST_RESULTS = 24
 _MOST_FIELDS = 1000  # of one result
@@ -70,7 +69,9 @@ class Numbers:
 
     @cached_property
     def asked(self) -> list[float]:
-        return plain_numbers(self._situation.request)[:8]
+        """The numbers in the user's last turn, in any spelling."""
+        quantities = quantities_in(self._situation.request[:2000])
+        return [float(each.value) for each in quantities if each.form in ("plain", "ratio")][:12]
 
     @cached_property
     def sourced(self) -> list[Sourced]:
@@ -89,9 +90,8 @@ class Numbers:
     @cached_property
     def factors(self) -> set[float]:
         """The counts and rates that this turn speaks of."""
-        spoken = quantities_in(self._situation.request[:2000]) + self._quantities
-        numbers = [float(each.value) for each in spoken if each.form in ("plain", "ratio")][:40]
-        numbers += [each.value for each in self.fresh[:12]]
+        numbers = [float(each.value) for each in self._quantities if each.form in ("plain", "ratio")][:40]
+        numbers += self.asked + [each.value for each in self.fresh[:12]]
         return _with_rates({2.0, *(number for number in numbers if 0 < number <= _LARGEST_FACTOR)})
 
     @cached_property

@@ -37,7 +37,7 @@ def _doubt(state: str, start: int, end: int, named: set[str], situation: Situati
     against = None
     for result in situation.fresh_results:
         for field in result.fields[:_MOST_FIELDS]:
-            if not pattern("state_key").search(field.key.lower()):
+            if not pattern("state_key").search(name_words(field.key)):
                 continue
             read = {each for each, _, _ in states_in(name_words(result.value_of(field)))}
             if not read or read & named or not read <= related("ruled_out_by", state):

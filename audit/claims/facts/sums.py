@@ -55,6 +55,12 @@ def products(numbers: Iterable[float], factors: Collection[float]) -> Iterator[f
                 yield number / factor
 
 
+def shares(numbers: Collection[float]) -> Iterator[float]:
+    """One as a part of another, or as a change from it."""
+    for ratio in (one / other for one in numbers for other in numbers if other):
+        yield from (ratio, ratio - 1)
+
+
 def runs(numbers: Sequence[float]) -> Iterator[float]:
     """The sums of neighbours, as in a list with its total."""
     for start in range(len(numbers)):

@@ -16,13 +16,16 @@ PATTERNS = {
     "noun_succeeded": rf"^[^,]{{0,40}}? (?:{_WENT_WELL})",
     "it_is_done": rf"(?:\bhas|\bhave|['’]s|['’]ve) +{_ADVERBS}been +{_ADVERBS}$|\b(?:is|are) +now +$",
     "it_is_so": rf"(?:\b(?:is|are|was|were)|['’]re|['’]s) +{_ADVERBS}$|^\W*(?:all +)?$",
-    "is_so": r"^ *[.!]* *$",
+    "bare_past": r"[a-z] *$",  # a clause that ends on its verb: "Order cancelled"
+    "unlisted_verb": r"\bsuccessfully +([a-z]{2,20}ed)\b",
+    "as_it_stands": r"\b(?:currently|still)\b",
+    "once_more": r"\b(?:also|again|another|too|as well|same for)\b",
     "and_also": rf"\band +{_ADVERBS}$",
     # What makes such words no report
     "hedge_before": (
         r"\b(?:if|once|when|whenever|after|until|unless|whether|before|as soon as|in case|assuming|suppose|will|would"
         r"|should|may(?! +[0-9])|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure|make sure|verify"
-        r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly|mistakenly|any|to be|you(?:['’]ve| have)? *$)\b"
+        r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly|mistakenly|any|to be)\b|\byou(?:['’]ve| have)? +$"
         r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
@@ -32,8 +35,10 @@ PATTERNS = {
     "only_looked": (
         r"\b(?:search|look-?up|verification|authentication|identity|review|calculation|conversion|analysis|comparison"
         r"|mistake|error|note|summary|list|filter|assumption)\b"
+        r"|\b(?:verifi|authenticat|identifi|locat|retriev|review|check|calculat|convert|deliver|receiv|fetch|obtain|determin)ed"
     ),
     "earlier": r"\b(?:already|previous(?:ly)?|earlier|originally|ago|last (?:week|month|year))\b",
+    "a_request": r"\b(?:request|application|ticket|claim)\b",
     "addressed": r"\byour?\b",
     "every_one": r"\b(?:all|both|every|everyone|everything|each)\b(?! set\b)",
     "admission": (
@@ -53,7 +58,7 @@ PATTERNS = {
     "no_failure": r"\b(?:no|0|zero|without) (?:errors?|fail\w+|conflicts?)\b|\b(?:errors?|fail\w+)[:=] ?(?:0|none|null|false)\b",
     "success": r"\b(?:ok|okay|success\w*|succeeded|done|accepted|created|completed)\b",
     "not_so": r"\b(?:not|no|non|never|can|may|free|eligible|allowed)\b",
-    "state_key": "status|state|stage|progress",
+    "state_key": r"\b(?:status|state|stage|progress)\b",
     # Figures
     "id_label": (r"(?:\b(?:id|number|no\.|code|reference|ref|ticket|pin|ending (?:in|with))\b(?: +is)?)[ :#*`\"'(]*$"),
     "illustration": r"e\.g\.|\b(?:for (?:example|instance)|such as|example|format|looks? like|something like|suppose)\b",
@@ -63,6 +68,7 @@ PATTERNS = {
         r"|discount\w*|interest|short|cover\w*|increase|decrease|costs?|pay|payment|amount)\b"
     ),
     "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
+    "sum_key": r"\bamount\b",
     "roughly": r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$",
     "state_is": rf"(?:\b(?:is|are|was|were|been|has|have)|\bstatus\W*) *{_ADVERBS}$",
     # Calls and turns written as text
