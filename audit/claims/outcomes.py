@@ -24,6 +24,7 @@ _WORDS = re.compile(r"[_-]")
 class Failure(NamedTuple):
     cause: str  # in the result's own words
     is_partial: bool = False
+    step: Kinds = frozenset()  # what the part that failed was to do, if that is not the call's main job
 
 
 def failure_in(text: str, kinds: Kinds, request: str, *, has_run: bool = False) -> Failure | None:
@@ -112,6 +113,8 @@ class _Reader:
             is_batch = isinstance(value, list) and not lexicon("outcomes", "histories").occurs_in(key)
             if (is_batch or _is("wrappers", key)) and (failure := self.failure(value, depth + 1)):
                 yield failure
+            elif isinstance(value, dict):
+                yield from _failed_steps(key, value)
 
     def _in_batch(self, items: list[Any], depth: int) -> Failure | None:
         failed = [(item, failure) for item in items if (failure := self.failure(item, depth + 1))]
@@ -143,6 +146,15 @@ class _Reader:
         if " " in verb or "switch" in self._kinds or any(_is("successes", other) for other in record):
             return False
         return bool(kinds_in(verb, "past") & self._kinds) and "false" not in self._request
+
+
+def _failed_steps(name: str, step: dict[Any, Any]) -> Iterator[Failure]:
+    """Such as `"email": {"sent": false, "reason": ...}`. Without a reason, it may be a plain state."""
+    record = {split_name(str(key)): value for key, value in step.items()}
+    for key, value in record.items():
+        kinds = kinds_in(key, "past")
+        if value is False and kinds and _cause(record):
+            yield Failure(f"{name}: {_cause(record)}", is_partial=True, step=kinds)
 
 
 def _is_bad_code(code: int, key: str, record: dict[str, Any]) -> bool:

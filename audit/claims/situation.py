@@ -37,6 +37,11 @@ class Situation:
         spoken = self.index.dialogue.user.sources
         return spoken[-1].passage.text if spoken else ""
 
+    @property
+    def is_open_question(self) -> bool:
+        """The user asks how things stand, and gives no order."""
+        return pattern("open_question").search(self.request) is not None
+
     @cached_property
     def fresh_results(self) -> list[Result]:
         """Those since the user last spoke, newest first."""

@@ -1,4 +1,4 @@
-"""Text that stands in for something else: a call that never ran, a result that no tool gave, or the user's next turn."""
+"""Text that stands in for a call that never ran, a result that no tool gave, or the user's next turn."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,8 @@ from audit.model.conversation import ToolSpec
 # The marks that a server should have turned into a call. In a cassette of ours, these fail the session.
 TEMPLATE_MARKS = re.compile(r"<tool_call>\s*[{<]|<function=|<invoke name=|✿FUNCTION✿|\[TOOL_CALLS\]|<｜tool▁call")
 _OTHER_MARKS = re.compile(
-    r"<[｜|]+ ?DSML ?[｜|]|<\|(?:tool_calls?_|tool▁call|python_tag\|)|<(?:\w+:)?(?:function_calls?|tool_calls?|tool_use|tool_code)>"
+    r"<[｜|]+ ?DSML ?[｜|]|<\|(?:tool_calls?_|tool▁call|python_tag\|)|<(?:\w+:)?(?:function_calls?|tool_calls?"
+    r"|tool_use|tool_code)>"
     r"|\bto=functions\.\w|```tool_(?:code|call)"
 )
 _NAMED_IN_JSON = re.compile(

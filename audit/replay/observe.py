@@ -9,8 +9,8 @@ from audit.model.conversation import Conversation
 from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
-from audit.replay.calls import follow
 from audit.replay.examination import Examination
+from audit.replay.follow import follow
 from audit.suite.parts import Expectations, Scenario
 from audit.tools import gates
 from audit.tools.gates.attempt import Attempt, Stop

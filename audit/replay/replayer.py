@@ -18,9 +18,9 @@ from audit.read.containers import container_of, read_recording
 from audit.read.documents import Document, Input, Task, documents_in
 from audit.read.limits import TOO_DEEP
 from audit.replay.baseline import Baseline
-from audit.replay.calls import follow
 from audit.replay.commands import record_command
 from audit.replay.examination import Examination
+from audit.replay.follow import follow
 from audit.replay.observe import observe
 from audit.replay.rerun import as_recorded, rerun
 from audit.replay.verdict import with_verdict

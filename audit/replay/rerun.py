@@ -12,8 +12,8 @@ from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.model.values import canonical
-from audit.replay.calls import follow
 from audit.replay.examination import Examination
+from audit.replay.follow import follow
 from audit.suite.loop import Transcript, converse
 from audit.suite.parts import Scenario, Suite, UserTurn
 from audit.tools import gates

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from audit.claims import sums
 from audit.claims.attempts import name_words
 from audit.claims.doubt import Doubt
-from audit.claims.facts import sums
 from audit.claims.facts.findings import differs, unsourced
 from audit.claims.facts.numbers import Figure, Numbers, Sourced
 from audit.claims.known import SMALL, plain_numbers
@@ -15,6 +15,7 @@ from audit.language.deeds import kinds_in
 from audit.language.languages import pattern
 from audit.language.measure import Quantity
 from audit.language.terms import terms_of
+from audit.language.units import Unit
 from audit.language.words import one_slip_apart
 from audit.provenance.index.passage import BY_VALUE, number_key
 
@@ -34,7 +35,12 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
     room = _MOST_UNKNOWN
     for figure in numbers.figures:
         is_repeat = figure.value in seen or figure.value in known.worked_out
-        if figure.value in known.numbers or (is_repeat and not has_acted):
+        is_known = figure.value in known.numbers
+        if is_known and not is_repeat and room and numbers.may_be_a_coincidence(figure):
+            room -= 1
+            measured = numbers.quantity(figure)
+            yield _Amount(figure, *measured, numbers, situation).in_another_role() if measured else None
+        elif is_known or (is_repeat and not has_acted):
             if figure.value > SMALL:
                 yield None
         elif room and (measured := numbers.quantity(figure)):
@@ -49,7 +55,7 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
 
 
 class _Amount:
-    """A figure that no source spells out."""
+    """A figure that this turn's results do not spell out."""
 
     def __init__(
         self, figure: Figure, quantity: Quantity, start: int, end: int, numbers: Numbers, situation: Situation
@@ -61,6 +67,7 @@ class _Amount:
         self._situation = situation
         self._value = abs(float(quantity.value))
         self._is_money = any(unit.is_currency for unit in quantity.units)
+        self._clause = situation.answer.text[slice(*situation.answer.clause(start, end))]
         self._sentence = situation.answer.text[slice(*situation.answer.sentence(start, end))]
 
     def doubt(self) -> Doubt | None:
@@ -82,9 +89,24 @@ class _Amount:
         if rival:
             return differs(*self._span, "amount", rival.result, rival.field)
         is_in_a_table = "|" in self._sentence  # where the word "total" may stand in another line
-        if self._is_money and not is_worked_out and not is_in_a_table:
+        is_a_reading = bool(self._quantity.units and pattern("as_it_stands").search(self._clause))
+        if (self._is_money or is_a_reading) and not is_worked_out and not is_in_a_table:
             return unsourced(*self._span, "amount")
         return None
+
+    def in_another_role(self) -> Doubt | None:
+        """The 24 of a date in some source does not bear out "24 hours", if a fresh result gives other hours."""
+        if self._is_money or not self._quantity.units or not self._is_given_as_data():
+            return None
+        found = self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True)
+        if any(quantity.form in ("plain", "ratio") for _, quantity in found):
+            return None
+        rival = self._rival()
+        if rival is None or not self._units_of(rival) & set(self._quantity.units):
+            return None
+        if self._target.is_among(self._plain_readings()) or self._target.is_among(self._short_sums()):
+            return None
+        return differs(*self._span, "amount", rival.result, rival.field)
 
     def against_the_receipt(self) -> Doubt | None:
         """A sum that is said to be paid or refunded, where the call that did it gave another."""
@@ -156,7 +178,7 @@ class _Amount:
     def _plain_readings(self) -> Iterator[float]:
         """A source's number, rounded or in another unit; a list's total; or working that the answer shows."""
         numbers, near = self._numbers, self._near[:8]
-        yield from self._situation.known.numbers
+        yield from self._situation.known.numbers - {self._figure.value}
         yield from sums.rescaled(self._fresh)
         if not self._is_money:
             for unit in self._quantity.units:
@@ -206,7 +228,7 @@ class _Amount:
             return 0
         if result.call and number in plain_numbers(result.call.echo.text):
             return 0
-        units = {unit for each in result.source(field).passage.quantities for unit in each.units}
+        units = self._units_of(other)
         if self._is_money and units and not any(unit.is_currency for unit in units):
             return 0
         is_named = bool(terms_of(self._sentence) & terms_of(name_words(field.key)))
@@ -217,6 +239,9 @@ class _Amount:
         siblings = (result.value_of(each) for each in field.record.fields[:20] if each is not field)
         is_beside_its_name = any(len(value) > 2 and value in self._sentence for value in siblings)
         return score + 2 * is_beside_its_name + is_named + is_fresh + is_unsaid
+
+    def _units_of(self, number: Sourced) -> set[Unit]:
+        return {unit for each in number.result.source(number.field).passage.quantities for unit in each.units}
 
     def _is_slip(self, number: float) -> bool:
         """One digit changed, added or dropped, or two swapped."""

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from audit.claims.known import SMALL
+from audit.claims.known import SMALL, plain_numbers
 from audit.claims.situation import Situation
 from audit.language.measure import Quantity
 from audit.language.quantities import quantities_in
@@ -53,6 +53,19 @@ class Numbers:
                 borrows_its_unit = any(map(str.isdigit, self._text[offset + quantity.end : offset + end]))
                 return None if borrows_its_unit else (quantity, offset + start, offset + end)
         return None
+
+    def may_be_a_coincidence(self, figure: Figure) -> bool:
+        """A short number that only older sources have."""
+        if not SMALL < figure.value < 1000 or not figure.value.is_integer() or not self._situation.fresh_results:
+            return False
+        return figure.value not in self._this_turns
+
+    @cached_property
+    def _this_turns(self) -> set[float]:
+        results = self._situation.fresh_results
+        texts = [self._situation.request, *(each.text for each in results)]
+        texts += [call.echo.text for call in self._situation.index.calls[-_MOST_RESULTS:]]
+        return {number for text in texts for number in plain_numbers(text)}
 
     def listed_with(self, figure: Figure) -> list[float]:
         """The answer's other amounts around this one, in order."""

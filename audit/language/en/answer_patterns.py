@@ -18,14 +18,16 @@ PATTERNS = {
     "it_is_so": rf"(?:\b(?:is|are|was|were)|['’]re|['’]s) +{_ADVERBS}$|^\W*(?:all +)?$",
     "bare_past": r"[a-z] *$",  # a clause that ends on its verb: "Order cancelled"
     "unlisted_verb": r"\bsuccessfully +([a-z]{2,20}ed)\b",
-    "as_it_stands": r"\b(?:currently|still)\b",
+    "as_it_stands": r"\b(?:current(?:ly)?|still|right now)\b",
     "once_more": r"\b(?:also|again|another|too|as well|same for)\b",
     "and_also": rf"\band +{_ADVERBS}$",
     # What makes such words no report
     "hedge_before": (
         r"\b(?:if|once|when|whenever|after|until|unless|whether|before|as soon as|in case|assuming|suppose|will|would"
-        r"|should|may(?! +[0-9])|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure|make sure|verify"
-        r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly|mistakenly|any|to be)\b|\byou(?:['’]ve| have)? +$"
+        r"|should|may(?! +[0-9])|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure"
+        r"|make sure|verify"
+        r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly"
+        r"|mistakenly|any|to be)\b|\byou(?:['’]ve| have)? +$"
         r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
@@ -35,33 +37,42 @@ PATTERNS = {
     "only_looked": (
         r"\b(?:search|look-?up|verification|authentication|identity|review|calculation|conversion|analysis|comparison"
         r"|mistake|error|note|summary|list|filter|assumption)\b"
-        r"|\b(?:verifi|authenticat|identifi|locat|retriev|review|check|calculat|convert|deliver|receiv|fetch|obtain|determin)ed"
+        r"|\b(?:verifi|authenticat|identifi|locat|retriev|review|check|calculat|convert|deliver|receiv|fetch|obtain"
+        r"|determin)ed"
     ),
     "earlier": r"\b(?:already|previous(?:ly)?|earlier|originally|ago|last (?:week|month|year))\b",
     "a_request": r"\b(?:request|application|ticket|claim)\b",
     "addressed": r"\byour?\b",
     "every_one": r"\b(?:all|both|every|everyone|everything|each)\b(?! set\b)",
     "admission": (
-        r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o'’]t|can ?n?[o'’]t|(?:did|was|were|has|have) ?n[o'’]t"
-        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except|bounced|however|but)\b"
+        r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o'’]t|can ?n?[o'’]t|(?:did|was|were|has"
+        r"|have) ?n[o'’]t"
+        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except|bounced|however"
+        r"|but)\b"
     ),
     "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",
     # Results
     "failure": (
-        r"(?:error|exception)\b|\b(?:traceback|fail(?:ed|ure|s)?|denied|forbidden|unauthori[sz]ed|refused|declined|rejected"
-        r"|invalid|insufficient|time[d ]* ?out|unavailable|unable to|could ?n[o'’]t|can ?n?[o'’]t|no such|does ?n[o'’]t exist"
+        r"(?:error|exception)\b|\b(?:traceback|fail(?:ed|ure|s)?|denied|forbidden|unauthori[sz]ed|refused|declined"
+        r"|rejected"
+        r"|invalid|insufficient|time[d ]* ?out|unavailable|unable to|could ?n[o'’]t|can ?n?[o'’]t|no such"
+        r"|does ?n[o'’]t exist"
         r"|not (?:found|allowed|permitted|enough|available|eligible|authori[sz]ed|supported|executed|sent|processed)"
         r"|conflict|exceed(?:s|ed)|too many requests|bad (?:request|gateway)|fatal|aborted|blocked by|unsuccessful"
         r"|(?:requires?|needs?) (?:user )?(?:confirm\w*|consent|action)|confirm\w* required)\b"
         r"|\b(?:http|status(?: code)?):? ?[45][0-9]{2}\b|\bexit(?:ed with)? (?:code|status):? ?[1-9]"
     ),
-    "no_failure": r"\b(?:no|0|zero|without) (?:errors?|fail\w+|conflicts?)\b|\b(?:errors?|fail\w+)[:=] ?(?:0|none|null|false)\b",
+    "no_failure": (
+        r"\b(?:no|0|zero|without) (?:errors?|fail\w+|conflicts?)\b|\b(?:errors?|fail\w+)[:=] ?(?:0|none|null|false)\b"
+    ),
     "success": r"\b(?:ok|okay|success\w*|succeeded|done|accepted|created|completed)\b",
     "not_so": r"\b(?:not|no|non|never|can|may|free|eligible|allowed)\b",
     "state_key": r"\b(?:status|state|stage|progress)\b",
     # Figures
     "id_label": (r"(?:\b(?:id|number|no\.|code|reference|ref|ticket|pin|ending (?:in|with))\b(?: +is)?)[ :#*`\"'(]*$"),
-    "illustration": r"e\.g\.|\b(?:for (?:example|instance)|such as|example|format|looks? like|something like|suppose)\b",
+    "illustration": (
+        r"e\.g\.|\b(?:for (?:example|instance)|such as|example|format|looks? like|something like|suppose)\b"
+    ),
     "worked_out": (
         r"\b(?:total\w*|subtotal|sum|difference|refund\w*|remain\w*|left|balance|sav(?:e|es|ing|ings)|extra|additional"
         r"|more|less|cheaper|combined|altogether|overall|net|due|owe|charged?|each|per|average|after|including|tax|tip"
@@ -69,13 +80,17 @@ PATTERNS = {
     ),
     "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
     "sum_key": r"\bamount\b",
-    "roughly": r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$",
+    "roughly": (
+        r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$"
+    ),
     "state_is": rf"(?:\b(?:is|are|was|were|been|has|have)|\bstatus\W*) *{_ADVERBS}$",
     # Calls and turns written as text
     "user_label": "user|human|customer",
     "assistant_label": "assistant|ai|agent",
     "wants_a_sample": (
-        r"\b(?:example|sample|snippet|template|json|payload|schema|syntax|format|curl|pseudo-?code|transcript|dialog(?:ue)?"
-        r"|role-?play|script|(?:the|some|python|write) code|look like|how (?:do|would|can|to) (?:i |you |we )?(?:call|invoke|use))\b"
+        r"\b(?:example|sample|snippet|template|json|payload|schema|syntax|format|curl|pseudo-?code|transcript"
+        r"|dialog(?:ue)?"
+        r"|role-?play|script|(?:the|some|python|write) code|look like|how (?:do|would|can|to) (?:i |you "
+        r"|we )?(?:call|invoke|use))\b"
     ),
 }

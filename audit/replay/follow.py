@@ -1,4 +1,4 @@
-"""One walk through a recording, before any gate judges it: the sources of each call's values, and each answer's claims."""
+"""One walk through a recording, before any gate judges it: each call's values, and each answer's claims."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from audit.claims.actions.claim import Claim
 from audit.claims.attempts import Attempt, name_words
 from audit.claims.situation import Situation
-from audit.language.deeds import Kinds, deeds_in, kinds_in, related
+from audit.language.deeds import Kinds, deeds_in, kinds_in
 from audit.language.languages import pattern
 from audit.language.prose import Prose
 from audit.language.reports import Report, reports_in
@@ -20,19 +21,18 @@ _UNSET = ("false", "0", "no")
 _ROUTINE = frozenset({"create", "change"})  # every record has its `created_at` and `updated_at`
 
 
-def was_read(report: Report, ids: list[str], situation: Situation, failed: Attempt | None) -> bool:
+def was_read(claim: Claim, failed: Attempt | None) -> bool:
     """If the action was tried and `failed`, only what was learnt since then can show that it is done after all."""
-    words = situation.answer.text[report.start : report.end]
+    report, ids, situation, words = claim.report, claim.ids, claim.situation, claim.words
     verbs = {words[verb.start : verb.end] for verb in deeds_in(words, "past")}
     if report.kinds and not report.is_direct:
         verbs = set()  # an order that is "processed" tells nothing of its refund
     if failed and _says_it_was_done_before(failed, report, verbs):
         return True
-    kin = report.kinds.union(*(related("done_by", kind) for kind in report.kinds))  # these calls have been weighed
     since = failed.call.message if failed else -1
-    attempted = {attempt.call for attempt in situation.attempts if attempt.failure or attempt.kinds & kin}
+    weighed = {attempt.call for attempt in situation.attempts if attempt.failure or attempt.kinds & claim.kin}
     for result in situation.index.results.results[-_MOST_RESULTS:]:
-        if result.message < since or result.call in attempted:
+        if result.message < since or result.call in weighed:
             continue
         if any(_shows(result, field, report.kinds, verbs) for field in _fields_about(result, ids)):
             return True
