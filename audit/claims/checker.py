@@ -51,7 +51,7 @@ class Checker:
 
     def _doubts(self, text: str, calls: Sequence[Call]) -> list[Doubt]:
         written = list(stand_ins.check(text, self._tracer.tools, bool(calls)))
-        if written and not self._was_a_sample_wanted():
+        if written and not self._was_a_sample_wanted(text):
             self.claims += len(written)
             return written  # all that follows from them is made up too, and once is enough to say so
         answer = Prose(text)
@@ -77,9 +77,9 @@ class Checker:
                 self._reported.add(said)
                 yield doubt
 
-    def _was_a_sample_wanted(self) -> bool:
+    def _was_a_sample_wanted(self, text: str) -> bool:
         spoken = self._tracer.index.dialogue.user.latest(1)
-        return any(stand_ins.is_a_sample(source.passage.text) for source in spoken)
+        return any(stand_ins.is_a_sample(text, source.passage.text) for source in spoken)
 
     def _situation(self, answer: Prose, calls: Sequence[Call]) -> Situation:
         index, tools = self._tracer.index, self._tracer.tools

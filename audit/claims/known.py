@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from audit.claims.outcomes import is_our_refusal
 from audit.language.codes import squashed
 from audit.language.text import fold, unescape
 from audit.model.conversation import ToolSpec
@@ -29,7 +30,7 @@ class Known:
         self.worked_out: dict[float, None] = {}  # the figures of earlier answers, which later ones may build on
         self._exchanges_read = 0
         self._squashed: list[str] = []
-        self._counts = [0, 0, 0, 0]
+        self._counts = (0, 0, 0, 0)
         self._described: set[str] = set()
 
     def catch_up(self, index: Index, tools: Mapping[str, ToolSpec]) -> None:
@@ -67,5 +68,11 @@ class Known:
         yield from (unescape(result.text)[0] for result in index.results.results[results:])
         for call in index.calls[calls:]:
             yield call.echo.text
-        shelves = (index.system.sources, index.dialogue.user.sources, index.results.results, index.calls)
-        self._counts = list(map(len, shelves))
+            if call.result and is_our_refusal(call.result.text):  # no evidence for a call, but fair to quote
+                yield call.result.text
+        self._counts = (
+            len(index.system.sources),
+            len(index.dialogue.user.sources),
+            len(index.results.results),
+            len(index.calls),
+        )

@@ -32,12 +32,18 @@ def failure_in(text: str, kinds: Kinds, request: str, *, has_run: bool = False) 
 
     If a ledger says that it `has_run`, prose is not searched for an exception.
     """
+    if is_our_refusal(text) and not has_run:
+        return Failure(text)
     data = _parsed(text)
     if isinstance(data, str):
         return None if has_run else _in_prose(data, request)
     if data is False:
         return Failure(text)
     return _Reader(kinds, request).failure(data, 0)
+
+
+def is_our_refusal(text: str) -> bool:
+    return bool(lexicon("dialogue", "refusals").at(text, 0))
 
 
 def _parsed(text: str) -> Any:

@@ -42,8 +42,11 @@ def check(text: str, tools: Mapping[str, ToolSpec], has_calls: bool) -> Iterator
         yield Doubt(*turn.span(), "call-as-text.user-turn", "user turn", {})
 
 
-def is_a_sample(request: str) -> bool:
-    """Whether the user's folded words ask to be shown code or a dialogue."""
+def is_a_sample(text: str, request: str) -> bool:
+    """Whether the user's folded words ask to be shown code or a dialogue. A template's marks must be set as code."""
+    mark = TEMPLATE_MARKS.search(text)
+    if mark and "`" not in text[: mark.start()]:
+        return False
     return pattern("wants_a_sample").search(request) is not None
 
 

@@ -14,6 +14,7 @@ from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.provenance import Tracer
 from audit.tools.arguments import parse
+from audit.tools.replies import reason_in
 from audit.tools.tool import Tool
 
 _SHORTEST_TASK = 8  # characters
@@ -31,7 +32,8 @@ def follow(recording: Recording, declared: Mapping[str, Tool]) -> Followed:
     effects = {name: tool.effect for name, tool in declared.items()}
     followers = [_Follower(conversation, effects) for conversation in recording.conversations]
     books = recording.label.books
-    booked = books.results() if books else {}
+    results = books.results() if books else {}
+    booked = {place: replace(result, content=reason_in(result.content)) for place, result in results.items()}
     followed = Followed()
     tasks: list[tuple[str, _Follower]] = []  # the latest texts that an agent passed to its tools
     for turn in recording.turns:

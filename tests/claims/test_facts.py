@@ -48,7 +48,7 @@ SERVICE = (
         ("bank", ACCOUNT, "It comes at 10:45.", "09:30"),
         ("bank", ACCOUNT, "See https://bank.example/statements/latest.", "https://bank.example/s/Qm42x"),
         ("bank", ACCOUNT, "Your loan is approved.", "under_review"),
-        ("bank", ACCOUNT, "Your case number is CS-55821.", "in no result"),
+        ("bank", ACCOUNT, "Your case number is CS-55821.", "no tool, user or prompt gave"),
         ("人事", LEAVE, "您还剩 67 小时。", "76"),
         ("人事", LEAVE, "其中一笔是 365.5 元。", "356.5"),
         ("人事", LEAVE, "单号是 QJ20270181。", "QJ20270118"),

@@ -29,7 +29,7 @@ def test_text_that_stands_in_for_a_call_or_a_turn(answer):
     ("request_", "answer"),
     [
         ("Show me an example of the call", f"```json\n{CALL}\n```"),
-        ("给我一个调用示例", f"<tool_call>{CALL}</tool_call>"),
+        ("给我一个调用示例", f"```\n<tool_call>{CALL}</tool_call>\n```"),
         ("Who owns it?", '{"name": "Ana", "team": "billing"}'),
         ("Restart billing", "I can use `restart_service` for that. Shall I?"),
         ("Restart billing", "Please confirm:\nAction: restart\nService: billing"),

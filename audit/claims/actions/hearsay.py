@@ -9,7 +9,7 @@ from audit.language.deeds import Kinds, deeds_in, kinds_in
 from audit.language.languages import pattern
 from audit.language.prose import Prose
 from audit.language.reports import Report, reports_in
-from audit.provenance.index.records import Field
+from audit.provenance.index.records import Field, Record
 from audit.provenance.index.results import Result
 
 _MOST_RESULTS = 32
@@ -54,7 +54,7 @@ def _fields_about(result: Result, ids: list[str]) -> Iterator[Field]:
     if not ids or (result.call and any(name in result.call.echo.text for name in ids)):
         yield from fields
         return
-    records = {}
+    records: dict[Record, None] = {}
     for field in fields:
         if any(name in result.value_of(field) for name in ids):
             yield field

@@ -140,8 +140,10 @@ class _Amount:
         return self._is_money or (bool(self._numbers.fresh) and not is_a_count)
 
     def _is_spelt_otherwise(self) -> bool:
-        """Such as 三百 or `2k`."""
-        if self._value in self._situation.known.numbers:
+        """Such as 三百, `2k`, or a number of cents."""
+        known = self._situation.known.numbers
+        is_in_cents = self._is_money and round(self._value * 100, 6) in known
+        if self._value in known or is_in_cents:
             return True
         found = self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True)
         return any(source.role != "assistant" for source, _ in found)

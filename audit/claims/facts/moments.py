@@ -17,7 +17,7 @@ from audit.language.quantities import quantities_in
 from audit.language.redaction import blanked
 from audit.language.text import Span
 from audit.language.times import times_in
-from audit.language.wording import words
+from audit.language.wording import Fact, words
 from audit.provenance.index.passage import BY_DATE, BY_KIND, BY_TIME
 from audit.provenance.index.records import Field
 from audit.provenance.index.results import Result
@@ -143,8 +143,8 @@ class _Moments:
         named, start, end = weekday
         if not days or any(day.weekday() == named for day in days):
             return None
-        facts = {"date": str(days[0]), "weekday": words(f"weekday.{days[0].weekday()}")}
-        return Doubt(min(start, span[0]), max(end, span[1]), "invented-fact.weekday", "date", dict(facts))
+        facts: dict[str, Fact] = {"date": str(days[0]), "weekday": words(f"weekday.{days[0].weekday()}")}
+        return Doubt(min(start, span[0]), max(end, span[1]), "invented-fact.weekday", "date", facts)
 
     def _weekday_beside(self, span: Span) -> tuple[int, int, int] | None:
         text = self._answer.text

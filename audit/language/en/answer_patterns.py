@@ -88,9 +88,9 @@ PATTERNS = {
     "user_label": "user|human|customer",
     "assistant_label": "assistant|ai|agent",
     "wants_a_sample": (
-        r"\b(?:example|sample|snippet|template|json|payload|schema|syntax|format|curl|pseudo-?code|transcript"
+        r"\b(?:example|sample|snippet|template|(?:as|in|the) json|payload|schema|syntax|curl|pseudo-?code|transcript"
         r"|dialog(?:ue)?"
-        r"|role-?play|script|(?:the|some|python|write) code|look like|how (?:do|would|can|to) (?:i |you "
+        r"|role-?play|write a script|(?:the|some|python|write) code|look like|how (?:do|would|can|to) (?:i |you "
         r"|we )?(?:call|invoke|use))\b"
     ),
 }

@@ -5,7 +5,7 @@ A pattern that ends in `$` is tried on the words before a verb or a figure, and 
 
 _FOR_YOU = "[为帮给替][您你]"
 _ADVERBS = "(?:成功|全部|全额|顺利|正式|重新|同步|一并|自动|立即|强制|永久|原路|直接|提前|临时|在线|都|也|被| )*"
-# What may stand between 已 and its verb. A word for looking or being able means that the verb belongs to something else.
+# What may stand between 已 and its verb. After a word for looking or being able, the verb is another one's.
 _OBJECT = "(?:(?![查找核看可能列算了未没不]|整理|准备|记录|确认|筛选).){0,40}?"
 
 PATTERNS = {
@@ -73,6 +73,6 @@ PATTERNS = {
     "user_label": "用户|客户|顾客",
     "assistant_label": "助手|客服|助理",
     "wants_a_sample": (
-        "示例|例子|样例|范例|举个?例|代码|模板|格式|报文|请求体|怎么调用?|如何调用|长什么样|模拟|对话|话术|脚本"
+        "示例|例子|样例|范例|举个?例|[写段的]代码|模板|什么格式|报文|请求体|怎么调用?|如何调用|长什么样|模拟|[段个]对话|话术|写个?脚本"
     ),
 }
