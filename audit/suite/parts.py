@@ -123,6 +123,8 @@ class Suite:
     fail_on_claim: bool = False
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
+    ignore: tuple[str, ...] = ()  # the request fields that may differ in a playback
+    agent: str | tuple[str, ...] | None = None  # a function or a command that runs the scenarios instead of our loop
     about: Words | None = None  # a sentence for the top of reports
 
     def ad_hoc(self, name: str, prompt: str, gates: bool = True) -> Scenario:
@@ -143,9 +145,10 @@ class Suite:
         return Blur(self.volatile, self.redact or ())
 
     def setup(self, scenario: Scenario) -> dict[str, Any]:
-        """What shapes a session besides the system prompt and the tools. A change makes a recording stale."""
+        """What shapes a session and its requests may not show. A change makes a recording stale."""
         parts = {
             "user": [_turn_setup(turn) for turn in scenario.user],
+            "system": scenario.system if self.agent else None,  # an agent's requests need not show it
             "settings": self.model.sent,
             "approve": dict(scenario.approve),
             "results": [_result_setup(canned) for canned in scenario.results],

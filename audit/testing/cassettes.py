@@ -28,25 +28,28 @@ _CheckParts = tuple[str, Callable[[], None], list[_Warning]]  # a test's name, w
 _HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims"}
 
 
+def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
+    fail_on = set(config.getini("audit_fail_on").replace(",", " ").split())
+    if not fail_on <= _HEADINGS.keys():
+        raise pytest.UsageError("audit_fail_on can only be `guess`, `claim` or both")
+    name = config.getini("audit_baseline")
+    baseline = Baseline.load(config.rootpath / name) if name else None
+    suite = Path(os.path.relpath(suite)) if suite else None
+    return batch.Settings(suite, "guess" in fail_on, baseline, fail_on_claim="claim" in fail_on)
+
+
 class Cassettes:
     def __init__(self, config: pytest.Config, suite: Path | None) -> None:
         self._config = config
         self._suite = suite
         self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
         self._warnings: dict[str, list[str]] = {kind: [] for kind in _HEADINGS}
-        setting = config.getini("audit_fail_on")
-        self._fail_on = set(setting.replace(",", " ").split() if isinstance(setting, str) else setting)
-        if not self._fail_on <= _HEADINGS.keys():
-            raise pytest.UsageError("audit_fail_on can only be `guess`, `claim` or both")
         if config.args_source is not pytest.Config.ArgsSource.ARGS:  # they may lie outside `testpaths`
             config.args += [str(path) for path in self._paths if path.exists() and not _below(path, config.args)]
 
     @cached_property
     def _settings(self) -> batch.Settings:
-        name = self._config.getini("audit_baseline")
-        baseline = Baseline.load(self._config.rootpath / name) if name else None
-        suite = Path(os.path.relpath(self._suite)) if self._suite else None
-        return batch.Settings(suite, "guess" in self._fail_on, baseline, fail_on_claim="claim" in self._fail_on)
+        return settings_of(self._config, self._suite)
 
     @cached_property
     def _replayer(self) -> Replayer:
@@ -108,6 +111,15 @@ class Cassettes:
                     continue
                 name = "replay" if item.line is None else f"line-{item.line}"
                 yield name, partial(self._holds, item), _warnings_in(item)
+                if isinstance(item, Session) and item.by_agent:
+                    yield from self._agent_checks(Path(item.file))
+
+    def _agent_checks(self, file: Path) -> Iterator[_CheckParts]:
+        suite = self._replayer.suite
+        if suite and suite.agent:
+            from audit.testing.played import play_to_agent  # it imports vcr
+
+            yield "agent", partial(play_to_agent, file, suite), []
 
     def _holds(self, item: Replayed) -> None:
         if isinstance(item, Unreadable):

@@ -60,7 +60,7 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
 
 def _as_date(said: SpokenDate, year: int) -> date | None:
     assert isinstance(said.what, tuple)
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         return date(said.within or year, *said.what)
     return None
 
