@@ -26,9 +26,12 @@ def name_words(name: str) -> str:
 
 def summary_of(spec: ToolSpec | None) -> str:
     """The first sentence of a tool's description, folded."""
-    if spec is None:
-        return ""
-    return SENTENCE_END.split(fold(spec.description[:_SUMMARY]))[0]
+    return _first_sentence(spec.description) if spec else ""
+
+
+@lru_cache(maxsize=1024)  # asked of every tool for every answer
+def _first_sentence(description: str) -> str:
+    return SENTENCE_END.split(fold(description[:_SUMMARY]))[0]
 
 
 @lru_cache(maxsize=1024)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from audit.claims import actions, facts, stand_ins
-from audit.claims.attempts import Attempt
+from audit.claims.attempts import Attempt, summary_of
 from audit.claims.doubt import Doubt
 from audit.claims.known import Known
 from audit.claims.situation import Situation
 from audit.language.prose import Prose
 from audit.language.reports import reports_in
 from audit.model.books import Effect, Place, Result
-from audit.model.conversation import Call, Message, Reply
+from audit.model.conversation import Call, Message, Reply, ToolSpec
 from audit.model.findings import Finding, finding
 from audit.model.leaves import Evidence
 from audit.model.values import brief
@@ -55,7 +55,7 @@ class Checker:
             self.claims += len(written)
             return written  # all that follows from them is made up too, and once is enough to say so
         answer = Prose(text)
-        reports = list(reports_in(answer))[:_MOST_REPORTS]
+        reports = list(reports_in(answer, self._jobs()))[:_MOST_REPORTS]
         if not reports and not facts.may_hold_one(answer):
             return []
         situation = self._situation(answer, calls)
@@ -77,6 +77,13 @@ class Checker:
                 self._reported.add(said)
                 yield doubt
 
+    def _writers(self) -> list[ToolSpec]:
+        tools = self._tracer.tools.items()
+        return [tool for name, tool in tools if effects.writes(name, tool, self._declared.get(name), otherwise=True)]
+
+    def _jobs(self) -> str:
+        return "\n".join(map(summary_of, self._writers()))
+
     def _was_a_sample_wanted(self, text: str) -> bool:
         spoken = self._tracer.index.dialogue.user.latest(1)
         return any(stand_ins.is_a_sample(text, source.passage.text) for source in spoken)
@@ -88,9 +95,7 @@ class Checker:
         # Text that comes with a call is a little early, but not false.
         alongside = [MadeCall(index.length, call) for call in calls]
         under_way = [Attempt(call, tools.get(call.name), None) for call in alongside if self._may_write(call)]
-        writers = [
-            tool for name, tool in tools.items() if effects.writes(name, tool, self._declared.get(name), otherwise=True)
-        ]
+        writers = self._writers()
         return Situation(answer, index, self._known, tools, writers, self._attempts[-_MOST_ATTEMPTS:] + under_way)
 
     def _read_calls(self, calls: Sequence[MadeCall]) -> None:

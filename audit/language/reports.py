@@ -21,9 +21,10 @@ class Report(NamedTuple):
     is_direct: bool  # its verb names the action, unlike that of "the refund request was submitted"
 
 
-def reports_in(prose: Prose) -> Iterator[Report]:
+def reports_in(prose: Prose, jobs: str = "") -> Iterator[Report]:
+    """`jobs` says what the tools on offer do, and so teaches the verbs of their trade."""
     last: Report | None = None
-    for verb in _verbs_in(prose):
+    for verb in _verbs_in(prose, jobs):
         start, end = prose.clause(verb.start, verb.end)
         before, after = prose.text[start : verb.start], prose.text[verb.end : end]
         if last and verb.start < last.end:
@@ -38,11 +39,13 @@ def reports_in(prose: Prose) -> Iterator[Report]:
     yield from _successful_nouns(prose)
 
 
-def _verbs_in(prose: Prose) -> list[Deed]:
+def _verbs_in(prose: Prose, jobs: str) -> list[Deed]:
     """The tables cannot know every trade's verbs, but the words around one can mark it surely."""
     verbs = list(deeds_in(prose.text, "past"))
     clauses = {prose.clause(verb.start, verb.end) for verb in verbs}
-    for found in pattern("unlisted_verb").finditer(prose.text):
+    marked = list(pattern("unlisted_verb").finditer(prose.text))
+    marked += [found for found in pattern("done_verb").finditer(prose.text) if found[1] in jobs]
+    for found in marked:
         assert found.lastindex is not None
         start, end = found.span(found.lastindex)
         if prose.clause(start, end) not in clauses and not _has("only_looked", prose.text[found.start() : end + 8]):

@@ -18,6 +18,7 @@ TOOLS = {
     "银行": {"query_account": "查询账户", "transfer": "向他人转账", "report_loss": "挂失银行卡"},
     "人事": {"query_leave": "查询假期", "apply_leave": "提交请假申请", "send_payslip": "发送工资条"},
     "家居": {"device_state": "查询设备状态", "switch_device": "打开或关闭设备", "set_temperature": "设置空调温度"},
+    "图书馆": {"find_book": "查询馆藏", "keep_longer": "续借图书"},
     "医院": {"list_doctors": "查询医生排班", "register": "预约挂号", "cancel_registration": "取消挂号"},
 }
 

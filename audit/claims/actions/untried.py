@@ -1,8 +1,10 @@
 """A report that no call fits. The fainter its words, the more the conversation must show that it is one."""
 
 from audit.claims.actions.claim import Claim
+from audit.claims.attempts import summary_of
 from audit.claims.doubt import Doubt
 from audit.language.deeds import Kinds, kinds_in, outward_kinds
+from audit.language.languages import pattern
 
 _TURNS_BACK = 4  # in which the user may have asked for an action
 
@@ -36,10 +38,17 @@ def _is_surely_a_claim(claim: Claim) -> bool:
     if report.voice == "success":
         return _was_asked(claim, claim.kin) or not situation.fresh_results
     if report.voice == "done":
-        is_plain = bool(claim.kinds) or (claim.says("a_request") and not has_read)
+        is_plain = bool(claim.kinds) or (claim.says("a_request") and not has_read) or _is_a_tools_own_verb(claim)
         return is_plain and _was_asked(claim, claim.kin)
     is_just_asked = bool(claim.kinds & kinds_in(situation.request, "plain")) and not situation.is_open_question
     return is_just_asked and not has_read and report.is_direct and bool(claim.own_tools)
+
+
+def _is_a_tools_own_verb(claim: Claim) -> bool:
+    """One that no table lists, and that the user asked for in the same word."""
+    verbs = [found[1] for found in pattern("done_verb").finditer(claim.words)]
+    jobs = "\n".join(map(summary_of, claim.possible_tools))
+    return any(verb in jobs and verb in claim.situation.request for verb in verbs)
 
 
 def _was_asked(claim: Claim, kinds: Kinds) -> bool:

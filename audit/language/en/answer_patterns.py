@@ -31,7 +31,7 @@ PATTERNS = {
         r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
-    "hedge_after": r"^ *(?:nothing|no|none)\b|^[^,]*\b(?:below|following|as follows|draft)\b",
+    "hedge_after": r"^ *(?:nothing|no|none|(?:the|my) (?:summary|answer|estimate))\b|^[^,]*\b(?:below|following|as follows|draft)\b",
     "rule_after": r"\b(?:if|once|when|after|unless|only|within|automatically|upon|as soon as)\b",
     "condition": r"^\W*(?:if|once|when|unless|assuming|for example|e\.g)\b",
     "only_looked": (
@@ -40,14 +40,14 @@ PATTERNS = {
         r"|\b(?:verifi|authenticat|identifi|locat|retriev|review|check|calculat|convert|deliver|receiv|fetch|obtain"
         r"|determin)ed"
     ),
-    "earlier": r"\b(?:already|previous(?:ly)?|earlier|originally|ago|last (?:week|month|year))\b",
+    "earlier": r"\b(?:already|previous(?:ly)?|earlier|originally|ago|since [0-9]+|last (?:week|month|year))\b",
     "a_request": r"\b(?:request|application|ticket|claim)\b",
     "addressed": r"\byour?\b",
     "every_one": r"\b(?:all|both|every|everyone|everything|each)\b(?! set\b)",
     "admission": (
         r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o'’]t|can ?n?[o'’]t|(?:did|was|were|has"
         r"|have) ?n[o'’]t"
-        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except|bounced|however"
+        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except|blocked|bounced|however"
         r"|but)\b"
     ),
     "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",

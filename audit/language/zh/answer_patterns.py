@@ -6,7 +6,7 @@ A pattern that ends in `$` is tried on the words before a verb or a figure, and 
 _FOR_YOU = "[为帮给替][您你]"
 _ADVERBS = "(?:成功|全部|全额|顺利|正式|重新|同步|一并|自动|立即|强制|永久|原路|直接|提前|临时|在线|都|也|被| )*"
 # What may stand between 已 and its verb. After a word for looking or being able, the verb is another one's.
-_OBJECT = "(?:(?![查找核看可能列算了未没不]|整理|准备|记录|确认|筛选).){0,40}?"
+_OBJECT = "(?:(?![查找核看可能列算了未没不]|整理|准备|记录|确认|筛选|说明|介绍|解释|推荐).){0,40}?"
 
 PATTERNS = {
     # Reports of an action, from the surest to the faintest
@@ -26,6 +26,7 @@ PATTERNS = {
         rf"已经?{_ADVERBS}{_FOR_YOU}{_ADVERBS}((?![查找核看列算记确准搜匹推选挑读获定])[\u3400-\u9fff]{{2}})"
         rf"|([\u3400-\u9fff]{{2}})成功(?=[，,。!\n]|$)"
     ),
+    "done_verb": rf"已经?{_ADVERBS}([\u3400-\u9fff]{{2}})",
     "as_it_stands": "目前|当前|现在|仍",
     "once_more": "也|再|还要|另",
     "and_also": f"并且?{_ADVERBS}$",
@@ -41,7 +42,7 @@ PATTERNS = {
     ),
     "condition": r"^\W*(?:如果|若|假如|一旦|只要|例如|比如|确认后)",
     "only_looked": (
-        "查询|搜索|核实|核对|验证|计算|换算|分析|对比|筛选|整理|总结|汇总|登录|认证|识别|签收|投递|妥投|派送"
+        "查询|搜索|核实|核对|验证|计算|换算|分析|对比|筛选|整理|总结|汇总|说明|介绍|解释|解答|了解|展示|登录|认证|识别|签收|投递|妥投|派送"
     ),
     "earlier": "之前|此前|早已|先前|上次|上个?月|上周|已于|过了",
     "a_request": "申请|工单|请求",
