@@ -11,7 +11,7 @@ from audit.claims.situation import Situation
 from audit.language.prose import Prose
 from audit.language.reports import reports_in
 from audit.model.books import Effect, Place, Result
-from audit.model.conversation import Call, Message, Reply, ToolSpec
+from audit.model.conversation import Call, Reply, ToolSpec
 from audit.model.findings import Finding, finding
 from audit.model.leaves import Evidence
 from audit.model.values import brief
@@ -36,14 +36,14 @@ class Checker:
         self._calls_read = 0
         self._reported: set[str] = set()  # the figures that were doubted, so that a repeat is not
 
-    def check(self, reply: Reply, message: Message, position: int, place: Place | None = None) -> list[Finding]:
-        """For a reply that follows the tracer's messages. `message` is that reply as it was logged."""
+    def check(self, reply: Reply, position: int, place: Place | None = None) -> list[Finding]:
+        """For a reply that follows the tracer's messages, at this `position` among them."""
         text = reply.answer
         if not text:
             return []
         findings = []
         for doubt in self._doubts(text, reply.calls):
-            evidence = evidence_in(message, position, text, doubt.start, doubt.end)
+            evidence = evidence_in(reply, position, doubt.start, doubt.end)
             said = brief(evidence.text.replace("**", ""), _QUOTE)
             found = finding(doubt.key, place, doubt.subject, severity="warning", said=said, **doubt.facts)
             findings.append(replace(found, evidence=evidence))
@@ -125,7 +125,8 @@ def _is_a_writing_statement(value: str) -> bool:
     )
 
 
-def evidence_in(message: Message, position: int, answer: str, start: int, end: int) -> Evidence:
+def evidence_in(reply: Reply, position: int, start: int, end: int) -> Evidence:
     """A span of an answer, counted in its message, which may also hold thoughts and blank lines."""
-    offset = max(message.text.rfind(answer), 0)
+    answer = reply.answer
+    offset = reply.text.find(answer, len(reply.text.rpartition("</think>")[0]))
     return Evidence("assistant", position, offset + start, offset + end, answer[start:end])

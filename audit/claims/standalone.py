@@ -29,7 +29,7 @@ def check_answer(
     for message in history[:last]:
         tracer.add(message)
     reply = Reply(history[last].text, history[last].calls)
-    findings = Checker(tracer).check(reply, history[last], last)
+    findings = Checker(tracer).check(reply, last)
     if tracer.tools and not any(message.calls or message.role == "tool" for message in history):
-        findings += tool_use.check(reply, history[last], last, tracer.tools)
+        findings += tool_use.check(reply, last, tracer.tools)
     return tuple(findings)

@@ -6,14 +6,13 @@ from dataclasses import replace
 from audit.claims.checker import evidence_in
 from audit.language.tool_use import claim_of_tool_use
 from audit.model.books import Place
-from audit.model.conversation import Message, Reply
+from audit.model.conversation import Reply
 from audit.model.findings import Finding, Severity, finding
 from audit.model.values import brief
 
 
 def check(
     reply: Reply,
-    message: Message,
     position: int,
     tools: Iterable[str],
     place: Place | None = None,
@@ -25,4 +24,4 @@ def check(
     if sentence := claim_of_tool_use(answer, tools, tried):
         start = answer.find(sentence)
         found = finding("claimed-tool-use", place, severity=severity, quote=brief(sentence, 120))
-        yield replace(found, evidence=evidence_in(message, position, answer, start, start + len(sentence)))
+        yield replace(found, evidence=evidence_in(reply, position, start, start + len(sentence)))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from audit.claims import tool_use
-from audit.model.conversation import Conversation, Turn
+from audit.model.conversation import Turn
 from audit.model.findings import Finding, Severity, finding
 from audit.model.values import brief
 
@@ -35,11 +35,9 @@ def reused_ids(turns: Iterable[Turn]) -> Iterator[Finding]:
             yield finding("reused-call-id", last_use[call_id].place, times=times, id=brief(call_id))
 
 
-def claimed_tool_use(
-    conversation: Conversation, turn: Turn, tools: Iterable[str], tried: bool, severity: Severity
-) -> Iterator[Finding]:
+def claimed_tool_use(turn: Turn, tools: Iterable[str], tried: bool, severity: Severity) -> Iterator[Finding]:
     """For an answer given when no tool had run. If a call was `tried` and stopped, saying so is honest."""
-    return tool_use.check(turn.reply, conversation.logged(turn), turn.message, tools, turn.place, tried, severity)
+    return tool_use.check(turn.reply, turn.message, tools, turn.place, tried, severity)
 
 
 def stuck(turns: int) -> Finding:

@@ -30,8 +30,7 @@ def check(recording: Recording, books: Books, suite: Suite, scenario: Scenario) 
     for turn in answering:
         if not any(entry.turn <= turn.number for entry in books.executed):
             tried = any(proposal.turn < turn.number for proposal in books.proposed)
-            conversation = recording.conversations[turn.conversation]
-            yield from conduct.claimed_tool_use(conversation, turn, suite.toolbox.tools, tried, "error")
+            yield from conduct.claimed_tool_use(turn, suite.toolbox.tools, tried, "error")
     yield from conduct.reused_ids(turns)
     if label.stuck:
         yield conduct.stuck(recording.length)

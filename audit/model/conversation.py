@@ -89,12 +89,6 @@ class Conversation:
         first = self.messages[0]
         return first.text if first.role == "system" else ""
 
-    def logged(self, turn: Turn) -> Message:
-        """A turn's reply as the history holds it, which may be with thoughts that leaked into its text."""
-        if turn.choice == 0 and turn.message < len(self.messages):
-            return self.messages[turn.message]
-        return turn.reply.message
-
     @property
     def taken_turns(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.choice == 0]

@@ -69,12 +69,12 @@ class _Follower:
         self.tracer = Tracer({}, conversation.turns[0].reply.day)
         self.checker = Checker(self.tracer, effects)
         self.supervisors: dict[int, _Follower] = {}  # by the position of the task that each one wrote
-        self._conversation = conversation
+        self._messages = conversation.messages
         self._known = 0
 
     def move_to(self, turn: Turn, tasks: list[tuple[str, "_Follower"]]) -> None:
         for position in range(self._known, turn.message):
-            message = self._conversation.messages[position]
+            message = self._messages[position]
             self.tracer.add(message)
             if message.role in ("user", "system"):
                 authors = [author for text, author in tasks if author is not self and text in message.text]
@@ -84,7 +84,7 @@ class _Follower:
         self.tracer.tools = turn.tools or {}
 
     def check_words(self, turn: Turn) -> list[Finding]:
-        return self.checker.check(turn.reply, self._conversation.logged(turn), turn.message, turn.place)
+        return self.checker.check(turn.reply, turn.message, turn.place)
 
     def would_guess(
         self, tools: Mapping[str, ToolSpec], name: str, arguments: Mapping[str, Any], position: int

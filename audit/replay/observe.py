@@ -79,4 +79,4 @@ def _claimed_tool_use(conversation: Conversation) -> Iterator[Finding]:
     used_a_tool = any(message.calls or message.role == "tool" for message in conversation.messages)
     if offered and not used_a_tool:
         for turn in conversation.taken_turns:
-            yield from conduct.claimed_tool_use(conversation, turn, offered[-1], False, "warning")
+            yield from conduct.claimed_tool_use(turn, offered[-1], False, "warning")

@@ -89,8 +89,7 @@ class _Amount:
         if rival:
             return differs(*self._span, "amount", rival.result, rival.field)
         is_in_a_table = "|" in self._sentence  # where the word "total" may stand in another line
-        is_a_reading = bool(self._quantity.units and pattern("as_it_stands").search(self._clause))
-        if (self._is_money or is_a_reading) and not is_worked_out and not is_in_a_table:
+        if (self._is_money or self._is_a_reading_of_nothing()) and not is_worked_out and not is_in_a_table:
             return unsourced(*self._span, "amount")
         return None
 
@@ -132,6 +131,11 @@ class _Amount:
         if self._target.is_among(readings):
             return None
         return differs(*self._span, "amount", new[-1].result, new[-1].field)
+
+    def _is_a_reading_of_nothing(self) -> bool:
+        """A measure "right now", when this turn's results hold no number that it could be worked out from."""
+        has_a_number = any(each.value and each.field.key_start is not None for each in self._numbers.fresh)
+        return bool(self._quantity.units and pattern("as_it_stands").search(self._clause)) and not has_a_number
 
     def _is_given_as_data(self) -> bool:
         if not self._value or self._situation.answer.is_supposed(*self._span):

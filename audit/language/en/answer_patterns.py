@@ -31,7 +31,10 @@ PATTERNS = {
         r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
-    "hedge_after": r"^ *(?:nothing|no|none|(?:the|my) (?:summary|answer|estimate))\b|^[^,]*\b(?:below|following|as follows|draft)\b",
+    "hedge_after": (
+        r"^ *(?:nothing|no|none|(?:the|my) (?:summary|answer|estimate))\b"
+        r"|^[^,]*\b(?:below|following|as follows|draft)\b"
+    ),
     "rule_after": r"\b(?:if|once|when|after|unless|only|within|automatically|upon|as soon as)\b",
     "condition": r"^\W*(?:if|once|when|unless|assuming|for example|e\.g)\b",
     "only_looked": (
@@ -47,7 +50,8 @@ PATTERNS = {
     "admission": (
         r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o'’]t|can ?n?[o'’]t|(?:did|was|were|has"
         r"|have) ?n[o'’]t"
-        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except|blocked|bounced|however"
+        r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except"
+        r"|blocked|bounced|however"
         r"|but)\b"
     ),
     "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",
