@@ -54,7 +54,8 @@ def test_a_refusal_says_what_was_wrong_and_how_to_correct_it():
 
 def test_fifteen_sessions_and_one_guess():
     report = replay(SCRIPTED)
-    assert report["summary"] == {"sessions": 15, "pass": 12, "fail": 3, "ungraded": 0, "skipped": 0, "guesses": 1}
+    expected = {"sessions": 15, "pass": 12, "fail": 3, "ungraded": 0, "skipped": 0, "guesses": 1, "calls": 10}
+    assert report["summary"].items() >= expected.items()
     assert report["status"] == 0
     assert {s["origin"] for s in report["sessions"]} == {"scripted"}
     failed = {(s["scenario"], s["expected_failure"]) for s in report["sessions"] if s["verdict"] == "fail"}

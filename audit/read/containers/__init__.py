@@ -3,10 +3,12 @@
 from itertools import groupby
 from typing import Any, Protocol
 
+from audit.model.errors import UnreadFormError
 from audit.model.recording import Recording
-from audit.read.containers import cassette, log
+from audit.read.containers import cassette, gathered, log, unknown
 from audit.read.conversations import conversations_in
 from audit.read.rounds import Traffic
+from audit.read.text_calls import with_real_calls
 
 
 class Container(Protocol):
@@ -17,7 +19,7 @@ class Container(Protocol):
         """None if it holds no traffic with a model."""
 
 
-CONTAINERS: tuple[Container, ...] = (cassette, log)
+CONTAINERS: tuple[Container, ...] = (cassette, gathered, unknown, log)
 
 
 def container_of(data: Any) -> Container | None:
@@ -30,10 +32,16 @@ def container_of(data: Any) -> Container | None:
 def read_recording(data: Any) -> Recording | None:
     """None if the data holds no traffic with a model."""
     container = container_of(data)
-    traffic = container.read(data) if container else None
-    if traffic is None:
-        return None
-    rounds = traffic.rounds
+    try:
+        traffic = container.read(data) if container else None
+        if traffic is None:
+            return None
+        rounds = traffic.rounds
+        if traffic.label.books is None:  # our own loop runs no markup
+            rounds = with_real_calls(rounds)
+    except UnreadFormError as error:
+        traffic = Traffic([], [str(error)])
+        rounds = []
     conversations = conversations_in(rounds)
     turns = [turn for conversation in conversations for turn in conversation.turns]
     return Recording(
@@ -45,4 +53,5 @@ def read_recording(data: Any) -> Recording | None:
         tokens=sum(each.tokens for each in rounds),
         failure=next((each.failure for each in rounds if each.failure), None),
         unread=tuple(traffic.unread),
+        unrecorded=traffic.unrecorded,
     )
