@@ -43,6 +43,7 @@ class ToolSpec:
     listed_twice: bool = False  # another tool in its list has the same name
     other_keys: tuple[str, ...] = ()  # of an entry with no schema, where one may be a misspelling
     namespace: str = ""  # the group of tools, or the MCP server, that lists it
+    read_only: bool | None = None  # by its MCP annotations, if it has any that say
 
 
 @dataclass(frozen=True, slots=True)

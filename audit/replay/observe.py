@@ -9,8 +9,8 @@ from audit.model.conversation import Conversation
 from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
-from audit.replay.calls import traced_calls
 from audit.replay.examination import Examination
+from audit.replay.follow import follow
 from audit.suite.parts import Expectations, Scenario
 from audit.tools import gates
 from audit.tools.gates.attempt import Attempt, Stop
@@ -18,8 +18,9 @@ from audit.tools.tool import Tool
 
 
 def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenario | None) -> Examination:
-    traced = traced_calls(recording, declared)
-    examination = Examination()
+    followed = follow(recording, declared)
+    traced = followed.calls
+    examination = Examination(claims=followed.claims)
     for turn in recording.turns:
         for proposal, made in zip(proposals_in(turn), turn.reply.calls, strict=True):
             attempt = Attempt(
@@ -35,6 +36,7 @@ def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenar
             examination.findings += findings
     examination.findings += _conduct(recording)
     examination.findings += [finding("not-checked.history", None, name, tool=name) for name in recording.unrecorded]
+    examination.findings += followed.findings
 
     # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
     if not any(turn.tools for turn in recording.turns):

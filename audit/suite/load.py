@@ -51,6 +51,7 @@ def load(path: Path) -> Suite:
         results=results,
         fail_on_guess=fail_on_guess,
         strict=data.get("strict", False),
+        fail_on_claim=data.get("fail_on_claim", False),
         redact=redact,
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),
