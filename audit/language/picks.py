@@ -1,4 +1,4 @@
-"""Which of a list's options a reply picks: by position (第二个, "the last one"), or as the cheapest or the earliest."""
+"""Which of a list's options a reply picks: by position (第二个), as the cheapest or the earliest, or by its words."""
 
 import re
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from itertools import pairwise
 from audit.language.phrases import Lexicon
 from audit.language.quantities import quantities_in
 from audit.language.stance import is_denied
+from audit.language.terms import terms_in, terms_of
 from audit.language.text import Span, skip_spaces
 from audit.language.times import times_in
 from audit.language.vocabulary import lexicon, phrases, table
@@ -17,6 +18,8 @@ _BULLET = re.compile(r"^[-*•] ", re.MULTILINE)
 _END_OF_LIST = re.compile(r"\n\s*\n(?=[^\s*•-]|\*\*|---)")
 _BARE_NUMBER = re.compile(r"\W*([1-9])\W*")
 _LONGEST_REPLY = 400
+_LONGEST_DESCRIPTION = 40  # characters of a reply that does little but pick
+_MOST_OPTIONS = 12
 
 
 def options_in(text: str) -> list[Span]:
@@ -46,6 +49,20 @@ def picked(reply: str, text: str, options: list[Span]) -> list[Span]:
         if option and option not in chosen:
             chosen.append(option)
     return chosen
+
+
+def described(reply: str, text: str, options: list[Span]) -> list[Span]:
+    """The one option whose own words the reply uses: 青岛的, "the blue one"."""
+    if len(reply) > _LONGEST_DESCRIPTION or len(options) > _MOST_OPTIONS:
+        return []
+    said = [(term, is_denied(reply, start, end)) for term, start, end in terms_in(reply)]
+    terms = [terms_of(text[start:end]) for start, end in options]
+    touched: dict[Span, bool] = {}
+    for term, is_turned_down in said:
+        holders = [option for option, own in zip(options, terms, strict=True) if term in own]
+        if len(holders) == 1:
+            touched[holders[0]] = touched.get(holders[0], False) or is_turned_down
+    return list(touched) if list(touched.values()) == [False] else []
 
 
 @cache

@@ -47,6 +47,9 @@ def _number(value: Value) -> str | None:
         return None
     if (slot.is_named("paging") and number in (0, 1)) or (number == 0 and (slot.is_named("floor") or slot.is_required)):
         return "no-preference"
+    is_a_line_of_an_order = any(isinstance(step, int) for step in value.path) and len(value.call.values) > 1
+    if slot.has("count") and number == 1 and is_a_line_of_an_order:
+        return "interpretation"  # to name a thing is to ask for one
     if slot.has("count") and 1 <= number <= 4:
         company = lexicon("arithmetic", "company")  # "for my wife and me"
         if any(company.occurs_in(fold(turn)) for turn in _recent_turns(value)):
@@ -78,6 +81,8 @@ def _name(value: Value) -> str | None:
         return "no-preference"
     if value.slot.is_named("intent"):
         return "interpretation"
+    if value.slot.is_named("region") and len(value.group.texts) > 1:
+        return "world-knowledge"  # it follows from the city
     if value.slot.is_named("time_zone"):
         return "world-knowledge" if any(map(pattern("named_zone").search, _recent_turns(value))) else None
     if glossary.is_proper_name(raw.partition(",")[0]):

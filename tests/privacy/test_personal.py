@@ -123,7 +123,8 @@ def test_redaction_keeps_two_numbers_apart_in_expectations(phone, failures):
         """,
     )
     record([call("sign_up", phone=phone), Say(f"{phone} 待审批。")])
-    assert codes(session()) == ["expectation-failed"] * failures
+    # The user turned the second number down, and that is seen through the pseudonyms too.
+    assert codes(session()) == ["expectation-failed"] * failures + ["guessed-argument"] * bool(failures)
 
 
 def test_a_pattern_added_later_applies_to_a_cassette_that_is_already_redacted():

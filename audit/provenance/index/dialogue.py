@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from audit.language.consent import accepted, leaves_open, proposes, turns_down
-from audit.language.picks import options_in, picked
+from audit.language.picks import described, options_in, picked
 from audit.language.redaction import blanked
 from audit.language.stance import changes_something
 from audit.language.text import Span, fold
@@ -49,7 +49,7 @@ class Exchange:
     @property
     def unsettled_proposal(self) -> Source | None:
         """The assistant's words, if they proposed something and the reply neither took it up nor turned it down."""
-        if self.offer is None or self.is_agreed or self.pick:
+        if self.offer is None or self.is_agreed:
             return None
         offer = self.offer.source
         if not proposes(offer.passage.text) or turns_down(self.reply.source.passage.original):
@@ -113,6 +113,9 @@ class Dialogue:
             listing = exchange.offer.source
             if options := options_in(listing.passage.text):
                 chosen = picked(reply, listing.passage.text, options)
+                is_an_answer = exchange is self.exchanges[-1] and not turns_down(reply) and not changes_something(reply)
+                if not chosen and is_an_answer and exchange.offer.standing == "heard":
+                    chosen = described(reply, listing.passage.text, options)
                 return (listing, chosen, [each for each in options if each not in chosen]) if chosen else None
         return None
 

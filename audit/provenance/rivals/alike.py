@@ -8,7 +8,8 @@ from itertools import product
 from audit.language.languages import pattern
 from audit.language.measure import Quantity
 from audit.language.phrases import LETTERS
-from audit.language.text import DIGITS
+from audit.language.text import DIGITS, fold, skip_spaces_back
+from audit.language.vocabulary import lexicon
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.passage import number_key
 from audit.provenance.index.sources import Search, Support
@@ -28,11 +29,24 @@ _MOST_MENTIONS = 64
 def mentions_of(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
     """The statement's mentions of the value, and its mentions of others that could stand in its place."""
     if moments_in(value.text) and value.number is None:
-        has_a_day = any(moment.days for moment in moments_in(value.text))
-        return _days(value, statement) if has_a_day else _times(value, statement)
+        return _moments(value, statement)
     if value.number is not None and not value.is_a_key:
         return _amounts(value, statement)
     return _codes(value, statement)
+
+
+def _moments(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
+    """By the day, unless only the time of day differs."""
+    moments = moments_in(value.text)
+    if not any(moment.days for moment in moments):
+        return _times(value, statement)
+    own, others = _days(value, statement)
+    is_local = all(moment.minute and moment.offset is None for moment in moments)
+    if own and is_local:
+        own_times, other_times = _times(value, statement)
+        if other_times and not own_times:
+            return own_times, other_times
+    return own, others
 
 
 def _days(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
@@ -67,13 +81,25 @@ def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Su
     if found := numbers.given(alone) or numbers.converted(alone):
         equal = source.passage.by_value.get(number_key(value.number or 0), [])
         own = [Support(source, *each.span_with_unit) for each in equal] or [found._replace(working=None)]
+    if statement.standing == "agreed":
+        own = [each for each in own if not _is_some_other_sum(value, each)]
     others = {}
     for quantity in source.passage.quantities[:_MOST_MENTIONS]:
         mention = Support(source, *quantity.span_with_unit)
         is_own = any(each.start < mention.end and mention.start < each.end for each in own)
+        is_own = is_own or float(quantity.value) == value.number
         if not is_own and _is_the_same_sort(value, statement, quantity, bool(own)):
             others[mention] = f"{_in_own_unit(value, quantity):.12g}"
     return own, others
+
+
+def _is_some_other_sum(value: Value, mention: Support) -> bool:
+    """The summary calls it a fee or an estimate, and the tool speaks of no such thing."""
+    text = mention.source.passage.text
+    label = lexicon("arithmetic", "other_sums").before(text, skip_spaces_back(text, mention.start))
+    about_the_tool = value.call.spec.description if value.call.spec else ""
+    is_what_it_takes = label in f"{value.slot.name} {value.call.name} {fold(about_the_tool)}"
+    return value.slot.has("money") and not is_what_it_takes and not value.slot.description.startswith(label)
 
 
 def _in_own_unit(value: Value, quantity: Quantity) -> float:

@@ -75,13 +75,20 @@ class Contest:
             for_rival = (rival.marks & said.keys()) - own - explained
             weight = len(for_rival) + _NAMED * (rival in named)
             is_described = is_described or bool(for_own)
-            if _outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
+            if self._outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
                 best = weight, named.get(rival) or _around(statement, [said[term] for term in for_rival])
         if best is None:
             return self.own if is_described else None
         if statement.standing == "heard" and not self._may_be_a_recap(statement):
             return None
         return best[1]
+
+    def _outweighs(self, for_rival: int, for_own: int, statement: Statement) -> bool:
+        if statement.standing in ("agreed", "picked"):
+            return for_rival >= 2 and for_rival > 2 * for_own
+        # One word in an earlier turn may have been about anything.
+        is_earlier = statement.source.role == "user" and statement.source not in self.value.index.user_wording.latest(1)
+        return for_rival >= 2 + is_earlier and for_own == 0
 
     def _may_be_a_recap(self, statement: Statement) -> bool:
         """Words that came before the record was read, or that report an earlier write, do not choose against it."""
@@ -110,12 +117,6 @@ class Contest:
     @cached_property
     def _in_the_call(self) -> frozenset[Term]:
         return frozenset().union(*(terms_of_value(other.text) for other in self.value.call.others(self.value)))
-
-
-def _outweighs(for_rival: int, for_own: int, statement: Statement) -> bool:
-    if statement.standing in ("agreed", "picked"):
-        return for_rival >= 2 and for_rival > 2 * for_own
-    return for_rival >= 2 and for_own == 0
 
 
 def _around(statement: Statement, spans: list[Span]) -> Support:

@@ -13,16 +13,20 @@ from audit.language.text import Span
 from audit.provenance.index import Index
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.passage import Passage
-from audit.provenance.index.sources import Source
+from audit.provenance.index.sources import Search, Source
+from audit.provenance.support.choices import PARTS_OF_THE_DAY
 from audit.provenance.support.dates import days_named
+from audit.provenance.support.wording import occurrences
 
 _ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?![0-9])")
+_CLOCK = re.compile(r"(?<![0-9:])([0-2][0-9]):([0-5][0-9])")
 _WORD = re.compile("[a-z]{3,}")
 _HAS_A_DATE = frozenset(f"month {month}" for month in range(1, 13))
 _MOST_RECORDS = 6
 _MOST_FIELDS = 120
 _MOST_OWN_FIELDS = 16
 _LONGEST_VALUE = 200
+_LONGEST_PICK = 20
 _LONGEST_NAME = 12
 
 
@@ -57,6 +61,22 @@ def terms_used(wanted: frozenset[Term], statement: Statement, index: Index) -> d
     terms = {term: passage.terms[term][-1] for term in wanted & passage.terms.keys()}
     if not _HAS_A_DATE.isdisjoint(wanted):
         terms |= _terms_of_dates(passage, index)
+    if "a time" in wanted and not passage.text.isascii():
+        terms |= _terms_of_times(statement)
+    return terms
+
+
+def _terms_of_times(statement: Statement) -> dict[Term, Span]:
+    """十点半 and 下午 describe a record that holds 10:30 or 15:00."""
+    terms: dict[Term, Span] = {}
+    is_a_pick = len(statement.source.passage.text) <= _LONGEST_PICK  # in a longer turn, it may be a reason against
+    for part in PARTS_OF_THE_DAY if is_a_pick else ():
+        for name in glossary.names_for(part):
+            for found in occurrences(name, Search(statement.shelf)):
+                terms |= dict.fromkeys([f"in the {part}", f"{part} time"], (found.start, found.end))
+    for minute, spans in statement.source.passage.by_time.items():
+        if isinstance(minute, int):
+            terms |= dict.fromkeys([f"at {minute}", f"minute {minute}"], spans[-1])
     return terms
 
 
@@ -78,13 +98,27 @@ def terms_of_value(text: str) -> frozenset[Term]:
         return frozenset()
     day = _ISO_DAY.match(text)
     if day is None:
-        return terms_of(text) | _translated(text)
+        return terms_of(text) | _translated(text) | _terms_of_clock(text)
     month = int(day[2])
-    return terms_of(text[day.end() :].lstrip("t")) | {
-        *_terms_of_day(month, int(day[3])),
-        f"month {month}",
-        f"in month {month}",
-    }
+    return (
+        terms_of(text[day.end() :].lstrip("t"))
+        | _terms_of_clock(text)
+        | {
+            *_terms_of_day(month, int(day[3])),
+            f"month {month}",
+            f"in month {month}",
+        }
+    )
+
+
+def _terms_of_clock(text: str) -> set[Term]:
+    clock = _CLOCK.search(text)
+    if clock is None:
+        return set()
+    hour = int(clock[1])
+    minute = hour * 60 + int(clock[2])
+    parts = [part for part, hours in PARTS_OF_THE_DAY.items() if hour in hours]
+    return {"a time", f"at {minute}", f"minute {minute}"}.union(*((f"in the {part}", f"{part} time") for part in parts))
 
 
 def _translated(text: str) -> set[Term]:

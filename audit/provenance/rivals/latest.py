@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from audit.language.stance import corrections_in, is_denied
+from audit.language.stance import changes_in, corrections_in, is_denied
+from audit.provenance.effects import writes
+from audit.provenance.index.dialogue import Exchange
 from audit.provenance.index.results import MadeCall
 from audit.provenance.index.sources import Support
 from audit.provenance.value import Value
 
 Denial = Callable[[str, int, int], bool]  # of a span of a text
 _MOST_CALLS = 64
+_CHANGE_REACH = 4  # characters between `change it` or 改 and the new value
 
 
 def standing(mentions: Sequence[Support], is_set_aside: Denial = is_denied) -> list[Support]:
@@ -24,6 +27,17 @@ def standing(mentions: Sequence[Support], is_set_aside: Denial = is_denied) -> l
     return kept
 
 
+def put_in_place_of(mention: Support, others: Sequence[Support]) -> Support | None:
+    """The 周一 of 周日要出门，改周一."""
+    if mention.source.role != "user":
+        return None
+    for start, end in changes_in(mention.source.passage.text):
+        replacements = [each for each in others if 0 <= each.start - end <= _CHANGE_REACH]
+        if mention.end <= start and replacements:
+            return replacements[0]
+    return None
+
+
 def calls_since(value: Value, message: int) -> Iterator[MadeCall]:
     """Those made after a message, and those made together with this one."""
     yield from value.call.alongside
@@ -31,6 +45,19 @@ def calls_since(value: Value, message: int) -> Iterator[MadeCall]:
         if call.message <= message:
             return
         yield call
+
+
+def open_exchanges(value: Value, count: int) -> Iterator[Exchange]:
+    """The latest, back to one whose request another tool has already carried out."""
+    for age, exchange in enumerate(value.index.dialogue.recent(count)):
+        made = calls_since(value, exchange.reply.source.message)
+        if age and any(_is_another_write(value, call) for call in made if call not in value.call.alongside):
+            return
+        yield exchange
+
+
+def _is_another_write(value: Value, call: MadeCall) -> bool:
+    return call.name != value.call.name and writes(call.name, None)
 
 
 def dealt_with(value: Value, message: int) -> set[str]:

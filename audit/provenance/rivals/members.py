@@ -10,7 +10,7 @@ from audit.provenance.answers import Objection
 from audit.provenance.doubts import is_a_filter, needs_translation
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Search, Support
-from audit.provenance.rivals.latest import dealt_with, standing
+from audit.provenance.rivals.latest import dealt_with, open_exchanges, put_in_place_of, standing
 from audit.provenance.support.choices import LONGEST_MEMBER, telling_words, times_within
 from audit.provenance.support.names import left_out
 from audit.provenance.support.wording import occurrences, says_nothing, synonyms_of, telling_parts
@@ -30,15 +30,18 @@ def other_member(value: Value, support: Support | None) -> Objection | None:
     if not _can_have_a_rival(value, support):
         return None
     in_this_call = {other.text for other in value.call.others(value)}
-    for exchange in value.index.dialogue.recent(_EXCHANGES):
+    for exchange in open_exchanges(value, _EXCHANGES):
         taken = in_this_call | dealt_with(value, exchange.reply.source.message)
         for statement in exchange.statements:
             if statement.standing == "amended" and _may_be_what_changed(value, exchange):
                 return None
             mentions = _mentions(value, statement)
             kept = standing(list(mentions))
-            if any(mentions[each] == value.raw for each in kept):
-                return None
+            own = [each for each in kept if mentions[each] == value.raw]
+            if own:
+                others = [each for each in kept if each not in own and fold(mentions[each]) not in taken]
+                replacement = put_in_place_of(own[-1], others) if value.call.writes else None
+                return Objection("contradicted", replacement) if replacement else None
             rivals = [each for each in kept if fold(mentions[each]) not in taken and not _is_an_aside(each, exchange)]
             if value.raw in mentions.values():  # and taken back
                 return Objection("contradicted", (rivals or list(mentions))[-1])

@@ -3,13 +3,13 @@
 import re
 
 from audit.language.clock import DAY
-from audit.language.stance import changes_in, changes_something, clause_around
+from audit.language.stance import changes_something, clause_around
 from audit.language.terms import terms_of
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Support
 from audit.provenance.rivals.alike import mentions_of
-from audit.provenance.rivals.latest import dealt_with, standing
+from audit.provenance.rivals.latest import dealt_with, put_in_place_of, standing
 from audit.provenance.support import numbers, roles
 from audit.provenance.support.dates import as_date
 from audit.provenance.support.moments import moments_in
@@ -18,7 +18,6 @@ from audit.provenance.value import Value
 
 _EXCHANGES = 4
 _DIGITS = re.compile("[0-9]+")
-_CHANGE_REACH = 4  # characters between `change it` or 改 and the new value
 _ALIKE = 5  # an amount more than so many times another is about something else
 
 
@@ -42,12 +41,19 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
                 return _taken_back(value, own, kept, rivals, exchange) if support else None
             if support and rivals and not age and _overrides_a_record(value, support, statement):
                 return Objection("contradicted", rivals[-1])
+            is_from_this_summary = support and statement.standing == "agreed" and _stands_in(support, statement)
+            if is_from_this_summary and rivals and value.slot.has("money") and value.call.writes:
+                return Objection("contradicted", rivals[-1])  # as some other sum
             if support and support.source.message >= statement.source.message:
                 return None
             rivals = [each for each in rivals if _displaces(value, support, statement, exchange, each, others[each])]
             if rivals:
                 return Objection("contradicted", rivals[-1])
     return None
+
+
+def _stands_in(support: Support, statement: Statement) -> bool:
+    return support.source.message == statement.source.message and not support.working
 
 
 def _overrides_a_record(value: Value, support: Support, statement: Statement) -> bool:
@@ -68,13 +74,8 @@ def _taken_back(
     if not any(each in own for each in kept):
         return Objection("contradicted", (rivals or own)[-1])
     was_proposed = exchange.offer is not None and bool(mentions_of(value, exchange.offer)[0])
-    if not value.call.writes or not was_proposed or own[-1].source.role != "user":
-        return None
-    for start, end in changes_in(own[-1].source.passage.text):
-        replacements = [each for each in rivals if 0 <= each.start - end <= _CHANGE_REACH]
-        if own[-1].end <= start and replacements:
-            return Objection("contradicted", replacements[0])
-    return None
+    replacement = put_in_place_of(own[-1], rivals) if value.call.writes and was_proposed else None
+    return Objection("contradicted", replacement) if replacement else None
 
 
 def _taken(value: Value, exchange: Exchange) -> set[str]:
@@ -102,7 +103,7 @@ def _displaces(
     if value.number is not None and not value.is_a_key and not _is_about_the_same_thing(value, support, rival):
         return False
     if moments_in(value.text):
-        return True
+        return "time" not in exchange.reply.source.passage.by_kind  # "twenty minutes earlier"
     if support.source.role not in ("user", "assistant"):
         return value.slot.has("money") or _is_alike(value, written)
     if _is_labelled(value, rival) or value.slot.has("count"):

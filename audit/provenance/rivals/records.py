@@ -10,7 +10,7 @@ from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Source, Support
 from audit.provenance.rivals.candidates import Candidate, Contest
 from audit.provenance.rivals.descriptions import terms_used
-from audit.provenance.rivals.latest import calls_since
+from audit.provenance.rivals.latest import calls_since, open_exchanges
 from audit.provenance.value import Value
 
 _EXCHANGES = 6
@@ -27,7 +27,7 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     if not rivals:
         return None
     sent = {other.text for other in value.call.others(value)}
-    for exchange in value.index.dialogue.recent(_EXCHANGES if value.call.writes else 1):
+    for exchange in open_exchanges(value, _EXCHANGES if value.call.writes else 1):
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]
         contest = Contest(value, own, open_rivals, [rival for rival in rivals if rival.text in sent])

@@ -61,6 +61,7 @@ MATCHERS: dict[str, dict[str, Matcher]] = {
         "near-miss": identifiers.near_miss,
         "reworded": names.reworded,
         "respelt": names.respelt,
+        "assembled": paths.qualified,
         "exploring": names.exploring,
     },
 }

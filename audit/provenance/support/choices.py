@@ -16,7 +16,7 @@ from audit.provenance.support.wording import declined, described_as, first_said,
 from audit.provenance.value import Value
 
 LONGEST_MEMBER = 64
-_PARTS_OF_THE_DAY = {"morning": range(5, 12), "afternoon": range(13, 18), "evening": range(18, 23)}
+PARTS_OF_THE_DAY = {"morning": range(5, 12), "afternoon": range(13, 18), "evening": range(18, 23)}
 _MIDDAY = 13.4  # of the two readings of a bare hour, the one nearer to this
 _RECENT = 4  # messages
 
@@ -73,7 +73,7 @@ def telling_words(member: str, members: tuple[str, ...], argument: str) -> tuple
 def times_within(member: str, source: Source) -> list[Support]:
     """The times of day that fall in a member such as `afternoon`. A bare "at 3" is taken to be in the daytime."""
     names = (fold(member), *glossary.names_for(member))
-    hours = next((_PARTS_OF_THE_DAY[name] for name in names if name in _PARTS_OF_THE_DAY), None)
+    hours = next((PARTS_OF_THE_DAY[name] for name in names if name in PARTS_OF_THE_DAY), None)
     if hours is None:
         return []
     readings: dict[Span, list[int]] = {}

@@ -40,6 +40,11 @@ def assembled(value: Value) -> Answer:
     return longest._replace(working="put together from given parts") if len(steps) > 1 else longest
 
 
+def qualified(value: Value) -> Answer:
+    """A name under its owner's: `team/project`."""
+    return assembled(value) if "/" in value.text and " " not in value.text else None
+
+
 def verbatim(value: Value, text: str) -> Support | None:
     lead = len(text) - len(_LEAD.sub("", text))
     for support in value.sources.find_words(stems_of(text)):

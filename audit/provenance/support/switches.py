@@ -10,6 +10,7 @@ from audit.language.terms import Term, terms_in, terms_of
 from audit.language.text import Span, fold, split_name
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Answer, Objection
+from audit.provenance.effects import does
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Support
 from audit.provenance.schema import Slot
@@ -18,6 +19,7 @@ from audit.provenance.value import Value
 Wish = tuple[Support, bool | None]  # words, and whether they want it on; None where we cannot tell
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
+_LONGEST_REFUSAL = 6  # characters of a clause that does nothing else
 _LONGEST_DESCRIPTION = 200
 _LONGEST_REQUEST = 1000  # characters; a longer turn is a document or a template, and mentions much in passing
 
@@ -36,7 +38,7 @@ def switch(value: Value) -> Answer:
     topic = _topic(value.slot, value.call.name, _said_of_the_rest(value))
     is_on = position_of(value) != value.slot.has("negative")
     for exchange in value.index.dialogue.recent(_EXCHANGES):
-        for words, wanted in _wishes(exchange, topic):
+        for words, wanted in _wishes(exchange, topic, does(value.slot.name, "removes")):
             if wanted is None:
                 return None  # it came up, and we cannot tell how it was settled
             if wanted == is_on:
@@ -50,7 +52,7 @@ def switch(value: Value) -> Answer:
     return Objection("unasked") if position_of(value) and _needs_the_users_word(value, topic) else None
 
 
-def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
+def _wishes(exchange: Exchange, topic: frozenset[Term], removes: bool) -> Iterator[Wish]:
     """What each statement that touches the topic wants, the most binding first."""
     for statement in exchange.statements:
         span = _best_clause(statement, topic)
@@ -60,6 +62,8 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
         words = Support(statement.source, *span)
         is_asked = is_question(text, span)
         is_wanted = not is_negative(text, span) and not is_dismissed(text, span[1] + 1)
+        if removes and lexicon("stance", "keeps_after").occurs_in(text[slice(*span)]):  # 分支先留着
+            is_wanted = False
         if statement.standing == "said":
             is_open = is_asked and not pattern("polite_request").search(text, 0, span[1])
             is_open = is_open or lexicon("stance", "indifference").occurs_in(text[slice(*span)])
@@ -81,7 +85,7 @@ def _answer(exchange: Exchange, offer: Statement, asked: Support, topic: frozens
     refusals = [clause for clause in clauses_of(text) if is_negative(text, clause)]
     for start, end in refusals:
         is_a_plain_no = start == 0 and offer.standing not in ("agreed", "picked")
-        if is_a_plain_no or (_may_have_come_up(text[start:end], topic) and _opens_with_a_denial(text, start)):
+        if is_a_plain_no or (_may_have_come_up(text[start:end], topic) and len(text[start:end]) <= _LONGEST_REFUSAL):
             return Support(reply, start, end), False
     if refusals or offer.standing not in ("agreed", "picked"):
         return asked, None
@@ -106,10 +110,6 @@ def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
 def _may_have_come_up(words: str, topic: frozenset[Term]) -> bool:
     described = [term for term in topic if language_of(term) != "en"]
     return bool(described) and may_speak_of(words, described)
-
-
-def _opens_with_a_denial(text: str, start: int) -> bool:
-    return bool(lexicon("stance", "denials").at(text, start))
 
 
 def _names_all_of(value: Value, words: Support) -> bool:
