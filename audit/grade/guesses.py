@@ -60,10 +60,13 @@ def _guess(call: GradedCall, leaf: Leaf, surroundings: _Surroundings) -> Finding
         said=surroundings.said[call.message],
         admitted=None if answer is None else admitted(leaf, answer),
         stopped=call.stopped_by is not None and call.executed is False,
+        objection=leaf.objection,
     )
     sequel = words(f"sequel.{_sequel(guess)}")
     subject = f"{call.name}.{leaf.argument}"
-    found = finding("guessed-argument.unsaid", call.place, subject, tool=call.name, value=_shown(leaf), sequel=sequel)
+    key = "guessed-argument.objected" if guess.objection else "guessed-argument.unsaid"
+    objection = guess.objection or ""
+    found = finding(key, call.place, subject, tool=call.name, value=_shown(leaf), objection=objection, sequel=sequel)
     return replace(found, guess=guess)
 
 
