@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from audit.model.leaves import Hint, Leaf
     from audit.model.session import Session
     from audit.provenance import trace
+    from audit.suite.load import load_suite
     from audit.testing.agent import AuditFailure, playback, recording
     from audit.tools.gates.approval import ApprovalRequest
     from audit.tools.tool import Tool, ToolError, ToolUnavailable, tool
@@ -27,6 +28,7 @@ __all__ = [
     "ToolError",
     "ToolUnavailable",
     "Toolbox",
+    "load_suite",
     "playback",
     "recording",
     "tool",
@@ -41,6 +43,7 @@ _HOMES = {
     "model.session": ("Session",),
     "model.leaves": ("Hint", "Leaf"),
     "provenance": ("trace",),
+    "suite.load": ("load_suite",),
     "tools.gates.approval": ("ApprovalRequest",),
     "tools.toolbox": ("Toolbox",),
     "tools.tool": ("Tool", "ToolError", "ToolUnavailable", "tool"),

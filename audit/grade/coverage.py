@@ -38,7 +38,7 @@ def misnamed(declared: Mapping[str, Tool], called: set[str]) -> Iterator[Finding
 
 
 def _arguments(tool: Tool) -> Iterator[str]:
-    yield from tool.hints
+    yield from tool.traced_arguments
     for rule in tool.rules:
         yield from parameters(rule).required
     for limit in tool.limits:
@@ -50,7 +50,7 @@ def _look_alike(name: str, close: str, tool: Tool | None) -> Finding:
     if plain_name(name) == plain_name(close):
         return _not_checked(name, mistake)
     # Two tools can have names this close, so only a check that would be lost is worth a failure.
-    if tool and not (tool.rules or tool.limits or tool.stop_on_guess):
+    if tool and not (tool.rules or tool.limits or tool.is_watched):
         return _not_checked(name, mistake, "warning")
     return _not_checked(name, f"{mistake} If they are two tools, add an empty [tool.{close}] table.")
 

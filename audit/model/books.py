@@ -4,10 +4,11 @@ Each has its own writer, and a line's place is its turn and position, never the 
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from audit.model.conversation import Reply, Turn
+from audit.model.leaves import Leaf
 
 Outcome = Literal["ok", "error", "needs_approval", "denied", "unavailable"]
 Effect = Literal["pure", "read", "write", "irreversible"]
@@ -40,6 +41,8 @@ class Decision(Line):
     approved: dict[str, Any] | None = None  # the arguments that an approval covered
     repeat: bool = False  # an irreversible call that has already run
     traceback: str | None = None  # of a rule that raised
+    # Watched values that went through unjudged. Older cassettes lack them, so books that differ only here are equal.
+    unchecked: tuple[Leaf, ...] = field(default=(), compare=False)
 
     @property
     def lets_it_run(self) -> bool:
@@ -74,12 +77,14 @@ class Result:
     stopped_by: str | None
     executed: bool
     content: str
+    unchecked: tuple[Leaf, ...] = field(default=(), compare=False, kw_only=True)  # as on its decision
 
     @classmethod
     def of(cls, decision: Decision, entry: Entry | None) -> "Result":
         if entry is None:
             return cls(decision.outcome, decision.stopped_by, False, decision.message or "")
-        return cls(entry.outcome or "unavailable", decision.stopped_by, True, entry.result or "")
+        outcome = entry.outcome or "unavailable"
+        return cls(outcome, decision.stopped_by, True, entry.result or "", unchecked=decision.unchecked)
 
 
 L = TypeVar("L", bound=Line)

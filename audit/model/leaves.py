@@ -60,3 +60,7 @@ class Hint:
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a value, as text -> words that mean it
     from_user: bool = False  # anything that the user did not say or confirm is a guess
     ignore: bool = False
+
+
+def are_hints(given: object) -> bool:
+    return isinstance(given, Mapping) and all(isinstance(hint, Hint) for hint in given.values())

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from audit.model.books import Books, Decision, Entry, Outcome, Proposal
 from audit.model.errors import AuditError
+from audit.model.leaves import Leaf
 from audit.model.recording import Label, Origin
 
 FORMAT = 1
@@ -28,10 +29,20 @@ def _stored(record: Any) -> dict[str, Any]:
     stored = {}
     for field in fields(record):
         value = getattr(record, field.name)
-        is_unset = value is field.default and value in (None, False)
+        is_unset = value is field.default and value in (None, False, ())
         if not is_unset:
             stored[field.name] = value
+    if "unchecked" in stored:
+        stored["unchecked"] = [_stored_leaf(leaf) for leaf in stored["unchecked"]]
     return stored
+
+
+def _stored_leaf(leaf: Leaf) -> dict[str, Any]:
+    return {"path": list(leaf.path), "value": leaf.value, "reason": leaf.reason}
+
+
+def _read_leaf(stored: Any) -> Leaf:
+    return Leaf(tuple(stored["path"]), stored["value"], "unchecked", reason=stored["reason"])
 
 
 def stored_label(document: dict[str, Any]) -> Any:
@@ -86,6 +97,8 @@ def _build(kind: Any, data: Any) -> Any:
             if not _is_valid(key, value):
                 raise AuditError(f"its metadata is damaged: {key} cannot be {str(value)[:40]!r}")
             known[key] = value
+        if "unchecked" in known:
+            known["unchecked"] = tuple(map(_read_leaf, known["unchecked"]))
         return kind(**known)
-    except (TypeError, AttributeError):
+    except (TypeError, AttributeError, KeyError):
         raise AuditError(f"its metadata is damaged: a {kind.__name__.lower()} is not whole") from None

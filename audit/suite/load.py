@@ -1,7 +1,8 @@
 """Finding a suite file and putting its parts together."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +15,7 @@ from audit.suite.parts import CannedResult, ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario
 from audit.suite.tools import read_tools
 from audit.tools.tool import Tool
+from audit.tools.toolbox import Toolbox
 
 DEFAULT = Path("audit.toml")
 BUILT_IN = Path(__file__).parents[1] / "examples" / "units" / "audit.toml"
@@ -26,6 +28,15 @@ def chosen(named: Path | None, folder: Path = Path()) -> Path | None:
     if named:
         return named / DEFAULT if named.is_dir() else named
     return folder / DEFAULT if (folder / DEFAULT).exists() else None
+
+
+def load_suite(path: str | os.PathLike[str] = DEFAULT, *, tools: Iterable[Tool] = ()) -> Toolbox:
+    """A suite's tools with its settings, for production. `tools` adds some that exist only at run time, as MCP's do.
+
+    Scenarios are not loaded: they may name the very agent that calls this.
+    """
+    toolbox, _ = read_tools(SuiteFile(chosen(Path(path)) or DEFAULT), tools)
+    return toolbox
 
 
 def load(path: Path) -> Suite:

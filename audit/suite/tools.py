@@ -1,6 +1,6 @@
 """The suite's tools: those that it loads, with what its `[tool.NAME]` tables add."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +10,11 @@ from audit.suite.code import Code
 from audit.suite.file import SuiteFile
 from audit.suite.rules import read_limit
 from audit.tools.parameters import look_alike
-from audit.tools.tool import Tool
+from audit.tools.tool import Arguments, Tool
 from audit.tools.toolbox import Toolbox
 
 
-def read_tools(file: SuiteFile) -> tuple[Toolbox, dict[str, Tool]]:
+def read_tools(file: SuiteFile, more: Iterable[Tool] = ()) -> tuple[Toolbox, dict[str, Tool]]:
     """The tools that a model is offered, and every tool that the suite knows by name."""
     code = Code(file.path.parent)
     references = file.data.get("tools", [])
@@ -22,6 +22,7 @@ def read_tools(file: SuiteFile) -> tuple[Toolbox, dict[str, Tool]]:
         references = [references]
     with file.at("tools"):
         loaded = Toolbox(tool for reference in references for tool in code.tools(reference)).tools
+    loaded = Toolbox([*loaded.values(), *more]).tools
     declared = dict(loaded)
     for name, table in file.data.get("tool", {}).items():
         if name not in loaded and not table.get("imported"):
@@ -45,11 +46,14 @@ def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) 
     tool = replace(
         tool,
         effect=table.get("effect", tool.effect),
-        stop_on_guess=_stop_on_guess(tool, table),
-        hints={name: _hint(settings) for name, settings in arguments.items()},
+        stop_on_guess=_watched("stop_on_guess", tool.stop_on_guess, table),
+        require_evidence=_watched("require_evidence", tool.require_evidence, table),
+        hints=_hints(tool.hints, arguments),
         rules=list(tool.rules),
         limits=tuple(read_limit(tool, rule, file) for rule in table.get("rules", []) if isinstance(rule, dict)),
     )
+    with file.at("tool", tool.name):
+        tool.check_provenance_settings()
     for reference in table.get("rules", []):
         if isinstance(reference, str):
             with file.at("tool", tool.name, "rules"):
@@ -60,14 +64,21 @@ def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) 
     return tool
 
 
-def _stop_on_guess(tool: Tool, table: dict[str, Any]) -> bool | frozenset[str]:
-    setting = table.get("stop_on_guess", tool.stop_on_guess)
+def _watched(key: str, in_code: Arguments, table: dict[str, Any]) -> Arguments:
+    """The tool's key replaces what its code says, and its arguments' keys add to that."""
+    setting = table.get(key, in_code)
     if setting is True:
         return True
-    watched = frozenset(name for name, settings in table.get("arguments", {}).items() if settings.get("stop_on_guess"))
+    watched = frozenset(name for name, settings in table.get("arguments", {}).items() if settings.get(key))
     return watched.union(setting or ())
 
 
-def _hint(settings: dict[str, Any]) -> Hint:
-    aliases = {value: tuple(words) for value, words in settings.get("aliases", {}).items()}
-    return Hint(aliases, settings.get("from_user", False), settings.get("ignore", False))
+def _hints(in_code: Mapping[str, Hint], arguments: dict[str, Any]) -> dict[str, Hint]:
+    hints = dict(in_code)
+    for name, settings in arguments.items():
+        hint = hints.get(name, Hint())
+        aliases = dict(hint.aliases)
+        for value, words in settings.get("aliases", {}).items():
+            aliases[value] = (*aliases.get(value, ()), *words)
+        hints[name] = Hint(aliases, settings.get("from_user", hint.from_user), settings.get("ignore", hint.ignore))
+    return hints

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
+from datetime import date
 from functools import partial
 from itertools import count
 from typing import Any
@@ -60,7 +61,7 @@ class Dispatcher:
         return [(line.place, Result.of(line, ledger.get(line.place))) for line in self._decided[count:]]
 
     def dispatch(self, name: str, arguments: str | Mapping[str, Any], messages: Sequence[Any] | None = None) -> Result:
-        """Send one call through. `messages`, the conversation so far, is needed by tools that stop on a guess."""
+        """Send one call through. `messages`, the conversation so far, is needed by tools whose values are watched."""
         proposal = self._proposal(name, arguments)
         return self.submit(proposal, self._situation_of(proposal, messages))
 
@@ -82,7 +83,7 @@ class Dispatcher:
 
     def _situation_of(self, proposal: Proposal, messages: Sequence[Any] | None) -> Situation | None:
         tool = self._tools.get(proposal.name)
-        if tool is None or not tool.stop_on_guess:
+        if tool is None or not tool.is_watched:
             return None
         if messages is None:
             raise AuditError(f"{tool.name} stops on a guess, so dispatch needs the conversation: pass `messages`")
@@ -95,8 +96,8 @@ class Dispatcher:
         made = history[last].calls if last >= 0 else ()
         others = [call for call in made if not _is_same_call(call, proposal)]
         if len(others) < len(made):
-            return Situation(history[:last], others)
-        return Situation(history)
+            return Situation(history[:last], others, date.today())
+        return Situation(history, today=date.today())
 
     async def _send(self, proposal: Proposal, situation: Situation | None, wait: waiting.Wait) -> Result:
         self._proposed.append(proposal)
@@ -134,7 +135,7 @@ class Dispatcher:
                 attempt.approved = await wait.call(partial(self._approve, request))
             if stopped := gates.first_stop(attempt, gates.ASKING):
                 return self._refuse(attempt, *stopped)
-        decision = Decision(*place, approved=shown)
+        decision = Decision(*place, approved=shown, unchecked=attempt.unchecked)
         self._decided.append(decision)
         entry = await self._executor.run(tool, attempt.proposal, attempt.arguments, wait)
         return Result.of(decision, entry)

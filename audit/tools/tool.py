@@ -8,13 +8,14 @@ from typing import Any, TypeVar, get_args, overload
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError, nearest
-from audit.model.leaves import Hint
+from audit.model.leaves import Hint, are_hints
 from audit.model.values import canonical
 from audit.tools import signature
 from audit.tools.identity import meaning, typed_by_schema
 from audit.tools.parameters import unknown_argument
 
 Function = Callable[..., Any]
+Arguments = bool | frozenset[str]  # all, none, or these by their dotted paths
 F = TypeVar("F", bound=Function)
 MAX_CHARS = 8000
 TIMEOUT_SECONDS = 30.0
@@ -50,13 +51,14 @@ class Tool:
     rules: list[Function] = field(default_factory=list)
     limits: tuple[Limit, ...] = ()
     oracle: Function | None = None
-    stop_on_guess: bool | frozenset[str] = False
+    stop_on_guess: Arguments = False
     hints: Mapping[str, Hint] = field(default_factory=dict)
     noise: frozenset[str] = frozenset()
     output_schema: dict[str, Any] | None = None
     max_chars: int = MAX_CHARS
     timeout: float = TIMEOUT_SECONDS
     listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
+    require_evidence: Arguments = False
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if self.function is None:
@@ -76,6 +78,17 @@ class Tool:
     @property
     def needs_approval(self) -> bool:
         return self.effect in ("write", "irreversible")
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether the provenance gate looks at it, and so needs the conversation."""
+        return bool(self.stop_on_guess or self.require_evidence)
+
+    @property
+    def traced_arguments(self) -> list[str]:
+        """Those that its provenance settings name."""
+        lists = [names for names in (self.stop_on_guess, self.require_evidence) if not isinstance(names, bool)]
+        return sorted(set(self.hints).union(*lists))
 
     @property
     def properties(self) -> dict[str, Any]:
@@ -112,6 +125,16 @@ class Tool:
         if mistake := unknown_argument(self.schema, name):
             raise AuditError(f"{self.name} has no argument {mistake}")
 
+    def check_provenance_settings(self) -> None:
+        for name in self.traced_arguments:
+            self.check_argument(name)
+        if isinstance(self.require_evidence, bool):
+            return
+        ignored = tuple(f"{name}." for name, hint in self.hints.items() if hint.ignore)
+        for name in sorted(self.require_evidence):
+            if f"{name}.".startswith(ignored):
+                raise AuditError(f"{self.name}: {name} is ignored, so it cannot require evidence. Drop one of the two")
+
     def _check_helper(self, helper: Function) -> None:
         if inspect.iscoroutinefunction(helper):
             raise AuditError(f"{self.name}: rules and oracles run offline, so {helper.__name__} cannot be async")
@@ -131,6 +154,8 @@ def tool(
     rules: Iterable[Function] = (),
     oracle: Function | None = None,
     stop_on_guess: bool | Iterable[str] = False,
+    require_evidence: bool | Iterable[str] = False,
+    hints: Mapping[str, Hint] | None = None,
     noise: Iterable[str] = (),
     output_schema: dict[str, Any] | None = None,
     max_chars: int = MAX_CHARS,
@@ -144,7 +169,7 @@ def tool(function: Function | None = None, /, **options: Any) -> Tool | Callable
 
 
 _OPTIONS = {"effect", "name", "description", "schema", "rules", "oracle", "stop_on_guess", "noise"}
-_OPTIONS |= {"output_schema", "max_chars", "timeout"}
+_OPTIONS |= {"output_schema", "max_chars", "timeout", "require_evidence", "hints"}
 
 
 def _make(function: Function, options: dict[str, Any]) -> Tool:
@@ -162,7 +187,9 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
     convert = None
     if not schema:
         schema, convert = signature.schema_and_converter(function)
-    stop = options.get("stop_on_guess", False)
+    hints = options.get("hints") or {}
+    if not are_hints(hints):
+        raise AuditError(f"{name}: hints must map argument names to audit.Hint objects")
     made = Tool(
         name=name,
         description=options.get("description") or signature.description(function),
@@ -171,15 +198,15 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
         function=function,
         convert=convert,
         oracle=options.get("oracle"),
-        stop_on_guess=stop if isinstance(stop, bool) else names_in(stop),
+        stop_on_guess=arguments_in(options.get("stop_on_guess", False)),
+        require_evidence=arguments_in(options.get("require_evidence", False)),
+        hints=dict(hints),
         noise=names_in(options.get("noise", ())),
         output_schema=options.get("output_schema"),
         max_chars=options.get("max_chars", MAX_CHARS),
         timeout=options.get("timeout") or TIMEOUT_SECONDS,
     )
-    if not isinstance(made.stop_on_guess, bool):
-        for argument in made.stop_on_guess:
-            made.check_argument(argument)
+    made.check_provenance_settings()
     for check in options.get("rules", ()):
         made.rule(check)
     if made.oracle:
@@ -190,6 +217,10 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
 def _yields(function: Function) -> bool:
     bodies = (function, type(function).__call__)
     return any(inspect.isgeneratorfunction(body) or inspect.isasyncgenfunction(body) for body in bodies)
+
+
+def arguments_in(setting: bool | Iterable[str]) -> Arguments:
+    return setting if isinstance(setting, bool) else names_in(setting)
 
 
 def names_in(names: Iterable[str]) -> frozenset[str]:

@@ -23,6 +23,7 @@ class Attempt:
     leaves: Callable[["Attempt"], Sequence[Leaf]] = lambda attempt: ()  # where its values came from, worked out late
     incomplete: str | None = None  # why the reply that held it is not whole
     approved: bool | None = None  # a person's answer, for the gates that ask
+    unchecked: tuple[Leaf, ...] = ()  # the watched values that the provenance gate let by unjudged
 
     def __post_init__(self) -> None:
         self.name = self.proposal.name
