@@ -26,7 +26,10 @@ PATTERNS = {
     "placeholder": r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted",
     # Descriptions
     "means": "for |means |is for |if |when ",
-    "default_clause": r"\bdefaults? [^,;.]*",
+    "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
+    "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day",  # too loose to displace a date
+    "the_present": r"\b(?:the|my|your|current)\b",
+    "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,
     "tool_was_used": (
