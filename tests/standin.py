@@ -77,6 +77,8 @@ class Handler(BaseHTTPRequestHandler):
             turn = Fail(401, "invalid_api_key", f"Incorrect API key provided: {self.headers['authorization']}")
         elif self.path == NATIVE_PATH:
             return self.send_natively(request, self.server.next_turn(request))
+        elif self.path == "/v1/messages":
+            return self.send(200, anthropic_body(request, self.server.next_turn(request)), {})
         elif self.path != "/compatible-mode/v1/chat/completions":
             turn = Fail(404, None, "Not found.")
         elif reason := next(objections(request), None):
@@ -231,3 +233,13 @@ def native_stream(request, turn):
         message = {"role": "assistant", "content": ""} | choice["delta"]
         body = native_body({"message": message, "finish_reason": choice.get("finish_reason", "null")})
         yield f"id:{number}\nevent:result\n:HTTP_STATUS/200\ndata:{body}\n\n"
+
+
+def anthropic_body(request, turn):
+    content = [{"type": "text", "text": turn.text}] if turn.text else []
+    for each in wire_calls(request, turn):
+        name, arguments = each["function"]["name"], json.loads(each["function"]["arguments"])
+        content.append({"type": "tool_use", "id": each["id"], "name": name, "input": arguments})
+    head = {"id": "msg_scripted", "type": "message", "role": "assistant", "model": request["model"]}
+    ending = {"stop_reason": "tool_use" if turn.calls else "end_turn", "usage": {"input_tokens": 9, "output_tokens": 9}}
+    return json.dumps(head | {"content": content} | ending)

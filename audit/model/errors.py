@@ -12,6 +12,10 @@ class UnreadFormError(AuditError):
     """Messages may hold tool calls, in a form that we cannot read. Their session is ungraded."""
 
 
+class BadInputError(AuditError, ValueError):
+    """A function of ours was given something that it cannot use, such as a history that it cannot read."""
+
+
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name most like `name`, or else lists them."""
     names = sorted(valid)

@@ -6,7 +6,7 @@ from typing import Any
 
 from audit.model.conversation import Message
 from audit.model.errors import UnreadFormError
-from audit.read.dialects import chat, langchain, markup, parts, responses, sharegpt, single_calls
+from audit.read.dialects import agentscope, chat, langchain, markup, parts, pydantic_ai, responses, sharegpt, single_calls
 from audit.read.dialects.pieces import add_piece
 from audit.read.shapes import Json
 
@@ -16,10 +16,13 @@ class Dialect:
     recognises: Callable[[Json], bool]  # one item of the list
     read: Callable[[Json], Iterable[Message]]
     in_pieces: bool = False  # one reply may take several items in a row
+    repeats_prompt: bool = False  # the system prompt comes again with each request
 
 
 # The first that recognises an item reads it, so `chat`, which asks only for a role, is last.
 DIALECTS = (
+    Dialect(pydantic_ai.recognises, pydantic_ai.read, in_pieces=True, repeats_prompt=True),
+    Dialect(agentscope.recognises, agentscope.read),
     Dialect(parts.recognises, parts.read),
     Dialect(langchain.recognises, langchain.read),
     Dialect(sharegpt.recognises, sharegpt.read, in_pieces=True),
@@ -29,14 +32,19 @@ DIALECTS = (
 )
 
 
-def read_messages(items: Sequence[Any]) -> tuple[Message, ...]:
+def read_messages(items: Sequence[Any], first: int = 0) -> tuple[Message, ...]:
     """Plain data in any dialect, or a mixture. Each message's `source` is the index of the item that it came from."""
     messages: list[Message] = []
-    for index, item in enumerate(items):
+    prompt = None
+    for index, item in enumerate(items, first):
         dialect = dialect_of(item)
         if dialect is None:
-            raise UnreadFormError(f"message {index} is in no form that audit knows ({_described(item)})")
+            raise UnreadFormError(f"message {index} has no `role`, and is in no form that audit knows ({_described(item)})")
         for message in dialect.read(item):
+            if dialect.repeats_prompt and message.role == "system":
+                if message == prompt:
+                    continue
+                prompt = message
             if dialect.in_pieces:
                 add_piece(messages, message.at(index))
             else:

@@ -1,0 +1,99 @@
+"""pydantic-ai: a `request` or a `response`, whose `parts` each name their `part_kind`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from audit.model.conversation import Call, Message, Role
+from audit.model.errors import UnreadFormError
+from audit.read.dialects import blocks
+from audit.read.dialects.responses import HISTORY_ELSEWHERE
+from audit.read.shapes import Json, argument_text, mapping, string
+
+_SPEAKERS: dict[str, Role] = {
+    "user-prompt": "user",
+    "text": "assistant",
+    "system-prompt": "system",
+    "instruction": "system",
+    "instruction-delta": "system",
+    "compaction": "system",
+}
+_AUTHORS: dict[str, Role] = {"user": "user", "operator": "system"}  # of a capability's part; any other's is data
+_RESULTS = {"tool-return", "retry-prompt"}
+# Bookkeeping, thoughts, and feedback that quotes the model's own output.
+_SILENT = {"thinking", "builtin-tool-call", "retry-prompt", "retry-feedback", "instruction-baseline"}
+_SILENT |= {"tool-availability-delta", "capability-load-delta", "model-settings-delta"}
+_TEXTS = {"text-content", "structured-content"}
+_FILES = {"binary", "image-url", "audio-url", "video-url", "document-url", "uploaded-file"}
+
+
+def recognises(item: Json) -> bool:
+    return item.get("kind") in ("request", "response") and isinstance(item.get("parts"), list)
+
+
+def read(item: Json) -> Iterator[Message]:
+    messages = [message for part in item["parts"] for message in _read_part(mapping(part))]
+    if instructions := string(item.get("instructions")):
+        after_results = sum(message.role == "tool" for message in messages)
+        messages.insert(after_results, Message("system", instructions))
+    yield from messages
+
+
+def _read_part(part: Json) -> Iterator[Message]:
+    kind = string(part.get("part_kind"))
+    call_id = string(part.get("tool_call_id"))
+    content = part.get("content")
+    if kind == "tool-call":
+        yield Message("assistant", "", (Call(call_id, string(part.get("tool_name")), argument_text(part.get("args"))),))
+    elif kind in _RESULTS and part.get("tool_name"):
+        yield _result(content, call_id)
+    elif kind == "builtin-tool-return":
+        yield blocks.provider_evidence(content)
+    elif kind == "compaction" and not content:
+        yield HISTORY_ELSEWHERE
+    elif kind in _SPEAKERS:
+        yield _said(_SPEAKERS[kind], content)
+    elif kind == "capability":
+        yield _added_by_a_capability(part)
+    elif kind == "speech":
+        transcript = string(part.get("transcript"))
+        yield Message("user" if part.get("speaker") == "user" else "assistant", transcript, unseen=not transcript)
+    elif kind == "file":
+        yield Message("assistant", "", unseen=True)
+    elif kind not in _SILENT:
+        raise UnreadFormError(f"it has a pydantic-ai part of the kind {kind[:40]!r}, which audit does not know")
+
+
+def _said(role: Role, content: Any) -> Message:
+    texts = []
+    unseen = False
+    for piece in _pieces(content):
+        if not isinstance(piece, dict):
+            texts.append(argument_text(piece))
+        elif _kind(piece) in _TEXTS:
+            texts.append(string(piece.get("content")))
+        elif _kind(piece) != "cache-point":
+            unseen = True
+    return Message(role, "\n".join(texts), unseen=unseen)
+
+
+def _result(content: Any, call_id: str) -> Message:
+    """A tool returns any data, and may put files in it."""
+    data = [piece for piece in _pieces(content) if _kind(piece) not in _FILES]
+    if len(data) == len(_pieces(content)):
+        return Message("tool", argument_text(content), call_id=call_id)
+    return Message("tool", "\n".join(map(argument_text, data)), call_id=call_id, unseen=True)
+
+
+def _added_by_a_capability(part: Json) -> Message:
+    author = string(mapping(part.get("source")).get("source_kind"))
+    if author in _AUTHORS:
+        return _said(_AUTHORS[author], part.get("content"))
+    return blocks.provider_evidence(part.get("content"))
+
+
+def _pieces(content: Any) -> list[Any]:
+    return content if isinstance(content, list) else [content]
+
+
+def _kind(piece: Any) -> str:
+    return string(mapping(piece).get("kind"))
