@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 
 from audit.language import glossary
 from audit.language.calendar import SpokenDate
@@ -33,10 +33,8 @@ def described_terms(fields: Iterable[Source]) -> frozenset[Term]:
             terms.add(source.value[-4:])
         if source.field is None or source.result is None or source.field.in_list:
             continue
-        record = source.field.record
-        owners = record.parent.fields if record.parent else []  # a disk is known by its machine
-        for field in islice(chain(owners[:_MOST_OWN_FIELDS], record.all_fields()), _MOST_FIELDS):
-            terms |= _terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
+        for field in islice(source.field.record.all_fields(), _MOST_FIELDS):
+            terms |= terms_of_value(source.result.value_of(field)[:_LONGEST_VALUE])
     return frozenset(terms)
 
 
@@ -64,8 +62,8 @@ def dated_terms(statement: Statement, index: Index) -> dict[Term, Span]:
 
 
 @lru_cache(maxsize=8192)  # records repeat their values
-def _terms_of_value(text: str) -> frozenset[Term]:
-    if text in ("true", "false"):
+def terms_of_value(text: str) -> frozenset[Term]:
+    if text in ("true", "false", "yes", "no"):
         return frozenset()
     day = _ISO_DAY.match(text)
     if day is None:
