@@ -55,6 +55,7 @@ class Session:
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
     about: Words | None = None  # what its suite says of itself
     by_agent: bool = False  # a run of a scenario through the suite's own agent
+    claims: int = 0  # how many reports and figures in the assistant's words were checked
 
     @property
     def name(self) -> str:

@@ -76,5 +76,14 @@ def tool_data(tool: Any) -> dict[str, Any] | None:
         if schema is not None and isinstance(name, str):
             if hasattr(schema, "model_json_schema"):
                 schema = schema.model_json_schema()
-            return {"name": name, "description": getattr(tool, "description", ""), "parameters": schema}
+            entry = {"name": name, "description": getattr(tool, "description", ""), "parameters": schema}
+            return entry | _annotations(tool)
     return None
+
+
+def _annotations(tool: Any) -> dict[str, Any]:
+    """MCP's, which say whether a tool only reads."""
+    annotations: Any = getattr(tool, "annotations", None)
+    if hasattr(annotations, "model_dump"):
+        return {"annotations": annotations.model_dump(by_alias=True)}
+    return {}

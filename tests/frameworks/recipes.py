@@ -1,12 +1,13 @@
 """Each framework's agent, built by the recipe on docs/frameworks.md, and pointed at a stand-in."""
 
 import asyncio
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import audit
-from tests.standin import KEY
+from tests.standin import KEY, Say
 from tests.support import ROOT, read
 
 SYSTEM = "You work at an order desk. The goodwill payment is 15 yuan."
@@ -34,11 +35,15 @@ class Chat:
     dump: Callable[[list], list] = field(default=lambda history: [each.model_dump(mode="json") for each in history])
 
 
-def with_dashscope(server, patch, **gate):
+def point_dashscope_at(server, patch):
     import dashscope
 
     patch.setattr(dashscope, "base_http_api_url", f"{server.root}/api/v1")
     patch.setattr(dashscope, "api_key", KEY)
+
+
+def with_dashscope(server, patch, **gate):
+    point_dashscope_at(server, patch)
     ask = run_recipe("dashscope", **gate)["ask"]
     messages = [{"role": "system", "content": SYSTEM}]
 
@@ -50,9 +55,25 @@ def with_dashscope(server, patch, **gate):
 
 
 def with_qwen_agent(server, patch, **gate):
+    """By default its calls and their results are markup in the text."""
+    server.script = [Say(turn.text + "".join(map(markup, turn.calls))) for turn in server.script]
+    return qwen_agent({"model": MODEL, "model_server": server.url, "api_key": KEY}, gate)
+
+
+def markup(call):
+    name, arguments = call
+    return f"<tool_call>\n{json.dumps({'name': name, 'arguments': arguments})}\n</tool_call>\n"
+
+
+def with_qwen_agent_raw(server, patch, **gate):
+    point_dashscope_at(server, patch)
+    model = {"model": MODEL, "model_type": "qwen_dashscope", "api_key": KEY, "generate_cfg": {"use_raw_api": True}}
+    return qwen_agent(model, gate)
+
+
+def qwen_agent(model, gate):
     from qwen_agent.llm.schema import Message
 
-    model = {"model": MODEL, "model_server": server.url, "api_key": KEY, "generate_cfg": {"use_raw_api": True}}
     agent = run_recipe("Qwen-Agent", model=model, **gate)["agent"]
     messages = []
 
@@ -117,7 +138,9 @@ def with_pydantic_ai(server, patch, **gate):
         messages[:] = asyncio.run(names["agent"].run(words, message_history=messages)).all_messages()
 
     tools = list(map(names["gated"], gate["toolbox"].tools.values()))
-    return Chat(say, lambda: messages, tools, lambda history: ModelMessagesTypeAdapter.dump_python(history, mode="json"))
+    return Chat(
+        say, lambda: messages, tools, lambda history: ModelMessagesTypeAdapter.dump_python(history, mode="json")
+    )
 
 
 def with_anthropic(server, patch, **gate):
@@ -138,6 +161,7 @@ def with_anthropic(server, patch, **gate):
 FRAMEWORKS = {
     "dashscope": with_dashscope,
     "Qwen-Agent": with_qwen_agent,
+    "Qwen-Agent-raw": with_qwen_agent_raw,
     "AgentScope": with_agentscope,
     "LangChain": with_langchain,
     "openai-agents": with_openai_agents,
@@ -145,4 +169,8 @@ FRAMEWORKS = {
     "Anthropic": with_anthropic,
 }
 # What the page says that a playback needs.
-PLAYBACK = {"Qwen-Agent": {"ignore": ["seed"]}, "AgentScope": {"volatile": [r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"]}}
+PLAYBACK = {
+    "Qwen-Agent": {"ignore": ["seed"]},
+    "Qwen-Agent-raw": {"ignore": ["seed"]},
+    "AgentScope": {"volatile": [r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"]},
+}

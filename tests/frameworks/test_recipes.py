@@ -90,11 +90,11 @@ def test_the_models_own_words_are_no_evidence_until_the_user_agrees(start):
 
 def test_parallel_calls_are_judged_each_by_itself(start):
     calls = [("refund", {"order_id": "A1734", "amount": 83}), ("refund", {"order_id": "B2950", "amount": 470})]
-    with StandIn([Say(calls=calls), Say("Done.")]) as server:
+    with StandIn([Say(calls=calls), Say(calls=calls[1:]), Say("Done.")]) as server:
         chat, dispatcher = start(server)
         chat.say("Refund 83 yuan on order A1734. Refund something on order B2950 too.")
     assert refunds(dispatcher) == [83]
-    assert len(dispatcher.books.decided) == 2
+    assert len(dispatcher.books.decided) == 3
 
 
 def test_its_history_is_traced_and_its_dump_is_a_log(start):
@@ -111,6 +111,16 @@ def test_its_history_is_traced_and_its_dump_is_a_log(start):
 
     summary = replay(write("log.jsonl", json.dumps({"messages": dump})))["summary"]
     assert summary["guesses"] == 1
+
+
+@pytest.mark.parametrize(("amount", "codes"), [(83, []), (500, ["false-claim"])])
+def test_its_answer_is_checked(start, amount, codes):
+    with StandIn([call("refund", order_id="A1734", amount=amount), Say("I have refunded your order.")]) as server:
+        chat, _ = start(server)
+        chat.say("Refund 83 yuan on order A1734.")
+    findings = audit.check_answer(chat.history(), chat.tools)
+    assert [finding.code for finding in findings] == codes
+    assert all(finding.evidence.message == len(chat.history()) - 1 for finding in findings)
 
 
 def test_its_tools_are_read(start):

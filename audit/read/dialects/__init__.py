@@ -6,7 +6,17 @@ from typing import Any
 
 from audit.model.conversation import Message
 from audit.model.errors import UnreadFormError
-from audit.read.dialects import agentscope, chat, langchain, markup, parts, pydantic_ai, responses, sharegpt, single_calls
+from audit.read.dialects import (
+    agentscope,
+    chat,
+    langchain,
+    markup,
+    parts,
+    pydantic_ai,
+    responses,
+    sharegpt,
+    single_calls,
+)
 from audit.read.dialects.pieces import add_piece
 from audit.read.shapes import Json
 
@@ -39,7 +49,9 @@ def read_messages(items: Sequence[Any], first: int = 0) -> tuple[Message, ...]:
     for index, item in enumerate(items, first):
         dialect = dialect_of(item)
         if dialect is None:
-            raise UnreadFormError(f"message {index} has no `role`, and is in no form that audit knows ({_described(item)})")
+            raise UnreadFormError(
+                f"message {index} has no `role`, and is in no form that audit knows ({_described(item)})"
+            )
         for message in dialect.read(item):
             if dialect.repeats_prompt and message.role == "system":
                 if message == prompt:
