@@ -56,10 +56,17 @@ class Session:
     about: Words | None = None  # what its suite says of itself
     by_agent: bool = False  # a run of a scenario through the suite's own agent
     claims: int = 0  # how many reports and figures in the assistant's words were checked
+    id: str | None = None  # its name in the system that logged or traced it
+    logged_words: tuple[tuple[str, ...], ...] = ()  # the user's, on each line of its log; kept only for a baseline
 
     @property
     def name(self) -> str:
         return name_of(self.file, self.line)
+
+    @property
+    def title(self) -> str:
+        """Its name, with the id by which the user can find it again."""
+        return f"{self.name} (id {self.id})" if self.id else self.name
 
     @property
     def guesses(self) -> list[Leaf]:

@@ -11,7 +11,7 @@ from audit.model.leaves import Evidence
 from audit.read.dialects import read_messages
 from audit.read.dialects.calls import read_call
 from audit.read.objects import holders_of_words, message_data, tool_data
-from audit.read.shapes import read_tools
+from audit.read.tool_lists import read_tools
 
 # What a message in some dialect keeps its words under. A user's message with none of them is not an empty one.
 _WORDS = frozenset({"content", "text", "parts", "value"})

@@ -10,7 +10,7 @@ def check(attempt: Attempt) -> Stop | None:
     tool = attempt.tool
     if tool is None or not tool.is_watched or attempt.fault:
         return None
-    watched = [leaf for leaf in attempt.leaves(attempt) if _is_watched(leaf, tool)]
+    watched = [leaf for leaf in attempt.leaves(attempt) if is_watched(leaf, tool)]
     guesses = [leaf for leaf in watched if leaf.status == "guessed"]
     unchecked = [leaf for leaf in watched if leaf.status == "unchecked"]
     unproven = [leaf for leaf in unchecked if _needs_confirming(leaf, tool)]
@@ -21,7 +21,7 @@ def check(attempt: Attempt) -> Stop | None:
     return None
 
 
-def _is_watched(leaf: Leaf, tool: Tool) -> bool:
+def is_watched(leaf: Leaf, tool: Tool) -> bool:
     return _is_among(leaf, tool.stop_on_guess) or _is_among(leaf, tool.require_evidence)
 
 
@@ -47,7 +47,10 @@ def _about_unproven(unproven: list[Leaf]) -> list[str]:
     cause = f"the conversation's text does not bear out {_shown(*unproven)}"
     if any(leaf.reason == "unseen-content" for leaf in unproven):
         cause += ", and images, files and history kept elsewhere cannot be checked"
-    return [f"{cause}. Show the user each value exactly as you will send it, and ask them to confirm it."]
+    advice = "Show the user each value exactly as you will send it, and ask them to confirm it."
+    if any(leaf.reason == "no-preference" for leaf in unproven):
+        advice += " Leave out an optional argument that they do not care about."
+    return [f"{cause}. {advice}"]
 
 
 def _shown(*leaves: Leaf) -> str:
