@@ -28,10 +28,18 @@ class Settings:
     baseline: Baseline | None = None
     as_recorded: bool = False
     strict: bool = False
+    fail_on_claim: bool = False
 
     def replayer(self) -> Replayer:
         suite = load(self.suite) if self.suite else None
-        return Replayer(suite, self.fail_on_guess, self.baseline, self.as_recorded, strict=self.strict)
+        return Replayer(
+            suite,
+            self.fail_on_guess,
+            self.baseline,
+            self.as_recorded,
+            strict=self.strict,
+            fail_on_claim=self.fail_on_claim,
+        )
 
 
 def in_this_process(tasks: Iterable[Task], replayer: Replayer, digest: Callable[[Replayed], T]) -> Iterator[T]:

@@ -58,6 +58,7 @@ class Expectations:
     answer_lacks: tuple[str | float, ...] = ()
     asks: bool | None = None
     no_guess: bool = False
+    no_false_claim: bool = False
 
     @property
     def barred(self) -> list[CallPattern]:
@@ -120,6 +121,7 @@ class Suite:
     results: tuple[CannedResult, ...] = ()
     fail_on_guess: bool | frozenset[str] = False  # for all, or for these tools and effects
     strict: bool = False  # what could not be checked fails
+    fail_on_claim: bool = False
     redact: tuple[re.Pattern[str], ...] | None = None
     volatile: tuple[re.Pattern[str], ...] = ()
     ignore: tuple[str, ...] = ()  # the request fields that may differ in a playback
