@@ -3,6 +3,7 @@
 import importlib
 import sys
 import traceback
+from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +14,8 @@ from audit.privacy.keys import without_keys
 from audit.suite.listed import load_list
 from audit.tools.tool import Tool
 from audit.tools.toolbox import Toolbox
+
+_RUNNING: ContextVar[tuple[Path, ...]] = ContextVar("running", default=())  # the files that are being loaded
 
 
 class Code:
@@ -71,8 +74,14 @@ def _tools_in(found: Any) -> list[Any]:
 
 def _run(path: Path) -> ModuleType:
     """From the source, never from cached bytecode, which misses an edit of equal length within one second."""
+    if path in _RUNNING.get():
+        raise AuditError("it loads the suite that names it: call load_suite in another file")
     module = ModuleType(f"audit_suite_{sha256(bytes(path)).hexdigest()[:8]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    before = _RUNNING.set((*_RUNNING.get(), path))
+    try:
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    finally:
+        _RUNNING.reset(before)
     return module
