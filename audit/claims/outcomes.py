@@ -31,6 +31,8 @@ def failure_in(text: str, kinds: Kinds, request: str, *, has_run: bool = False) 
 
     If a ledger says that it `has_run`, prose is not searched for an exception.
     """
+    if not has_run and lexicon("dialogue", "refusals").at(text, 0):  # a dispatcher's, in someone's own agent
+        return Failure(text.strip())
     data = _parsed(text)
     if isinstance(data, str):
         return None if has_run else _in_prose(data, request)
