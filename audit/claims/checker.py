@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from audit.claims import actions, facts, stand_ins
-from audit.claims.attempts import Attempt
+from audit.claims.attempts import Attempt, summary_of
 from audit.claims.doubt import Doubt
 from audit.claims.known import Known
 from audit.claims.situation import Situation
 from audit.language.prose import Prose
 from audit.language.reports import reports_in
 from audit.model.books import Effect, Place, Result
-from audit.model.conversation import Call, Message, Reply
+from audit.model.conversation import Call, Reply, ToolSpec
 from audit.model.findings import Finding, finding
 from audit.model.leaves import Evidence
 from audit.model.values import brief
@@ -36,14 +36,14 @@ class Checker:
         self._calls_read = 0
         self._reported: set[str] = set()  # the figures that were doubted, so that a repeat is not
 
-    def check(self, reply: Reply, message: Message, position: int, place: Place | None = None) -> list[Finding]:
-        """For a reply that follows the tracer's messages. `message` is that reply as it was logged."""
+    def check(self, reply: Reply, position: int, place: Place | None = None) -> list[Finding]:
+        """For a reply that follows the tracer's messages, at this `position` among them."""
         text = reply.answer
         if not text:
             return []
         findings = []
         for doubt in self._doubts(text, reply.calls):
-            evidence = evidence_in(message, position, text, doubt.start, doubt.end)
+            evidence = evidence_in(reply, position, doubt.start, doubt.end)
             said = brief(evidence.text.replace("**", ""), _QUOTE)
             found = finding(doubt.key, place, doubt.subject, severity="warning", said=said, **doubt.facts)
             findings.append(replace(found, evidence=evidence))
@@ -51,11 +51,11 @@ class Checker:
 
     def _doubts(self, text: str, calls: Sequence[Call]) -> list[Doubt]:
         written = list(stand_ins.check(text, self._tracer.tools, bool(calls)))
-        if written and not self._was_a_sample_wanted():
+        if written and not self._was_a_sample_wanted(text):
             self.claims += len(written)
             return written  # all that follows from them is made up too, and once is enough to say so
         answer = Prose(text)
-        reports = list(reports_in(answer))[:_MOST_REPORTS]
+        reports = list(reports_in(answer, self._jobs()))[:_MOST_REPORTS]
         if not reports and not facts.may_hold_one(answer):
             return []
         situation = self._situation(answer, calls)
@@ -77,9 +77,16 @@ class Checker:
                 self._reported.add(said)
                 yield doubt
 
-    def _was_a_sample_wanted(self) -> bool:
+    def _writers(self) -> list[ToolSpec]:
+        tools = self._tracer.tools.items()
+        return [tool for name, tool in tools if effects.writes(name, tool, self._declared.get(name), otherwise=True)]
+
+    def _jobs(self) -> str:
+        return "\n".join(map(summary_of, self._writers()))
+
+    def _was_a_sample_wanted(self, text: str) -> bool:
         spoken = self._tracer.index.dialogue.user.latest(1)
-        return any(stand_ins.is_a_sample(source.passage.text) for source in spoken)
+        return any(stand_ins.is_a_sample(text, source.passage.text) for source in spoken)
 
     def _situation(self, answer: Prose, calls: Sequence[Call]) -> Situation:
         index, tools = self._tracer.index, self._tracer.tools
@@ -88,9 +95,7 @@ class Checker:
         # Text that comes with a call is a little early, but not false.
         alongside = [MadeCall(index.length, call) for call in calls]
         under_way = [Attempt(call, tools.get(call.name), None) for call in alongside if self._may_write(call)]
-        writers = [
-            tool for name, tool in tools.items() if effects.writes(name, tool, self._declared.get(name), otherwise=True)
-        ]
+        writers = self._writers()
         return Situation(answer, index, self._known, tools, writers, self._attempts[-_MOST_ATTEMPTS:] + under_way)
 
     def _read_calls(self, calls: Sequence[MadeCall]) -> None:
@@ -120,7 +125,8 @@ def _is_a_writing_statement(value: str) -> bool:
     )
 
 
-def evidence_in(message: Message, position: int, answer: str, start: int, end: int) -> Evidence:
+def evidence_in(reply: Reply, position: int, start: int, end: int) -> Evidence:
     """A span of an answer, counted in its message, which may also hold thoughts and blank lines."""
-    offset = max(message.text.rfind(answer), 0)
+    answer = reply.answer
+    offset = reply.text.find(answer, len(reply.text.rpartition("</think>")[0]))
     return Evidence("assistant", position, offset + start, offset + end, answer[start:end])

@@ -1,13 +1,15 @@
 """A quick look through all that the model was given, which settles most figures before the index is asked."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from audit.claims.outcomes import is_our_refusal
 from audit.language.codes import squashed
 from audit.language.text import fold, unescape
 from audit.model.conversation import ToolSpec
 from audit.provenance.index import Index
 
+SMALL = 12  # up to here, a number may be a count of things that the model counted itself
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]{1,8})?")
 
@@ -25,9 +27,10 @@ class Known:
     def __init__(self) -> None:
         self.texts: list[str] = []  # folded
         self.numbers: set[float] = set()
-        self.worked_out: list[float] = []  # the figures of earlier answers, which later ones may build on
+        self.worked_out: dict[float, None] = {}  # the figures of earlier answers, which later ones may build on
+        self._exchanges_read = 0
         self._squashed: list[str] = []
-        self._counts = [0, 0, 0, 0]
+        self._counts = (0, 0, 0, 0)
         self._described: set[str] = set()
 
     def catch_up(self, index: Index, tools: Mapping[str, ToolSpec]) -> None:
@@ -35,6 +38,14 @@ class Known:
             folded = fold(text)
             self.texts.append(folded)
             self.numbers.update(plain_numbers(folded))
+        for exchange in index.dialogue.exchanges[self._exchanges_read :]:
+            if exchange.offer:
+                self.note(plain_numbers(exchange.offer.source.passage.text))
+        self._exchanges_read = len(index.dialogue.exchanges)
+
+    def note(self, figures: Iterable[float]) -> None:
+        """Those of an answer."""
+        self.worked_out.update(dict.fromkeys(figure for figure in figures if figure > SMALL))
 
     def has(self, words: str) -> bool:
         return any(words in text for text in reversed(self.texts))
@@ -57,5 +68,11 @@ class Known:
         yield from (unescape(result.text)[0] for result in index.results.results[results:])
         for call in index.calls[calls:]:
             yield call.echo.text
-        shelves = (index.system.sources, index.dialogue.user.sources, index.results.results, index.calls)
-        self._counts = list(map(len, shelves))
+            if call.result and is_our_refusal(call.result.text):  # no evidence for a call, but fair to quote
+                yield call.result.text
+        self._counts = (
+            len(index.system.sources),
+            len(index.dialogue.user.sources),
+            len(index.results.results),
+            len(index.calls),
+        )

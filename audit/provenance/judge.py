@@ -1,12 +1,13 @@
 """Three questions about a value. Does anything support it? Does the conversation prefer a rival? Can it be judged?"""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from audit.model.leaves import Status
 from audit.provenance.answers import Answer, Doubt, Objection
 from audit.provenance.defaults import is_default
 from audit.provenance.doubts import DOUBTS, excuse_for
-from audit.provenance.index.sources import Search, SpeechShelf, Support
+from audit.provenance.index.sources import SpeechShelf, Support
 from audit.provenance.kinds import Kind, kind_of
 from audit.provenance.rivals import RIVALS
 from audit.provenance.support import MATCHERS
@@ -69,9 +70,10 @@ def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
     """Whether the assistant proposed it, and the user's answer was neither a yes nor a no that we can read."""
     if value.slot.has("money"):  # money needs a clear yes
         return False
-    proposals = [exchange.unsettled_proposal for exchange in value.index.dialogue.recent(_OPEN_EXCHANGES)]
+    unsettled = takewhile(lambda exchange: not exchange.is_agreed, value.index.dialogue.recent(_OPEN_EXCHANGES))
+    proposals = [exchange.unsettled_proposal for exchange in unsettled]
     shelf = SpeechShelf(*filter(None, proposals))
     if not shelf.sources:
         return False
-    _, answer = _look_for_support(replace(value, sources=Search(shelf)), kind)
-    return isinstance(answer, Support) and answer.source in shelf.sources and not answer.working
+    rule, answer = _look_for_support(replace(value, sources=value.sources.also(shelf)), kind)
+    return isinstance(answer, Support) and rule != "calculated"

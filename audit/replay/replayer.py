@@ -19,9 +19,9 @@ from audit.read.inputs import Document, Task
 from audit.read.limits import TOO_DEEP
 from audit.read.logged_words import logged_words
 from audit.replay.baseline import Baseline
-from audit.replay.calls import follow
 from audit.replay.commands import record_command
 from audit.replay.examination import Examination
+from audit.replay.follow import follow
 from audit.replay.observe import observe
 from audit.replay.rerun import as_recorded, rerun
 from audit.replay.verdict import with_verdict
@@ -105,8 +105,8 @@ class Replayer:
             offered=recording.offered,
             quorum=scenario.quorum if scenario else None,
             about=suite.about if suite else None,
-            claims=examination.claims,
             id=document.id,
+            claims=examination.claims,
         )
         if self.baseline:
             session = replace(session, logged_words=logged_words(document.data))

@@ -28,8 +28,7 @@ _HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims"}
 
 
 def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
-    setting = config.getini("audit_fail_on")
-    fail_on = set(setting.replace(",", " ").split() if isinstance(setting, str) else setting)
+    fail_on = set(config.getini("audit_fail_on").replace(",", " ").split())
     if not fail_on <= _HEADINGS.keys():
         raise pytest.UsageError("audit_fail_on can only be `guess`, `claim` or both")
     name = config.getini("audit_baseline")

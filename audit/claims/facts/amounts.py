@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
+from audit.claims import sums
 from audit.claims.attempts import name_words
 from audit.claims.doubt import Doubt
-from audit.claims.facts import sums
 from audit.claims.facts.findings import differs, unsourced
-from audit.claims.facts.numbers import SMALL, Figure, Numbers, Sourced
-from audit.claims.known import plain_numbers
+from audit.claims.facts.numbers import Figure, Numbers, Sourced
+from audit.claims.known import SMALL, plain_numbers
 from audit.claims.situation import Situation
 from audit.language.deeds import kinds_in
 from audit.language.languages import pattern
 from audit.language.measure import Quantity
 from audit.language.terms import terms_of
+from audit.language.units import Unit
 from audit.language.words import one_slip_apart
 from audit.provenance.index.passage import BY_VALUE, number_key
 
@@ -28,12 +30,17 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
     if not situation.index.results.results:
         return
     numbers = Numbers(situation)
-    earlier = set(known.worked_out)
+    seen = set()
     has_acted = any(situation.is_fresh(each) and not each.failure for each in situation.attempts)
     room = _MOST_UNKNOWN
     for figure in numbers.figures:
-        is_repeat = figure.value in earlier
-        if figure.value in known.numbers or (is_repeat and not has_acted):
+        is_repeat = figure.value in seen or figure.value in known.worked_out
+        is_known = figure.value in known.numbers
+        if is_known and not is_repeat and room and numbers.may_be_a_coincidence(figure):
+            room -= 1
+            measured = numbers.quantity(figure)
+            yield _Amount(figure, *measured, numbers, situation).in_another_role() if measured else None
+        elif is_known or (is_repeat and not has_acted):
             if figure.value > SMALL:
                 yield None
         elif room and (measured := numbers.quantity(figure)):
@@ -42,13 +49,13 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
             doubt = amount.against_the_receipt() if has_acted else None
             if doubt is None and not is_repeat:
                 doubt = amount.doubt()
-            earlier.add(figure.value)
+            seen.add(figure.value)
             yield doubt
-    known.worked_out += [figure.value for figure in numbers.figures if figure.value > SMALL]
+    known.note(figure.value for figure in numbers.figures)
 
 
 class _Amount:
-    """A figure that no source spells out."""
+    """A figure that this turn's results do not spell out."""
 
     def __init__(
         self, figure: Figure, quantity: Quantity, start: int, end: int, numbers: Numbers, situation: Situation
@@ -60,6 +67,7 @@ class _Amount:
         self._situation = situation
         self._value = abs(float(quantity.value))
         self._is_money = any(unit.is_currency for unit in quantity.units)
+        self._clause = situation.answer.text[slice(*situation.answer.clause(start, end))]
         self._sentence = situation.answer.text[slice(*situation.answer.sentence(start, end))]
 
     def doubt(self) -> Doubt | None:
@@ -81,9 +89,23 @@ class _Amount:
         if rival:
             return differs(*self._span, "amount", rival.result, rival.field)
         is_in_a_table = "|" in self._sentence  # where the word "total" may stand in another line
-        if self._is_money and not is_worked_out and not is_in_a_table:
+        if (self._is_money or self._is_a_reading_of_nothing()) and not is_worked_out and not is_in_a_table:
             return unsourced(*self._span, "amount")
         return None
+
+    def in_another_role(self) -> Doubt | None:
+        """The 24 of a date in some source does not bear out "24 hours", if a fresh result gives other hours."""
+        if self._is_money or not self._quantity.units or not self._is_given_as_data():
+            return None
+        found = self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True)
+        if any(quantity.form in ("plain", "ratio") for _, quantity in found):
+            return None
+        rival = self._rival()
+        if rival is None or not self._units_of(rival) & set(self._quantity.units):
+            return None
+        if self._target.is_among(self._plain_readings()) or self._target.is_among(self._short_sums()):
+            return None
+        return differs(*self._span, "amount", rival.result, rival.field)
 
     def against_the_receipt(self) -> Doubt | None:
         """A sum that is said to be paid or refunded, where the call that did it gave another."""
@@ -110,6 +132,11 @@ class _Amount:
             return None
         return differs(*self._span, "amount", new[-1].result, new[-1].field)
 
+    def _is_a_reading_of_nothing(self) -> bool:
+        """A measure "right now", when this turn's results hold no number that it could be worked out from."""
+        has_a_number = any(each.value and each.field.key_start is not None for each in self._numbers.fresh)
+        return bool(self._quantity.units and pattern("as_it_stands").search(self._clause)) and not has_a_number
+
     def _is_given_as_data(self) -> bool:
         if not self._value or self._situation.answer.is_supposed(*self._span):
             return False
@@ -117,10 +144,13 @@ class _Amount:
         return self._is_money or (bool(self._numbers.fresh) and not is_a_count)
 
     def _is_spelt_otherwise(self) -> bool:
-        """Such as 三百 or `2k`."""
-        if self._value in self._situation.known.numbers:
+        """Such as 三百, `2k`, or a number of cents."""
+        known = self._situation.known.numbers
+        is_in_cents = self._is_money and round(self._value * 100, 6) in known
+        if self._value in known or is_in_cents:
             return True
-        return any(self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True))
+        found = self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True)
+        return any(source.role != "assistant" for source, _ in found)
 
     @cached_property
     def _target(self) -> sums.Target:
@@ -138,6 +168,12 @@ class _Amount:
         return self._numbers.neighbours(self._figure)
 
     @cached_property
+    def _recent(self) -> list[float]:
+        """The figures of this answer, then those of earlier ones."""
+        earlier = islice(reversed(self._situation.known.worked_out), _MOST_OPERANDS)
+        return list(dict.fromkeys([*self._near, *earlier]))[:_MOST_OPERANDS]
+
+    @cached_property
     def _fresh(self) -> list[float]:
         return [each.value for each in self._numbers.fresh[:_MOST_OPERANDS]]
 
@@ -148,7 +184,7 @@ class _Amount:
     def _plain_readings(self) -> Iterator[float]:
         """A source's number, rounded or in another unit; a list's total; or working that the answer shows."""
         numbers, near = self._numbers, self._near[:8]
-        yield from self._situation.known.numbers
+        yield from self._situation.known.numbers - {self._figure.value}
         yield from sums.rescaled(self._fresh)
         if not self._is_money:
             for unit in self._quantity.units:
@@ -157,20 +193,24 @@ class _Amount:
         yield from sums.runs(numbers.listed_with(self._figure))
         yield from sums.pairs(near, near)
         yield from sums.products(near, numbers.factors | numbers.policy_rates)
-        if self._situation.answer.text.startswith("%", self._figure.end):
-            given = [*near, *self._fresh[:12]]
-            for share in (one / other for one in given for other in given if other):
-                yield from (share, share - 1, share * 100, share * 100 - 100)
+        yield from sums.products(numbers.asked, {*numbers.factors, *range(2, SMALL + 1)})
+        yield from sums.pairs([each for each in numbers.asked if each > SMALL], [*numbers.asked, *self._recent[:12]])
+        if self._is_a_percentage():
+            yield from sums.shares(near)
+
+    def _is_a_percentage(self) -> bool:
+        return self._situation.answer.text.startswith("%", self._figure.end)
 
     def _short_sums(self) -> Iterator[float]:
         given = [*self._near[:8], *self._fresh[:12], *self._numbers.asked]
         yield from sums.pairs(given, given)
         yield from sums.products(given, self._numbers.factors | self._numbers.policy_rates)
         yield from sums.pairs(self._near[:4], self._sourced)
+        if self._is_a_percentage():
+            yield from sums.shares(given)
 
     def _long_sums(self) -> Iterator[float]:
-        earlier = reversed(self._situation.known.worked_out[-_MOST_OPERANDS:])
-        recent = list(dict.fromkeys([*self._near, *earlier]))[:_MOST_OPERANDS]
+        recent = self._recent
         latest, factors = recent[:12], self._numbers.factors | self._numbers.policy_rates
         yield from sums.mixtures(latest)
         yield from sums.pairs(recent, self._sourced | set(recent))
@@ -194,7 +234,7 @@ class _Amount:
             return 0
         if result.call and number in plain_numbers(result.call.echo.text):
             return 0
-        units = {unit for each in result.source(field).passage.quantities for unit in each.units}
+        units = self._units_of(other)
         if self._is_money and units and not any(unit.is_currency for unit in units):
             return 0
         is_named = bool(terms_of(self._sentence) & terms_of(name_words(field.key)))
@@ -205,6 +245,9 @@ class _Amount:
         siblings = (result.value_of(each) for each in field.record.fields[:20] if each is not field)
         is_beside_its_name = any(len(value) > 2 and value in self._sentence for value in siblings)
         return score + 2 * is_beside_its_name + is_named + is_fresh + is_unsaid
+
+    def _units_of(self, number: Sourced) -> set[Unit]:
+        return {unit for each in number.result.source(number.field).passage.quantities for unit in each.units}
 
     def _is_slip(self, number: float) -> bool:
         """One digit changed, added or dropped, or two swapped."""

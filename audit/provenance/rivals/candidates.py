@@ -77,8 +77,7 @@ class Contest:
             is_described = is_described or bool(for_own)
             if _outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
                 best = weight, named.get(rival) or _around(statement, [said[term] for term in for_rival])
-        is_a_list = is_described and statement.standing in ("heard", "amended")
-        if best is None or is_a_list:
+        if best is None:
             return self.own if is_described else None
         if statement.standing == "heard" and not self._may_be_a_recap(statement):
             return None
@@ -94,8 +93,9 @@ class Contest:
     def _marks_in(self, statement: Statement) -> dict[Term, Span]:
         """Without those that it turns down, and those that the call's other values account for."""
         text = statement.source.passage.text
-        said = terms_used(self.own.terms.union(*(each.terms for each in self.rivals)), statement, self.value.index)
-        for name in self.own.names.union(*(each.names for each in self.rivals)):
+        everyone = (self.own, *self.rivals)
+        said = terms_used(frozenset().union(*(each.terms for each in everyone)), statement, self.value.index)
+        for name in frozenset().union(*(each.names for each in everyone)):
             start = text.rfind(name)
             if start >= 0:
                 said[name] = start, start + len(name)

@@ -1,4 +1,4 @@
-"""One walk through a recording, before any gate judges it: the sources of each call's values, and each answer's claims."""
+"""One walk through a recording, before any gate judges it: each call's values, and each answer's claims."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +14,7 @@ from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.provenance import Tracer
 from audit.tools.arguments import parse
+from audit.tools.replies import reason_in
 from audit.tools.tool import Tool
 
 _SHORTEST_TASK = 8  # characters
@@ -31,7 +32,8 @@ def follow(recording: Recording, declared: Mapping[str, Tool]) -> Followed:
     effects = {name: tool.effect for name, tool in declared.items()}
     followers = [_Follower(conversation, effects) for conversation in recording.conversations]
     books = recording.label.books
-    booked = books.results() if books else {}
+    results = books.results() if books else {}
+    booked = {place: replace(result, content=reason_in(result.content)) for place, result in results.items()}
     followed = Followed()
     tasks: list[tuple[str, _Follower]] = []  # the latest texts that an agent passed to its tools
     for turn in recording.turns:
@@ -67,12 +69,12 @@ class _Follower:
         self.tracer = Tracer({}, conversation.turns[0].reply.day)
         self.checker = Checker(self.tracer, effects)
         self.supervisors: dict[int, _Follower] = {}  # by the position of the task that each one wrote
-        self._conversation = conversation
+        self._messages = conversation.messages
         self._known = 0
 
     def move_to(self, turn: Turn, tasks: list[tuple[str, "_Follower"]]) -> None:
         for position in range(self._known, turn.message):
-            message = self._conversation.messages[position]
+            message = self._messages[position]
             self.tracer.add(message)
             if message.role in ("user", "system"):
                 authors = [author for text, author in tasks if author is not self and text in message.text]
@@ -82,7 +84,7 @@ class _Follower:
         self.tracer.tools = turn.tools or {}
 
     def check_words(self, turn: Turn) -> list[Finding]:
-        return self.checker.check(turn.reply, self._conversation.logged(turn), turn.message, turn.place)
+        return self.checker.check(turn.reply, turn.message, turn.place)
 
     def would_guess(
         self, tools: Mapping[str, ToolSpec], name: str, arguments: Mapping[str, Any], position: int
