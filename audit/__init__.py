@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from audit.model.leaves import Hint, Leaf
     from audit.model.session import Session
     from audit.provenance import trace
+    from audit.suite.load import load_suite
     from audit.testing.agent import AuditFailure, playback, recording
     from audit.tools.gates.approval import ApprovalRequest
     from audit.tools.tool import Tool, ToolError, ToolUnavailable, tool
@@ -29,6 +30,7 @@ __all__ = [
     "ToolUnavailable",
     "Toolbox",
     "check_answer",
+    "load_suite",
     "playback",
     "recording",
     "tool",
@@ -44,6 +46,7 @@ _HOMES = {
     "model.session": ("Session",),
     "model.leaves": ("Hint", "Leaf"),
     "provenance": ("trace",),
+    "suite.load": ("load_suite",),
     "tools.gates.approval": ("ApprovalRequest",),
     "tools.toolbox": ("Toolbox",),
     "tools.tool": ("Tool", "ToolError", "ToolUnavailable", "tool"),

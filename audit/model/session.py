@@ -55,8 +55,8 @@ class Session:
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
     about: Words | None = None  # what its suite says of itself
     by_agent: bool = False  # a run of a scenario through the suite's own agent
+    claims: int = 0  # how many reports and figures in the assistant's words were checked
     id: str | None = None  # its name in the system that logged or traced it
-    claims: int = 0  # how many of the assistant's claims were checked
     logged_words: tuple[tuple[str, ...], ...] = ()  # the user's, on each line of its log; kept only for a baseline
 
     @property
