@@ -45,7 +45,10 @@ def _number(value: Value) -> str | None:
     slot, number = value.slot, value.number
     if number is None:
         return None
-    if (slot.is_named("paging") and number in (0, 1)) or (number == 0 and (slot.is_named("floor") or slot.is_required)):
+    if slot.is_named("paging") and number in (0, 1):
+        return "no-preference"
+    is_a_payment = slot.is_named("money") and not does(value.call.name, "reads")
+    if number == 0 and (slot.is_named("floor") or (slot.is_required and not is_a_payment)):
         return "no-preference"
     is_a_line_of_an_order = any(isinstance(step, int) for step in value.path) and len(value.call.values) > 1
     if slot.has("count") and number == 1 and is_a_line_of_an_order:

@@ -27,11 +27,9 @@ def opens_a_unit(text: str, position: int) -> bool:
 def _is_used_as_a_number(text: str, start: int, end: int) -> bool:
     """For one character that is as often part of a word."""
     before, following = text[start - 1 : start], text[end : end + 1]
-    if (
-        text.endswith(("第", "分之", "零下"), 0, start)
-        or text.startswith(("分之", "半", "又"), end)
-        or unit_at(text, end)
-    ):
+    if text.endswith(("第", "分之", "零下", "提前"), 0, start) or text.startswith(("分之", "半", "又"), end):
+        return True
+    if unit_at(text, end):
         return True
     if text[start] in "一半":
         if lexicon("numerals", "word_openings").before(text, start):

@@ -10,6 +10,7 @@ from audit.language.calendar import SpokenDate
 from audit.language.languages import is_unspaced
 from audit.language.terms import Term, terms_of
 from audit.language.text import Span
+from audit.language.vocabulary import lexicon
 from audit.provenance.index import Index
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.passage import Passage
@@ -94,7 +95,7 @@ def _terms_of_dates(passage: Passage, index: Index) -> dict[Term, Span]:
 
 @lru_cache(maxsize=8192)  # records repeat their values
 def terms_of_value(text: str) -> frozenset[Term]:
-    if text in ("true", "false", "yes", "no"):
+    if text in lexicon("words", "says_nothing_of_a_record"):
         return frozenset()
     day = _ISO_DAY.match(text)
     if day is None:
