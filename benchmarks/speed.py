@@ -55,10 +55,10 @@ def cassettes(scratch, texts, sessions):
     return folder
 
 
-def timed(work):
-    start = time.perf_counter()
+def timed(work, clock=time.perf_counter):
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def typical(measure_both, times):
@@ -99,13 +99,14 @@ def throughput(scratch, texts):
         recorded = {path: requests_in(path) for path in folder.iterdir()}
         for uri in {requests[0][0] for requests in recorded.values()} - clients.keys():
             clients[uri] = openai.OpenAI(api_key="unused", base_url=uri.removesuffix("/chat/completions"))
-        return sessions / timed(lambda: replay(folder, sessions)), sessions / timed(lambda: play(recorded))
+        ours = timed(lambda: replay(folder, sessions), time.process_time)
+        return sessions / ours, sessions / timed(lambda: play(recorded), time.process_time)
 
     sessions, clients = 300, {}
     shipped = [path.read_text(encoding="utf-8") for path in sorted(SHIPPED["units"][1].rglob("*.yaml"))]
     for name, mix in (("the shipped cassettes", shipped), ("each with a call and new words", texts)):
         ours, theirs = typical(partial(pair, mix), 15)
-        yield f"{name}: {ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 4
+        yield f"{name}: {ours:,.0f} sessions/s; vcrpy and the SDK {theirs:,.0f}", ours / theirs, ">=", 5
 
 
 def start(scratch, texts):

@@ -14,8 +14,8 @@ from audit.replay.replayer import Replayed, Replayer
 from audit.suite.load import load
 
 T = TypeVar("T")
-# How much is sent to another process at once.
-_CHUNK_TASKS = 256
+# How much is replayed in step, or sent to another process, at once.
+_CHUNK_TASKS = 128
 _CHUNK_BYTES = 2**20
 
 
@@ -44,8 +44,8 @@ class Settings:
 
 def in_this_process(tasks: Iterable[Task], replayer: Replayer, digest: Callable[[Replayed], T]) -> Iterator[T]:
     """`digest` takes what is wanted from each session, which is then let go."""
-    for task in tasks:
-        yield from map(digest, replayer.replay(task))
+    for chunk in _chunks(tasks):
+        yield from [digest(replayed) for replayed in replayer.replay(*chunk)]
 
 
 def in_processes(tasks: Iterable[Task], settings: Settings, digest: Callable[[Replayed], T], jobs: int) -> Iterator[T]:

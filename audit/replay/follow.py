@@ -13,6 +13,7 @@ from audit.model.leaves import Leaf
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.provenance import Tracer
+from audit.replay.steps import Steps
 from audit.tools.arguments import parse
 from audit.tools.replies import reason_in
 from audit.tools.tool import Tool
@@ -28,7 +29,7 @@ class Followed:
     claims: int = 0  # how many were checked
 
 
-def follow(recording: Recording, declared: Mapping[str, Tool]) -> Followed:
+def follow(recording: Recording, declared: Mapping[str, Tool]) -> Steps[Followed]:
     effects = {name: tool.effect for name, tool in declared.items()}
     followers = [_Follower(conversation, effects) for conversation in recording.conversations]
     books = recording.label.books
@@ -43,10 +44,12 @@ def follow(recording: Recording, declared: Mapping[str, Tool]) -> Followed:
             followed.calls[call.place] = call
             tasks += [(leaf.value.strip(), follower) for leaf in call.provenance if _may_be_a_task(leaf)]
         del tasks[:-_MOST_TASKS]
+        yield
         for found in follower.check_words(turn):
             followed.findings.append(_in_our_cassette(found, turn) if books else found)
         if booked and turn.choice == 0:
             follower.checker.booked[turn.message] = [booked.get(each.place) for each in proposals_in(turn)]
+        yield
     followed.claims = sum(follower.checker.claims for follower in followers)
     return followed
 

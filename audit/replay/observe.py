@@ -10,15 +10,16 @@ from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.replay.examination import Examination
-from audit.replay.follow import follow
+from audit.replay.follow import Followed
 from audit.suite.parts import Expectations, Scenario
 from audit.tools import gates
 from audit.tools.gates.attempt import Attempt, Stop
 from audit.tools.tool import Tool
 
 
-def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenario | None) -> Examination:
-    followed = follow(recording, declared)
+def observe(
+    recording: Recording, followed: Followed, declared: Mapping[str, Tool], scenario: Scenario | None
+) -> Examination:
     traced = followed.calls
     examination = Examination(claims=followed.claims)
     for turn in recording.turns:

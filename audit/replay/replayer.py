@@ -15,7 +15,7 @@ from audit.privacy import scrub
 from audit.privacy.bugs import our_bug
 from audit.read.containers import read_recording
 from audit.read.documents import documents_in
-from audit.read.inputs import Document, Task
+from audit.read.inputs import Document, Input, Task
 from audit.read.limits import TOO_DEEP
 from audit.read.logged_words import logged_words
 from audit.replay.baseline import Baseline
@@ -24,6 +24,7 @@ from audit.replay.examination import Examination
 from audit.replay.follow import follow
 from audit.replay.observe import observe
 from audit.replay.rerun import as_recorded, rerun
+from audit.replay.steps import Steps, in_step
 from audit.replay.verdict import with_verdict
 from audit.suite.load import BUILT_IN, load
 from audit.suite.parts import Scenario, Suite
@@ -42,23 +43,24 @@ class Replayer:
     strict: bool = False  # what could not be checked fails
     fail_on_claim: bool = False
 
-    def replay(self, task: Task) -> list[Replayed]:
+    def replay(self, *tasks: Task) -> list[Replayed]:
         """It never raises: one file, however odd, must not stop the others."""
-        if isinstance(task, Unreadable | Skipped):
-            return [task]
-        try:
-            if isinstance(task, Document):
-                return [self._replay(task)]
-            found = documents_in(task)
-        except Exception as error:
-            return [Unreadable(task.file, _cause(error), task.line)]
-        return [replayed for each in found for replayed in self.replay(each)]
+        documents = [document for task in tasks for document in _opened(task)]
+        return in_step([self._guarded(document) for document in documents])
 
     @property
     def is_strict(self) -> bool:
         return self.strict or bool(self.suite and self.suite.strict)
 
-    def _replay(self, document: Document) -> Session | Skipped:
+    def _guarded(self, document: Document | Unreadable | Skipped) -> Steps[Replayed]:
+        if not isinstance(document, Document):
+            return document
+        try:
+            return (yield from self._replay(document))
+        except Exception as error:
+            return Unreadable(document.file, _cause(error), document.line)
+
+    def _replay(self, document: Document) -> Steps[Session | Skipped]:
         data = document.data
         warnings = []
         if scrub.holds_a_key(data, document.text):
@@ -69,13 +71,15 @@ class Replayer:
         recording = read_recording(data)
         if recording is None:
             return Skipped(document.file)
-        return self._grade(document, recording, warnings)
+        yield
+        return (yield from self._grade(document, recording, warnings))
 
-    def _grade(self, document: Document, recording: Recording, warnings: list[Finding]) -> Session:
+    def _grade(self, document: Document, recording: Recording, warnings: list[Finding]) -> Steps[Session]:
         label = recording.label
         suite, scenario = self._suite_and_scenario(label)
         warnings = [*warnings, *self._obstacles(recording, suite, scenario)]
-        examination = self._examine(recording, suite, scenario, Path(document.file))
+        examination = yield from self._examine(recording, suite, scenario, Path(document.file))
+        yield
 
         findings = examination.findings
         answers = [turn.reply.answer for turn in recording.turns if not turn.reply.calls]
@@ -146,19 +150,24 @@ class Replayer:
         if not replies and not recording.unread:
             yield finding("no-reply", cause=f" ({recording.failure[:200]})" if recording.failure else "")
 
-    def _examine(self, recording: Recording, suite: Suite | None, scenario: Scenario | None, file: Path) -> Examination:
+    def _examine(
+        self, recording: Recording, suite: Suite | None, scenario: Scenario | None, file: Path
+    ) -> Steps[Examination]:
         books = recording.label.books
         declared = suite.declared if suite else {}
+        followed = yield from follow(recording, declared)
         if books is None:
-            examination = observe(recording, declared, scenario)
+            examination = observe(recording, followed, declared, scenario)
             if recording.label.agent and suite and scenario and not self.as_recorded:
                 return self._against_today(recording, examination, suite, scenario, file)
             return examination
         if suite is None or scenario is None or not recording.turns:
-            return Examination(list(follow(recording, declared).calls.values()))
+            return Examination(list(followed.calls.values()))
         if self.as_recorded:
-            return as_recorded(recording, books, suite, scenario)
-        return self._against_today(recording, rerun(recording, books, suite, scenario), suite, scenario, file)
+            return as_recorded(recording, followed, books, suite, scenario)
+        examination = yield from rerun(recording, followed, books, suite, scenario)
+        yield
+        return self._against_today(recording, examination, suite, scenario, file)
 
     def _against_today(
         self, recording: Recording, examination: Examination, suite: Suite, scenario: Scenario, file: Path
@@ -173,6 +182,16 @@ class Replayer:
                 found = replace(found, command=record_command(recording.label, suite, scenario, file, force=not stale))
             findings.append(found)
         return replace(examination, findings=findings)
+
+
+def _opened(task: Task) -> list[Document | Unreadable | Skipped]:
+    if not isinstance(task, Input):
+        return [task]
+    try:
+        found = documents_in(task)
+    except Exception as error:
+        return [Unreadable(task.file, _cause(error), task.line)]
+    return [document for each in found for document in _opened(each)]
 
 
 def _cause(error: Exception) -> str:

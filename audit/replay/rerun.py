@@ -13,7 +13,8 @@ from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.model.values import canonical
 from audit.replay.examination import Examination
-from audit.replay.follow import follow
+from audit.replay.follow import Followed
+from audit.replay.steps import Steps
 from audit.suite.loop import Transcript, converse
 from audit.suite.parts import Scenario, Suite, UserTurn
 from audit.tools import gates
@@ -25,17 +26,19 @@ from audit.tools.tool import Tool
 from audit.tools.waiting import Wait
 
 
-def as_recorded(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
+def as_recorded(
+    recording: Recording, followed: Followed, books: Books, suite: Suite, scenario: Scenario
+) -> Examination:
     """Grades the recorded books alone."""
-    followed = follow(recording, suite.declared)
     calls = _with_books(followed.calls, books, suite, recording.label.gates)
     findings = [*recorded.check(recording, books, suite, scenario), *followed.findings]
     return Examination(calls, findings, books, claims=followed.claims)
 
 
-def rerun(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
+def rerun(
+    recording: Recording, followed: Followed, books: Books, suite: Suite, scenario: Scenario
+) -> Steps[Examination]:
     gated = recording.label.gates
-    followed = follow(recording, suite.declared)
     calls = followed.calls
     approve = partial(_approve_as_recorded, by_place(books.decided))
     executor = _RecordedExecutor(books, scenario)
@@ -47,6 +50,7 @@ def rerun(recording: Recording, books: Books, suite: Suite, scenario: Scenario) 
     user = [UserTurn(message.text) for message in recording.before(last) if message.role == "user"]
     transcript = converse(system, user, model, dispatcher, recording.length + 1)
     model.compare_new_results()
+    yield
 
     findings = [*recorded.check(recording, books, suite, scenario), *followed.findings]
     if model.diverged_at is not None:
