@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from audit.claims.outcomes import is_our_refusal
 from audit.language.codes import squashed
@@ -12,6 +13,7 @@ from audit.provenance.index import Index
 SMALL = 12  # up to here, a number may be a count of things that the model counted itself
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
 _GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]{1,8})?")
+_LONGEST_CACHED = 20_000  # characters
 
 
 def plain_numbers(text: str) -> list[float]:
@@ -19,6 +21,14 @@ def plain_numbers(text: str) -> list[float]:
     if "," in text:
         written += [each.replace(",", "") for each in _GROUPED.findall(text)]
     return list(map(float, written))
+
+
+def _read(text: str) -> tuple[str, list[float]]:
+    folded = fold(text)
+    return folded, plain_numbers(folded)
+
+
+_read_again = lru_cache(maxsize=256)(_read)  # the same system prompt and tools come in every session
 
 
 class Known:
@@ -35,9 +45,9 @@ class Known:
 
     def catch_up(self, index: Index, tools: Mapping[str, ToolSpec]) -> None:
         for text in self._unread(index, tools):
-            folded = fold(text)
+            folded, numbers = _read_again(text) if len(text) <= _LONGEST_CACHED else _read(text)
             self.texts.append(folded)
-            self.numbers.update(plain_numbers(folded))
+            self.numbers.update(numbers)
         for exchange in index.dialogue.exchanges[self._exchanges_read :]:
             if exchange.offer:
                 self.note(plain_numbers(exchange.offer.source.passage.text))

@@ -1,7 +1,7 @@
 """Where each value in a tool call came from: the user, the context, the schema's default, or nowhere.
 
-Deterministic and offline. `audit.language` reads one text, `evidence` indexes the texts that count,
-`rules/` judges one value against them, and `tracer` puts these together.
+Deterministic and offline. `index/` files what was said, `judge` asks three questions of one value, and `tracer`
+follows a conversation.
 """
 
 from fractions import Fraction
