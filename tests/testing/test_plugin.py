@@ -42,6 +42,23 @@ def test_a_baseline_and_failing_on_guesses(run):
     run().assert_outcomes(passed=2, failed=2)
 
 
+def test_strict_fails_a_call_that_could_not_be_checked(run):
+    write("logs/no-schema.json", traffic.log(tools=None))
+    write("pytest.ini", "[pytest]\naudit_cassettes = logs")
+    run().assert_outcomes(passed=2)
+    write("pytest.ini", "[pytest]\naudit_cassettes = logs\naudit_strict = true")
+    run().assert_outcomes(passed=1, failed=1)
+
+
+def test_a_new_project_fails_when_a_scenario_has_no_recording(run):
+    audit("init")
+    shutil.rmtree("cassettes/scripted/quote")
+    assert audit("replay", "cassettes").exit_code == 2
+    assert run().ret != 0
+    edit("audit.toml", "strict = true", "strict = false")
+    assert audit("replay", "cassettes").exit_code == 0
+
+
 def test_no_cassette_is_never_green(run):
     Path("cassettes").mkdir()
     write("pytest.ini", "[pytest]\naudit_cassettes = cassettes")
