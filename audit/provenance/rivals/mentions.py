@@ -32,18 +32,15 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
             if statement.standing == "heard" or (age and statement is not exchange.reply):
                 continue
             own, others = mentions_of(value, statement)
-            if not own and not others:
-                continue
-            taken = _taken(value, exchange) if others else set()
             kept = standing(sorted([*own, *others], key=lambda each: each.start))
+            taken = _taken(value, exchange) if others else set()
             rivals = [each for each in kept if each not in own and others[each] not in taken]
             if own:
                 return _taken_back(value, own, kept, rivals, exchange) if support else None
-            if support and rivals and not age and _overrides_a_record(value, support, statement):
+            if not others:
+                continue
+            if support and rivals and not age and _is_from_elsewhere(value, support, statement):
                 return Objection("contradicted", rivals[-1])
-            is_from_this_summary = support and statement.standing == "agreed" and _stands_in(support, statement)
-            if is_from_this_summary and rivals and value.slot.has("money") and value.call.writes:
-                return Objection("contradicted", rivals[-1])  # as some other sum
             if support and support.source.message >= statement.source.message:
                 return None
             rivals = [each for each in rivals if _displaces(value, support, statement, exchange, each, others[each])]
@@ -52,13 +49,13 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
     return None
 
 
-def _stands_in(support: Support, statement: Statement) -> bool:
-    return support.source.message == statement.source.message and not support.working
-
-
-def _overrides_a_record(value: Value, support: Support, statement: Statement) -> bool:
-    """A write repeats a measure or a time that a tool reported, and has no place for the user's own."""
-    if statement.standing != "said" or support.source.role != "tool" or support.working or not value.call.writes:
+def _is_from_elsewhere(value: Value, support: Support, statement: Statement) -> bool:
+    """A write took the summary's fee for its amount, or a tool's measure or time where the user has just given one."""
+    if support.working or not value.call.writes:
+        return False
+    if statement.standing == "agreed":
+        return value.slot.has("money") and support.source.message == statement.source.message
+    if statement.standing != "said" or support.source.role != "tool":
         return False
     if value.number is None:
         return any(not moment.days for moment in moments_in(value.text))

@@ -10,16 +10,19 @@ from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Support
+from audit.provenance.kinds import kind_of
 from audit.provenance.rivals.crossings import crossed
 from audit.provenance.rivals.descriptions import names_in
 from audit.provenance.rivals.latest import calls_since
 from audit.provenance.schema import name_words
+from audit.provenance.support import MATCHERS
 from audit.provenance.support.dates import as_date
 from audit.provenance.support.moments import moments_in
 from audit.provenance.support.wording import occurrences, synonyms_of
 from audit.provenance.value import Value
 
 _EXCHANGES = 8
+_NOT_INSIDE = 99
 _BEFORE_A_NAME = re.compile(rf"(?:[\s*`\"'“「/]|{alternatives('the_present')})+$")
 _ARROW_REACH = 16  # characters between the two ends of a journey
 
@@ -81,12 +84,15 @@ def _reversed(source: Value, target: Value, value: Value) -> Support | None:
         order = _by_wording(source, target)
     if order is not False:
         return None
-    return next(occurrences(str(other.raw), other.sources), None) or _any_mention(value)
+    return _words_for(other)
 
 
-def _any_mention(value: Value) -> Support | None:
-    turn = next(value.index.user_wording.latest(1), None)
-    return Support(turn, 0, min(len(turn.passage.text), 80)) if turn else None
+def _words_for(value: Value) -> Support | None:
+    for matcher in MATCHERS[kind_of(value)].values():
+        answer = matcher(value)
+        if isinstance(answer, Support):
+            return answer
+    return None
 
 
 def _by_size(source: Value, target: Value) -> bool | None:
@@ -129,11 +135,13 @@ def _by_records(source: Value, target: Value) -> bool | None:
 
 def _depth(value: Value, record: Record) -> int:
     """How far inside the record the value stands."""
-    depths = [99]
+    depths = [_NOT_INSIDE]
     for held in value.fields:
-        inner, depth = held.field.record if held.field else None, 0
+        inner = held.field.record if held.field else None
+        depth = 0
         while inner is not None and inner is not record:
-            inner, depth = inner.parent, depth + 1
+            inner = inner.parent
+            depth += 1
         if inner is record:
             depths.append(depth)
     return min(depths)
@@ -179,9 +187,8 @@ def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]
     """By any name that tells it from the other: a synonym, a step of its path, or a field of its record."""
     for moment in moments_in(value.text)[:1]:
         if not moment.days:
-            return [
-                Support(statement.source, *span) for span in statement.source.passage.by_time.get(moment.minute, ())
-            ]
+            spans = statement.source.passage.by_time.get(moment.minute, ())
+            return [Support(statement.source, *span) for span in spans]
     names = [str(value.raw), *synonyms_of(str(value.raw))]
     names += [name for name in _parts_of(value) if name not in _parts_of(other)]
     search = Search(statement.shelf)
