@@ -5,17 +5,19 @@ from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
+from audit.language.languages import pattern
 from audit.language.phrases import Lexicon
 from audit.language.quantities import quantities_in
 from audit.language.stance import is_denied
 from audit.language.terms import terms_in, terms_of
-from audit.language.text import Span, skip_spaces
+from audit.language.text import SENTENCE_END, Span, skip_spaces
 from audit.language.times import times_in
 from audit.language.vocabulary import lexicon, phrases, table
 
 _NUMBERED = re.compile(r"^[ #*|]{0,8}(?:[^\W\d]{2,6} ?)?([1-9])(?:[.)、:](?![0-9])|\**\s*\||\ufe0f)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•] ", re.MULTILINE)
 _END_OF_LIST = re.compile(r"\n\s*\n(?=[^\s*•-]|\*\*|---)")
+_CODE = re.compile(r"(?<![a-z0-9])[a-z]{1,4}-?[0-9]{2,}")
 _BARE_NUMBER = re.compile(r"\W*([1-9])\W*")
 _LONGEST_REPLY = 400
 _LONGEST_DESCRIPTION = 40  # characters of a reply that does little but pick
@@ -29,10 +31,21 @@ def options_in(text: str) -> list[Span]:
         return []
     marks = marks or list(_BULLET.finditer(text))
     if len(marks) < 2:
-        return []
+        return _options_in_a_sentence(text)
     ending = _END_OF_LIST.search(text, marks[-1].end())
     starts = [mark.start() for mark in marks]
     return list(pairwise([*starts, ending.start() if ending else len(text)]))
+
+
+def _options_in_a_sentence(text: str) -> list[Span]:
+    """`There's TR920 at 08:10 and TR118 at 14:30. Which one?`"""
+    if len(text) > _LONGEST_REPLY or not pattern("which").search(text):
+        return []
+    starts = [found.start() for found in _CODE.finditer(text)]
+    ending = SENTENCE_END.search(text, starts[0]) if len(starts) > 1 else None
+    if ending is None or ending.start() < starts[-1]:
+        return []
+    return list(pairwise([*starts, ending.start()]))
 
 
 def picked(reply: str, text: str, options: list[Span]) -> list[Span]:

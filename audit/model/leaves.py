@@ -10,6 +10,7 @@ from audit.model.values import brief
 
 Status = Literal["stated", "context", "default", "guessed", "unchecked"]
 LeafPath = tuple[str | int, ...]
+_CONTRADICTED_BY = {"user": "contradicted", "tool": "contradicted-record"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ class Leaf:
             return None
         key = self.reason
         if self.rival and key in ("contradicted", "other-record"):
-            key = "contradicted" if self.rival.role == "user" else "contradicted-agreed"
+            key = _CONTRADICTED_BY.get(self.rival.role, "contradicted-agreed")
         return words(f"objection.{key}", rival=brief(self.rival.text) if self.rival else "")
 
 

@@ -132,7 +132,8 @@ def _recent_turns(value: Value) -> list[str]:
 
 
 def _may_name_a_place(value: Value) -> bool:
-    return any(map(pattern("named_place").search, _recent_turns(value)))
+    turns = [turn for turn in _recent_turns(value) if not pattern("around_here").search(turn)]
+    return any(map(pattern("named_place").search, turns))
 
 
 def _is_the_users_language(value: Value) -> bool:

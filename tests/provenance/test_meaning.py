@@ -209,3 +209,45 @@ def test_a_record_is_found_on_any_page_of_a_very_long_result():
         (leaf,) = leaves(talk, {"order_id": f"OD-{number}"}, name="get_order")
         assert talk[2].text[leaf.evidence.start : leaf.evidence.end] == f"OD-{number}"
     assert leaves(talk, {"order_id": "OD-77777"}, name="get_order")[0].status == "guessed"
+
+
+@pytest.mark.parametrize(
+    ("turns", "name", "right", "wrong"),
+    [
+        (["Order 3 crates", "OK", "No, make it 5 crates"], "quantity", 5, 3),
+        (["给房东转2000", "确认转2000元？", "2000太多了，1800吧"], "amount", 1800, 2000),
+        (["寄到南京", "好的", "不对，改成苏州"], "city", "苏州", "南京"),
+        (["Send it to Leeds, sorry, I mean Otley"], "city", "Otley", "Leeds"),
+        (["Ring 415-555-0132", "Thanks", "That's my old one. Use 415-555-0877."], "phone", "4155550877", "4155550132"),
+        (["Delete /srv/app/old.log"], "path", "/srv/app/old.log", "/srv/app"),
+    ],
+)
+def test_the_users_latest_word_wins(turns, name, right, wrong):
+    talk = [(user, assistant)[position % 2](words) for position, words in enumerate(turns)]
+    assert judged(talk, {name: wrong}, name="delete_or_send") == ["contradicted"]
+    assert judged(talk, {name: right}, name="delete_or_send") == ["stated"]
+
+
+@pytest.mark.parametrize("words", ["2 adults and 3 children", "两个大人三个小孩"])
+def test_numbers_under_each_others_names(words):
+    assert judged(words, {"adults": 3, "children": 2}) == ["swapped", "swapped"]
+    assert judged(words, {"adults": 2, "children": 3}) == ["stated", "stated"]
+
+
+def test_a_record_that_the_user_set_aside_and_its_amount():
+    talk = [user("茶具留着，另一个取消"), *looked_up(PARCELS)]
+    assert judged(talk, {"parcel_id": "PK-30417"}, name="cancel_parcel") == ["other-record"]
+    assert judged(talk, {"parcel_id": "PK-30952", "fee": 26}, name="cancel_parcel") == ["context", "context"]
+    fee = leaves(talk, {"parcel_id": "PK-30952", "fee": 18}, name="cancel_parcel")[1]
+    assert (fee.reason, fee.rival.text) == ("other-record", "26")
+
+
+def test_the_first_option_is_no_count_even_with_no_schema():
+    assert judged("I'll take the first option", {"nonfree_baggages": 1}) == ["no-source"]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"), [("rm -rf /tmp/build", "invented-literal"), ("rm -rf /tmp/cache", "unchecked")]
+)
+def test_a_command_destroys_only_what_was_named(command, expected):
+    assert judged("Clear out /tmp/cache", {"command": command}) == [expected]

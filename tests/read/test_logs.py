@@ -274,12 +274,12 @@ def test_the_report_says_what_was_checked_and_skipped():
 
 
 def test_strict_fails_on_what_is_otherwise_noted():
-    image = {"role": "user", "content": [{"type": "text", "text": WORDS}, {"type": "image_url"}]}
+    unread = {"role": "user", "content": "Верните семьдесят семь за заказ A-1042."}
     Path("watch.toml").write_text('format = 1\n[tool.refund]\neffect = "write"\nstop_on_guess = true\n')
     for status, arguments in (
         (2, [lines(WHOLE), lines({"port": 80}, name="other.jsonl")]),
         (1, [lines([USER, CALL], name="no-schema.jsonl")]),
-        (1, [lines({"messages": [image, CALL], "tools": TOOLS}, name="image.jsonl"), "--suite", "watch.toml"]),
+        (1, [lines({"messages": [unread, CALL], "tools": TOOLS}, name="unread.jsonl"), "--suite", "watch.toml"]),
     ):
         assert (replay(*arguments)["status"], replay(*arguments, "--strict")["status"]) == (0, status)
 

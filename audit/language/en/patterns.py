@@ -37,6 +37,10 @@ PATTERNS = {
     "the_present": r"\b(?:the|my|your|current)\b",
     "before_a_default": "defaults?(?: value)?(?: is| to| of| are)?(?:[ :]{1,2}set to)?",
     "after_a_default": "(?:the )?default",
+    "before_a_new_name": r"(?:i meant?|make (?:it|that)|to)\b",
+    "after_a_new_name": " instead| please",
+    "which": r"\bwhich\b",
+    "dropping_it": r"\b(?:skip|forget|drop|remove|leave) (?:it|that)\b|never mind",
     "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,

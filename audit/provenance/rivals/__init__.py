@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from audit.provenance.answers import Objection
 from audit.provenance.index.sources import Support
-from audit.provenance.rivals import members, mentions, records, stale, swaps
+from audit.provenance.rivals import amounts, members, mentions, records, stale, swaps
 from audit.provenance.value import Value
 
 Contest = Callable[[Value, Support | None], Objection | None]
@@ -15,7 +15,7 @@ _STALE: dict[str, Contest] = {"stale": stale.left_unchanged}
 
 RIVALS: dict[str, dict[str, Contest]] = {
     "choice": _SWAP | {"rival-member": members.other_member},
-    "number": _SWAP | _RECORD | _MENTION | _STALE,
+    "number": _SWAP | _RECORD | _MENTION | _STALE | {"rival-amount": amounts.other_records_amount},
     "instant": _SWAP,
     "moment": _SWAP | _MENTION | _STALE,
     "identifier": _SWAP | _RECORD | _MENTION,

@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
-from audit.language.languages import pattern
+from audit.language import glossary
+from audit.language.languages import alternatives, pattern
 from audit.language.measure import Quantity
 from audit.language.phrases import LETTERS
+from audit.language.stance import changes_in, changes_something, corrections_in
 from audit.language.text import DIGITS, fold, skip_spaces_back
 from audit.language.vocabulary import lexicon
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.passage import number_key
-from audit.provenance.index.sources import Search, Support
+from audit.provenance.index.sources import Search, Source, Support
 from audit.provenance.support import numbers, roles
 from audit.provenance.support.dates import days_named
 from audit.provenance.support.moments import moments_in
@@ -22,6 +24,10 @@ from audit.provenance.value import Value
 
 _CODE = re.compile(r"(?<![a-z0-9])(?=[-a-z_.@]{0,64}[0-9])[a-z0-9](?:[-a-z0-9_.@]*[a-z0-9])?")
 _SHAPES = str.maketrans(dict.fromkeys(LETTERS, "a") | dict.fromkeys(DIGITS, "0"))
+_NAME_AFTER_A_CHANGE = re.compile(
+    rf"(?:[ ,，]|{alternatives('before_a_new_name')})*"
+    rf"([^\W\d]{{2,20}}?(?: [a-z]+)?)(?:{alternatives('after_a_new_name')})?(?:[,，.。!]|$)"
+)
 _DIGITS = re.compile("[0-9]+")
 _MOST_MENTIONS = 64
 
@@ -126,8 +132,12 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
         return roles.is_money(source, quantity)
     elif roles.counts_the_same_thing(value.slot, source.passage.text, quantity):
         return True
-    # A bare number can only correct the one just before it.
-    return follows_own and statement.standing == "said" and not value.slot.is_named("identifier")
+    if statement.standing != "said" or value.slot.is_named("identifier"):
+        return False
+    # A bare number corrects the one just before it, or the only one that there is.
+    is_the_only_number = all(other.number is None or other.is_a_key for other in value.call.others(value))
+    is_a_lone_correction = len(source.passage.quantities) == 1 and changes_something(source.passage.text)
+    return follows_own or (is_the_only_number and is_a_lone_correction and not quantity.unit)
 
 
 def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
@@ -136,7 +146,9 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     text = source.passage.text
     own = list(occurrences(str(value.raw), Search(statement.shelf)))
     others: dict[Support, str] = {}
-    if statement.standing != "said" or not _DIGITS.search(value.text) or not _codes_in(text[:2000]):
+    if statement.standing == "said" and not _DIGITS.search(value.text):
+        return own, _names_put_forward(value, source, own)
+    if statement.standing != "said" or not _codes_in(text[:2000]):
         return own, others
     parts = [part for part in _DIGITS.findall(value.text) if len(part) >= 3]
     shapes = set(map(_shape, (value.text, *parts)))
@@ -144,11 +156,26 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
         mention = Support(source, *found.span())
         if any(each.start <= mention.start and mention.end <= each.end for each in own):
             continue
-        if found[0] in parts:
+        if found[0].replace("-", "") in parts:
             own.append(mention)
         elif _shape(found[0]) in shapes:
             others[mention] = found[0]
     return own, others
+
+
+def _names_put_forward(value: Value, source: Source, own: list[Support]) -> dict[Support, str]:
+    """The 苏州 of 不对，改成苏州: one place for another, or what a correction puts straight after the value."""
+    text = source.passage.text
+    found = {}
+    for start, end in changes_in(text):
+        name = _NAME_AFTER_A_CHANGE.match(text, end)
+        if name is None or any(name[1] in each.text or each.text in name[1] for each in value.call.values if each.text):
+            continue
+        are_places = glossary.is_proper_name(value.text.partition(",")[0]) and glossary.is_proper_name(name[1])
+        follows_it = any(not text[each.end : start].strip(" ,，.") for each in own if each.end <= start)
+        if are_places or (follows_it and (start, end) in corrections_in(text)):
+            found[Support(source, *name.span(1))] = name[1]
+    return found
 
 
 @lru_cache(maxsize=64)  # asked for each value of a call
@@ -157,4 +184,4 @@ def _codes_in(text: str) -> list[re.Match[str]]:
 
 
 def _shape(code: str) -> str:
-    return code.lstrip("#").translate(_SHAPES)
+    return code.lstrip("#").replace("-", "").translate(_SHAPES)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.language.stance import is_denied, is_kept
+from audit.language.stance import clause_around, is_denied, is_kept
 from audit.language.terms import Term
 from audit.language.text import Span
 from audit.language.words import stems_of
@@ -14,6 +14,7 @@ from audit.provenance.index.sources import Search, Source, Support
 from audit.provenance.rivals.descriptions import described_terms, names_in, terms_of_value, terms_used
 from audit.provenance.rivals.latest import Denial, standing
 from audit.provenance.support.identifiers import has_edges
+from audit.provenance.support.wording import occurrences
 from audit.provenance.value import Value
 
 _NAMED = 4  # what a record's id weighs, against one term of its description
@@ -62,7 +63,20 @@ class Contest:
             return self.own
         if self.own in named.values():  # and taken back
             return (kept or list(named))[-1]
+        if statement.standing == "said" and not kept and (words := self._own_name_set_aside(statement)):
+            return words
         return self._described_by(statement, {named[mention]: mention for mention in reversed(kept)})
+
+    def _own_name_set_aside(self, statement: Statement) -> Support | None:
+        """`all but Dune`, 电饭煲留着."""
+        text = statement.source.passage.text
+        titles = {term.removesuffix("!") for term in self.own.terms if term.endswith("!")}
+        shared = frozenset().union(*(each.marks for each in self.rivals))
+        for name in sorted((self.own.names | titles) - shared):
+            found = list(occurrences(name, Search(statement.shelf)))
+            if len(found) == 1 and self._is_set_aside(text, found[0].start, found[0].end):
+                return Support(statement.source, *clause_around(text, found[0].start, found[0].end))
+        return None
 
     def _described_by(self, statement: Statement, named: dict[Candidate, Support]) -> Candidate | Support | None:
         said = self._marks_in(statement)

@@ -1,10 +1,12 @@
-"""Two objects of one call, where each holds what belongs to the other: two items' weights, two people's numbers."""
+"""Two numbers of one call, each in the other's place: two items' weights, adults and children."""
 
 from collections.abc import Iterator
 
+from audit.language import glossary
 from audit.language.measure import Quantity
 from audit.language.stance import changes_something
 from audit.language.vocabulary import lexicon
+from audit.provenance.index.passage import BY_VALUE, number_key
 from audit.provenance.index.sources import Search, Support
 from audit.provenance.rivals.descriptions import names_in
 from audit.provenance.schema import name_words
@@ -17,15 +19,52 @@ _REACH = 16  # characters between a thing and its number
 
 def crossed(value: Value, other: Value) -> Support | None:
     """Where the conversation puts one of the two numbers with the other's thing."""
-    if other.slot.name != value.slot.name or other.group is value.group:
-        return None
     if value.number is None or other.number is None or value.slot.is_named("record"):
+        return None
+    if other.group is value.group:
+        return _under_the_others_name(value, other)
+    if other.slot.name != value.slot.name:
         return None
     own, theirs = _given_for(value, other), _given_for(other, value)
     if (own and own[0] is value) or (theirs and theirs[0] is other):
         return None
     found = own or theirs
     return found[1] if found else None
+
+
+def _under_the_others_name(value: Value, other: Value) -> Support | None:
+    """In "2 adults and 3 children" or 宽80，高120, the numbers come in the order of their names."""
+    if value.slot is other.slot:
+        return None
+    for exchange in value.index.dialogue.recent(1):
+        search = Search(exchange.reply.shelf)
+        names = [_only(_mentions_of_the_name(each, search)) for each in (value, other)]
+        numbers = [_only(_mentions_of_the_number(each, search)) for each in (value, other)]
+        found = [each for each in (*names, *numbers) if each]
+        if len(set(found)) < 4:
+            return None
+        own_name, their_name, own, theirs = found
+        order = sorted(found, key=lambda each: each.start)
+        alternates = (order[0] in names) == (order[2] in names) != (order[1] in names)
+        is_one_phrase = order[-1].start - order[0].start <= 2 * _REACH
+        if alternates and is_one_phrase and (own_name.start < their_name.start) != (own.start < theirs.start):
+            return theirs
+    return None
+
+
+def _mentions_of_the_name(value: Value, search: Search) -> list[Support]:
+    words = [word for word in name_words(value.slot.name) if word not in lexicon("arguments", "empty_words")]
+    names = [name for word in words[:1] for name in (word, *glossary.names_for(word))]
+    return [found for name in names for found in occurrences(name, search)]
+
+
+def _mentions_of_the_number(value: Value, search: Search) -> list[Support]:
+    found = search.find(BY_VALUE, number_key(value.number or 0))
+    return [Support(source, quantity.start, quantity.end) for source, quantity in found]
+
+
+def _only(mentions: list[Support]) -> Support | None:
+    return mentions[0] if len({each.start for each in mentions}) == 1 else None
 
 
 def _given_for(owner: Value, other: Value) -> tuple[Value, Support] | None:

@@ -8,6 +8,7 @@ from itertools import islice
 from audit.language import glossary
 from audit.language.calendar import SpokenDate
 from audit.language.languages import is_unspaced
+from audit.language.stance import changes_something
 from audit.language.terms import Term, terms_of
 from audit.language.text import Span
 from audit.language.vocabulary import lexicon
@@ -43,8 +44,17 @@ def _terms_of_record(source: Source) -> frozenset[Term]:
             values += map(source.result.value_of, islice(source.field.record.all_fields(), _MOST_FIELDS))
         ending = source.value[-4:]  # "the card ending in 4242"
         terms = [terms_of_value(text[:_LONGEST_VALUE]) for text in values]
-        source.described = frozenset([ending] if ending.isdigit() else []).union(*terms)
+        source.described = frozenset([ending] if ending.isdigit() else []).union(*terms, _one_word_title(source))
     return source.described
+
+
+def _one_word_title(source: Source) -> set[Term]:
+    """It tells as much as two words do, so it has a second term."""
+    if source.field is None or source.result is None or source.field.in_list:
+        return set()
+    titles = [field for field in source.field.record.fields[:_MOST_OWN_FIELDS] if field.key in ("title", "name")]
+    words = [terms_of(source.result.value_of(field)[:_LONGEST_VALUE]) for field in titles]
+    return {f"{term}!" for terms in words if len(terms) == 1 for term in terms if term.isascii()}
 
 
 def names_in(fields: Iterable[Source]) -> frozenset[str]:
@@ -60,9 +70,11 @@ def terms_used(wanted: frozenset[Term], statement: Statement, index: Index) -> d
     """Those of the terms that a statement has. 昨天 and `May 20` describe a record too."""
     passage = statement.source.passage
     terms = {term: passage.terms[term][-1] for term in wanted & passage.terms.keys()}
+    terms |= {f"{term}!": span for term, span in terms.items() if f"{term}!" in wanted}
     if not _HAS_A_DATE.isdisjoint(wanted):
         terms |= _terms_of_dates(passage, index)
-    if "a time" in wanted and not passage.text.isascii():
+    # In a correction, a time is as often the reason against a record.
+    if "a time" in wanted and not passage.text.isascii() and not changes_something(passage.text):
         terms |= _terms_of_times(statement)
     return terms
 

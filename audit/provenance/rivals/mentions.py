@@ -50,11 +50,14 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
 
 
 def _is_from_elsewhere(value: Value, support: Support, statement: Statement) -> bool:
-    """A write took the summary's fee for its amount, or a tool's measure or time where the user has just given one."""
-    if support.working or not value.call.writes:
+    """A write took the summary's fee for its amount, or today's date or a tool's figure for the user's own."""
+    if (support.working and support.source.role != "system") or not value.call.writes:
         return False
     if statement.standing == "agreed":
         return value.slot.has("money") and support.source.message == statement.source.message
+    if support.source.role == "system":
+        is_a_day = bool(moments_in(value.text)) and not value.slot.has("bound")  # a range may well end today
+        return is_a_day and statement.standing == "said"
     if statement.standing != "said" or support.source.role != "tool":
         return False
     if value.number is None:

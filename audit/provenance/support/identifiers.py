@@ -71,7 +71,8 @@ def near_miss(value: Value) -> Answer:
         return None  # in an ordinary word, the slip is more likely the user's
     for rival in _look_alikes(value):
         other = rival.source.passage.text[rival.start : rival.end]
-        if (one_slip_apart(text, other) or other == text) and _is_whole(value, rival):
+        is_an_echo = rival.source.echo is not None and other in rival.source.echo.text
+        if (one_slip_apart(text, other) or other == text) and _is_whole(value, rival) and not is_an_echo:
             return Objection("near-miss", rival)
     return None
 

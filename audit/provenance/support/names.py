@@ -68,6 +68,8 @@ def respelt(value: Value) -> Support | None:
     """With a slip put right, as initials, or in pinyin."""
     if value.slot.is_named("handle"):
         return _romanised(value)
+    if value.slot.is_named("payee"):  # Danielle is not Daniel
+        return _initials(value) or _romanised(value)
     return _misspelt(value) or _initials(value) or _romanised(value)
 
 

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from audit.language.words import stems_of
 from audit.provenance.answers import Answer, Objection
+from audit.provenance.effects import does
 from audit.provenance.index.sources import Support
 from audit.provenance.support.identifiers import amended, has_edges, near_miss
 from audit.provenance.support.wording import first_said, synonyms_of
@@ -13,12 +14,21 @@ from audit.provenance.value import Value
 _WEB_PREFIX = re.compile(r"^[a-z]{2,10}://(?:www\.)?")
 _STEP = re.compile(r"[^/\\?&=#+]+")
 _LEAD = re.compile(r"^[\W_]+")
+_REST_OF_A_PATH = re.compile(r"(?:/[\w.-]*\w)+")
 _MOST_STEPS = 32
 _USUAL_DOMAINS = ("com", "org", "net")
 
 
-def whole(value: Value) -> Support | None:
-    return verbatim(value, _WEB_PREFIX.sub("", value.text).rstrip("/"))
+def whole(value: Value) -> Answer:
+    support = verbatim(value, _WEB_PREFIX.sub("", value.text).rstrip("/"))
+    if support is None or not value.text.startswith("/"):
+        return support
+    if support.quote != value.raw.rstrip("/") and not support.quote.islower():
+        return Objection("near-miss", support)  # most file systems tell the cases apart
+    rest = _REST_OF_A_PATH.match(support.source.passage.text, support.end)
+    if rest and support.source.role == "user" and does(value.call.name, "removes"):
+        return Objection("contradicted", support._replace(end=rest.end()))  # the folder, for a file in it
+    return support
 
 
 def assembled(value: Value) -> Answer:

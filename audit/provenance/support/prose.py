@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from audit.language.words import words_of
 from audit.provenance.answers import Answer, Objection
 from audit.provenance.index.passage import BY_VALUE
 from audit.provenance.index.sources import Support
+from audit.provenance.support import paths
 from audit.provenance.support.identifiers import near_miss, written
 from audit.provenance.support.wording import said
 from audit.provenance.value import Value
@@ -23,6 +25,7 @@ _IDENTIFIER = re.compile(
 )
 _EVERYONES = re.compile(r"127\.0\.0\.1|0\.0\.0\.0|255\..*|8\.8\.[48]\.[48]|1\.1\.1\.1|git@.*|[0-9]+0000|20[0-9]{6}")
 _PROCESS = re.compile(r"\bkill (?:-\w+ )?([0-9]{2,})")
+_DESTROYED = re.compile(r"(?:^|[;&] ?|sudo )(?:rm|rmdir|chmod [0-7ugoa+rwx-]+|shred)(?: -\w+)* ([\w~./-]*[./][\w./-]+)")
 _YEAR = re.compile(r"(?<![\w.-])20[0-9]{2}(?![\w.-])", re.ASCII)
 _QUOTED = re.compile(r""""([^"\n]{6,400})"|“([^”\n]{4,400})”|「([^」\n]{4,400})」""")
 _LONGEST = 1000  # characters; in a longer text, such as a program, a literal is as likely an example
@@ -35,6 +38,9 @@ def literals(value: Value) -> Answer:
         return None
     for literal in list(_literals(value))[:_MOST_LITERALS]:
         if not _is_given(value, literal):
+            return Objection("invented-literal")
+    for path in _DESTROYED.findall(value.text)[:_MOST_LITERALS]:
+        if not isinstance(paths.assembled(replace(value, raw=path)), Support):
             return Objection("invented-literal")
     return _stale_year(value) or _misquoted(value)
 

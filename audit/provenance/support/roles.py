@@ -124,8 +124,10 @@ def is_only_a_limit(value: Value, source: Source, quantity: Quantity) -> bool:
         return False
     text = source.passage.text
     start, end = quantity.span_with_unit
+    lead = text[clause_around(text, start, end)[0] : start]
     opens = lexicon("dialogue", "limits").before(text, skip_spaces_back(text, start))
-    if not opens and not lexicon("dialogue", "limits_after").at(text, skip_spaces(text, end)):
+    closes = lexicon("dialogue", "limits_after").at(text, skip_spaces(text, end))
+    if not (opens or closes or lexicon("dialogue", "limits_anywhere").occurs_in(lead)):
         return False
     turns = value.index.user_wording.latest(3)
     return not any(lexicon("dialogue", "the_most").occurs_in(turn.passage.text[:500]) for turn in turns)
@@ -138,7 +140,8 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     is_an_amount = bool(declared) or slot.has("money") or slot.has("count")
     if is_an_amount and quantity.start in source.passage.within_dates and not slot.has("calendar"):
         return False
-    if is_only_a_limit(value, source, quantity) or (is_an_amount and _is_a_position(text, quantity)):
+    counts_things = is_an_amount or (slot.name.endswith("s") and not slot.has("calendar") and _is_one_number(value))
+    if is_only_a_limit(value, source, quantity) or (counts_things and _is_a_position(text, quantity)):
         return False
     if is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False
@@ -151,6 +154,11 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     if declared:
         return _may_be_in(declared, quantity)
     return not _measures_something_else(slot, source, quantity)
+
+
+def _is_one_number(value: Value) -> bool:
+    """`bags=1` counts bags, where `options=[1]` names one."""
+    return isinstance(value.path[-1], str) and not value.slot.name.endswith(("ss", "us"))
 
 
 def _may_count_it(slot: Slot, text: str, article: Quantity) -> bool:

@@ -45,7 +45,8 @@ def switch(value: Value) -> Answer:
                 return words
             is_clear = is_on or _names_all_of(value, words)
             return Objection("contradicted", words) if is_clear else None
-        if _may_have_come_up(exchange.reply.source.passage.text, topic):
+        reply = exchange.reply.source.passage.text
+        if _may_have_come_up(reply, topic) or pattern("dropping_it").search(reply, 0, _LONGEST_REQUEST):
             return None
     if support := _named_by_a_failure(value, topic):
         return support

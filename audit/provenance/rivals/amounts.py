@@ -1,0 +1,24 @@
+"""Another record's amount: the call names one order, and sends what a different one cost."""
+
+from audit.provenance.answers import Objection
+from audit.provenance.index.sources import Support
+from audit.provenance.value import Value
+
+
+def other_records_amount(value: Value, support: Support | None) -> Objection | None:
+    if support is None or support.source.role != "tool" or support.working or not value.call.writes:
+        return None
+    if value.slot.has("count"):
+        return None  # a part of the record's may equal the whole of another's
+    taken_from = support.source.field
+    keys = [other for other in value.call.others(value) if other.is_a_key]
+    named = [held for other in keys for held in other.fields if held.field and not held.field.in_list]
+    records = {held.field.record for held in named if held.field}
+    if taken_from is None or any(held.field and held.field.record in records for held in value.fields):
+        return None
+    for held in named:
+        if held.field and held.result and held.field.record.parent is taken_from.record.parent:
+            for field in held.field.record.fields:
+                if field.key == taken_from.key and held.field.record is not taken_from.record:
+                    return Objection("other-record", Support.whole(held.result.source(field)))
+    return None
