@@ -16,6 +16,7 @@ from audit.language.words import words_of
 
 _QUOTED = re.compile(
     r"""["“„«「『`][^"“”»」』`\n]{0,400}["“”»」』`]|(?<!\w)'[^'\n]{0,400}'(?!\w)|\S{0,64}[@/_]\S{0,256}"""
+    r"|\b[A-Z]{1,4}-?[0-9]+"  # the A of A-1042 is no article
 )
 _SENTENCE = re.compile(r"[^.!?。！？\n]+")
 _WORD = re.compile(r"[^\W\d_]+")
