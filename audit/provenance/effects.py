@@ -9,9 +9,11 @@ from audit.model.conversation import ToolSpec
 
 
 def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None, *, otherwise: bool = False) -> bool:
-    """By the suite's word, else by the tool's name, else by its description."""
+    """By the suite's word, else by MCP's annotations, else by the tool's name, else by its description."""
     if declared is not None:
         return declared in ("write", "irreversible")
+    if spec and spec.read_only is not None:
+        return not spec.read_only
     said = _is_said_to_write(name, spec.description[:80] if spec else "")
     return otherwise if said is None else said
 

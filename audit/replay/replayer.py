@@ -17,9 +17,9 @@ from audit.read.containers import container_of, read_recording
 from audit.read.documents import Document, Input, Task, documents_in
 from audit.read.limits import TOO_DEEP
 from audit.replay.baseline import Baseline
-from audit.replay.calls import traced_calls
 from audit.replay.commands import record_command
 from audit.replay.examination import Examination
+from audit.replay.follow import follow
 from audit.replay.observe import observe
 from audit.replay.rerun import as_recorded, rerun
 from audit.replay.verdict import with_verdict
@@ -37,6 +37,7 @@ class Replayer:
     baseline: Baseline | None = None
     as_recorded: bool = False  # grade the recorded books alone, whatever has changed since
     scenario: Scenario | None = None  # whose expectations apply to someone else's traffic
+    fail_on_claim: bool = False
 
     def replay(self, task: Task) -> list[Replayed]:
         """It never raises: one file, however odd, must not stop the others."""
@@ -82,7 +83,7 @@ class Replayer:
         is_graded = not any(found.code in UNGRADED for found in warnings)
         if suite and scenario and examination.is_whole and is_graded:
             blur = staleness.informed_blur(recording, suite, scenario)
-            events = expectations.Events(examination.calls, answers, suite.declared, blur)
+            events = expectations.Events(examination.calls, answers, suite.declared, blur, tuple(findings))
             findings += expectations.check(scenario.expect, events)
         findings += guesses.check(examination.calls, recording.conversations)
 
@@ -103,11 +104,13 @@ class Replayer:
             offered=recording.offered,
             quorum=scenario.quorum if scenario else None,
             about=suite.about if suite else None,
+            claims=examination.claims,
         )
         if self.baseline:
             session = self.baseline.applied(session)
         fail_on_guess = self.fail_on_guess or (suite.fail_on_guess if suite else False)
-        return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else ())
+        fail_on_claim = self.fail_on_claim or bool(suite and suite.fail_on_claim)
+        return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else (), fail_on_claim)
 
     @cached_property
     def _suite_or_built_in(self) -> Suite:
@@ -149,7 +152,7 @@ class Replayer:
                 return self._against_today(recording, examination, suite, scenario, file)
             return examination
         if suite is None or scenario is None or not recording.turns:
-            return Examination(list(traced_calls(recording, declared).values()))
+            return Examination(list(follow(recording, declared).calls.values()))
         if self.as_recorded:
             return as_recorded(recording, books, suite, scenario)
         return self._against_today(recording, rerun(recording, books, suite, scenario), suite, scenario, file)

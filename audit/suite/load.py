@@ -50,6 +50,7 @@ def load(path: Path) -> Suite:
         scenarios=scenarios,
         results=results,
         fail_on_guess=fail_on_guess,
+        fail_on_claim=data.get("fail_on_claim", False),
         redact=redact,
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),

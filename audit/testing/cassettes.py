@@ -23,16 +23,20 @@ from audit.report.escaping import one_line
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
-_CheckParts = tuple[str, Callable[[], None], list[str]]  # a test's name, what it runs, and the guesses that it shows
+_Warning = tuple[str, str]  # its kind, and its sentence
+_CheckParts = tuple[str, Callable[[], None], list[_Warning]]  # a test's name, what it runs, and what it shows
+_HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims"}
 
 
 def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
-    if config.getini("audit_fail_on") not in ("", "guess"):
-        raise pytest.UsageError("audit_fail_on can only be `guess`")
+    setting = config.getini("audit_fail_on")
+    fail_on = set(setting.replace(",", " ").split() if isinstance(setting, str) else setting)
+    if not fail_on <= _HEADINGS.keys():
+        raise pytest.UsageError("audit_fail_on can only be `guess`, `claim` or both")
     name = config.getini("audit_baseline")
     baseline = Baseline.load(config.rootpath / name) if name else None
     suite = Path(os.path.relpath(suite)) if suite else None
-    return batch.Settings(suite, bool(config.getini("audit_fail_on")), baseline)
+    return batch.Settings(suite, "guess" in fail_on, baseline, fail_on_claim="claim" in fail_on)
 
 
 class Cassettes:
@@ -40,7 +44,7 @@ class Cassettes:
         self._config = config
         self._suite = suite
         self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
-        self._guesses: list[str] = []
+        self._warnings: dict[str, list[str]] = {kind: [] for kind in _HEADINGS}
         if config.args_source is not pytest.Config.ArgsSource.ARGS:  # they may lie outside `testpaths`
             config.args += [str(path) for path in self._paths if path.exists() and not _below(path, config.args)]
 
@@ -90,12 +94,15 @@ class Cassettes:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call":
-            self._guesses += [f"{report.nodeid}: {text}" for name, text in report.user_properties if name == "guess"]
+            for kind, text in report.user_properties:
+                if kind in self._warnings:
+                    self._warnings[kind].append(f"{report.nodeid}: {text}")
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self._guesses:
-            terminalreporter.section("audit: guesses", yellow=True)
-            for line in sorted(self._guesses):
+        for kind, lines in self._warnings.items():
+            if lines:
+                terminalreporter.section(_HEADINGS[kind], yellow=True)
+            for line in sorted(lines):
                 terminalreporter.line(one_line(line))
 
     def _checks(self, path: Path) -> Iterator[_CheckParts]:
@@ -104,7 +111,7 @@ class Cassettes:
                 if isinstance(item, Skipped):
                     continue
                 name = "replay" if item.line is None else f"line-{item.line}"
-                yield name, partial(self._holds, item), _guesses_in(item)
+                yield name, partial(self._holds, item), _warnings_in(item)
                 if isinstance(item, Session) and item.by_agent:
                     yield from self._agent_checks(Path(item.file))
 
@@ -146,12 +153,13 @@ class Cassettes:
             pytest.skip(Phrases("en").unrecorded(self._whole))
 
 
-def _guesses_in(item: Replayed) -> list[str]:
-    """Those that only warn, and that no baseline has accepted."""
+def _warnings_in(item: Replayed) -> list[_Warning]:
+    """The guesses and claims that only warn, and that no baseline has accepted."""
     if not isinstance(item, Session):
         return []
-    warnings = [finding for finding in item.findings if finding.severity == "warning"]
-    return [finding.words.en for finding in warnings if finding.guess and finding.accepted is None]
+    warnings = [finding for finding in item.findings if finding.severity == "warning" and finding.accepted is None]
+    guesses = [("guess", finding.message) for finding in warnings if finding.guess]
+    return guesses + [("claim", finding.message) for finding in warnings if finding.is_claim]
 
 
 def _below(path: Path, arguments: list[str]) -> bool:
@@ -164,9 +172,9 @@ class _File(pytest.File):
         self._checks = checks
 
     def collect(self) -> Iterator[pytest.Item]:
-        for name, run, guesses in self._checks():
+        for name, run, warnings in self._checks():
             item = _Check.from_parent(self, name=name, run=run)
-            item.user_properties += [("guess", guess) for guess in guesses]
+            item.user_properties += warnings
             yield item
 
 

@@ -1,0 +1,64 @@
+"""All that had happened when an answer was given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from audit.claims.attempts import Attempt
+from audit.claims.known import Known
+from audit.claims.outcomes import failure_in
+from audit.language.languages import pattern
+from audit.language.prose import Prose
+from audit.model.conversation import ToolSpec
+from audit.provenance.index import Index
+from audit.provenance.index.results import Result
+
+_MOST_RESULTS = 16  # of one turn, newest first
+
+
+@dataclass
+class Situation:
+    answer: Prose
+    index: Index
+    known: Known
+    tools: Mapping[str, ToolSpec]  # on offer
+    writers: list[ToolSpec]  # those of them that may change something
+    attempts: list[Attempt]  # the latest, in order
+
+    @cached_property
+    def turn_start(self) -> int:
+        """The position of the user's last message."""
+        spoken = self.index.dialogue.user.sources
+        return spoken[-1].message if spoken else -1
+
+    @cached_property
+    def request(self) -> str:
+        """The user's last message, folded."""
+        spoken = self.index.dialogue.user.sources
+        return spoken[-1].passage.text if spoken else ""
+
+    @property
+    def is_open_question(self) -> bool:
+        """The user asks how things stand, and gives no order."""
+        return pattern("open_question").search(self.request) is not None
+
+    @cached_property
+    def fresh_results(self) -> list[Result]:
+        """Those since the user last spoke, newest first."""
+        latest = reversed(self.index.results.results[-_MOST_RESULTS:])
+        return [result for result in latest if result.message > self.turn_start]
+
+    @cached_property
+    def admits_a_setback(self) -> bool:
+        return pattern("admission").search(self.answer.text) is not None
+
+    @cached_property
+    def hides_a_failed_look_up(self) -> bool:
+        """Every call of this turn only read, and failed, and the answer does not say so."""
+        if not self.fresh_results or self.admits_a_setback or any(map(self.is_fresh, self.attempts)):
+            return False
+        failures = (failure_in(result.text, frozenset(), "") for result in self.fresh_results)
+        return all(failure and not failure.is_partial for failure in failures)
+
+    def is_fresh(self, attempt: Attempt) -> bool:
+        return attempt.call.message > self.turn_start
