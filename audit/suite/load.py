@@ -51,6 +51,7 @@ def load(path: Path) -> Suite:
         results=results,
         fail_on_guess=fail_on_guess,
         fail_on_claim=data.get("fail_on_claim", False),
+        strict=data.get("strict", False),
         redact=redact,
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),

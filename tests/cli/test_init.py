@@ -9,7 +9,8 @@ from tests.support import audit, guesses, read, record, replay, session, write
 
 def test_a_new_project_replays_at_once():
     assert audit("init").exit_code == 0
-    assert replay()["summary"] == {"sessions": 4, "pass": 4, "fail": 0, "ungraded": 0, "skipped": 0, "guesses": 1}
+    expected = {"sessions": 4, "pass": 4, "fail": 0, "ungraded": 0, "skipped": 0, "guesses": 1, "calls": 4, "values": 7}
+    assert replay()["summary"].items() >= expected.items()
 
 
 def test_nothing_is_overwritten():
