@@ -10,7 +10,7 @@ from audit.model.findings import Finding
 from audit.provenance import Tracer
 from audit.provenance.standalone import check_history
 from audit.read.history import read_history
-from audit.read.shapes import read_tools
+from audit.read.tool_lists import read_tools
 
 
 def check_answer(

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from audit.model.conversation import ToolSpec
-from audit.read.shapes import decoded, mapping, mappings, string
+from audit.read.shapes import Json, decoded, mapping, mappings, string
 
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parameters_json_schema")
 
@@ -51,4 +51,13 @@ def _specs_in(tools: Any, namespace: str) -> Iterator[ToolSpec]:
         elif name:
             schema = next((tool[key] for key in _SCHEMA_KEYS if key in tool), None)
             other_keys = tuple(tool) if schema is None else ()
-            yield ToolSpec(name, string(tool.get("description")), decoded(schema), False, other_keys, namespace)
+            read_only = _is_read_only(mapping(tool.get("annotations") or entry.get("annotations")))
+            description = string(tool.get("description"))
+            yield ToolSpec(name, description, decoded(schema), False, other_keys, read_only, namespace)
+
+
+def _is_read_only(annotations: Json) -> bool | None:
+    hint = annotations.get("readOnlyHint")
+    if isinstance(hint, bool):
+        return hint
+    return False if annotations.get("destructiveHint") is True else None
