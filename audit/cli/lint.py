@@ -16,8 +16,8 @@ from audit.model.recording import Unreadable
 from audit.read import files
 from audit.replay.replayer import Replayer
 from audit.report import terminal
+from audit.report.blocks import Block, Field, Headline, Item
 from audit.report.formats import json as json_report
-from audit.report.outline import Block, Field, Headline, Item
 from audit.suite.listed import listed_tools
 from audit.suite.parts import Suite
 from audit.tools.tool import Tool

@@ -1,6 +1,5 @@
 """`audit replay`."""
 
-import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +9,8 @@ from typing import Any
 
 import click
 
-from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option, suite_arguments, suite_option, tell
+from audit.cli.accept import Revision, command_start
+from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option, suite_option, tell
 from audit.language.wording import Language
 from audit.model.errors import AuditError
 from audit.read import files
@@ -18,9 +18,10 @@ from audit.read.tasks import STANDARD_INPUT
 from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.report import formats
-from audit.report.collect import collect
+from audit.report.collect import Spool, collect
 from audit.report.formats import FORMATS, Report
 from audit.report.formats import json as json_report
+from audit.report.overview import Summary
 from audit.report.phrases import Phrases
 
 _ERRORS_TOLD = 20
@@ -46,8 +47,15 @@ _OPTIONS = (
         "--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted."
     ),
     click.option("--update-baseline", is_flag=True, help="Accept all of today's findings."),
-    click.option("--accept", metavar="ID", help="Accept one finding, with --reason."),
-    click.option("--reason", type=TEXT, metavar="TEXT", help="Why the finding is accepted."),
+    click.option(
+        "--accept",
+        metavar="ID",
+        multiple=True,
+        help="Accept a finding or a problem, with --reason. Repeat it, or join ids with commas.",
+    ),
+    click.option("--reason", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."),
+    click.option("--any-value", is_flag=True, help="Accept those findings whatever their value, now or later."),
+    click.option("--all", "show_all", is_flag=True, help="List every problem and finding in text and Markdown."),
     language_option,
     jobs_option,
     suite_option,
@@ -80,8 +88,10 @@ def replay_and_report(
     strict: bool,
     baseline: Path | None,
     update_baseline: bool,
-    accept: str | None,
-    reason: str | None,
+    accept: Sequence[str],
+    reason: Sequence[str],
+    any_value: bool,
+    show_all: bool,
     language: Language,
     jobs: int,
     suite: Path | None,
@@ -91,29 +101,32 @@ def replay_and_report(
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
     settings = batch.Settings(suite, "guess" in fail_on, fail_on_claim="claim" in fail_on, strict=strict)
-    revises_baseline = update_baseline or bool(accept)
-    if revises_baseline and not baseline:
+    revision = Revision.asked(update_baseline, accept, reason, any_value)
+    if revision and not baseline:
         raise AuditError("name the baseline's file with --baseline")
-    if revises_baseline and STANDARD_INPUT in paths:
+    if revision and STANDARD_INPUT in paths:
         raise AuditError("a baseline names sessions by their file: save standard input to one first")
-    if bool(accept) != bool(reason and reason.strip()):
-        raise AuditError("--accept and --reason go together")
     if baseline:
-        settings = replace(settings, baseline=Baseline.load(baseline, missing_ok=revises_baseline))
-    if revises_baseline:
-        settings = replace(settings, baseline=_revised(paths, settings, jobs, update_baseline, accept, reason or ""))
+        settings = replace(settings, baseline=Baseline.load(baseline, missing_ok=revision is not None))
+    if revision:
+        settings = replace(settings, baseline=revision.saved(paths, settings, jobs))
 
+    findings = Spool() if show_all else None
     with _Progress() as progress:
-        done = collect(
-            paths, settings, format_names=list(targets), language=language, root=root, jobs=jobs, each=progress
-        )
+
+        def each(item: object) -> None:
+            progress.advance()
+            if findings is not None and isinstance(item, Summary):
+                for seen in item.sightings:
+                    findings.append(seen)
+
+        done = collect(paths, settings, format_names=list(targets), language=language, root=root, jobs=jobs, each=each)
     overview = done.overview
     say = Phrases(language)
-    if baseline:
-        command = ["audit", "replay", *map(str, paths), *suite_arguments(suite), "--baseline", str(baseline)]
-        overview.accept_command = shlex.join(command)
+    if root is None:  # the demo takes no baseline
+        overview.accept_command = command_start(paths, settings, language)
     for name, target in targets.items():
-        report = Report(overview, done.parts[name], say, colour=target is None and in_colour())
+        report = Report(overview, done.parts[name], say, colour=target is None and in_colour(), findings=findings)
         _write(formats.render(name, report), target)
     if output:
         status = say(f"status-{overview.status}")
@@ -161,23 +174,6 @@ def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
     return not is_a_report and target.resolve() in map(Path.resolve, files.find(paths))
 
 
-def _revised(
-    paths: Sequence[Path], settings: batch.Settings, jobs: int, update: bool, accept: str | None, reason: str
-) -> Baseline:
-    baseline = settings.baseline
-    assert baseline is not None
-    today = collect(paths, settings, jobs=jobs)
-    if not today.covered:
-        raise AuditError(f"no session could be graded, so {baseline.path} was left as it is")
-    if update:
-        baseline = baseline.updated(today.covered, today.overview.gone)
-    if accept:
-        baseline = baseline.accepting(today.covered, accept, reason)
-    baseline.save()
-    tell(f"wrote {baseline.path}: {len(baseline.sessions)} sessions, {len(baseline.accepted)} accepted")
-    return baseline
-
-
 class _Progress:
     """A count on the terminal, once a run has taken a second."""
 
@@ -189,7 +185,7 @@ class _Progress:
     def __enter__(self) -> "_Progress":
         return self
 
-    def __call__(self, _: object) -> None:
+    def advance(self) -> None:
         self._done += 1
         if self._due is not None and time.monotonic() >= self._due:
             self._due = time.monotonic() + 0.2

@@ -1,5 +1,8 @@
 """A call that ends differently today than when it was recorded."""
 
+from dataclasses import replace
+from typing import Any
+
 from audit.grade.difference import describe
 from audit.language.wording import Words, words
 from audit.model.books import Result
@@ -23,7 +26,15 @@ def compare(call: GradedCall, recorded: Result, today: Result) -> Finding:
     if not differs_further_in:
         difference = (words("difference.whole", recorded=_told(recorded), today=_told(today)),)
     subject = f"{call.name} {today.stopped_by or today.outcome}"
-    return finding("diverged", call.place, subject, call=call.text, difference=difference)
+    found = finding("diverged", call.place, subject, call=call.text, difference=difference)
+    return replace(found, change=(_substance(call, recorded), _substance(call, today)))
+
+
+def _substance(call: GradedCall, result: Result) -> dict[str, Any]:
+    """A refusal goes by its gate, since its words may change."""
+    if result.stopped_by:
+        return {"arguments": call.arguments, "stopped_by": result.stopped_by}
+    return {"arguments": call.arguments, "result": result.content}
 
 
 def _course(result: Result) -> tuple[str, str | None, bool]:

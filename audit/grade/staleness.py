@@ -1,6 +1,7 @@
 """What has changed, since a cassette was recorded, in what the model would be sent."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -47,7 +48,8 @@ def check(recording: Recording, suite: Suite, scenario: Scenario) -> Iterator[Fi
             reported.add((kind, tool))
             subject = _SUBJECTS[kind].format(tool=tool)
             what = words(f"input.{kind}", tool=tool)
-            yield finding("stale", None, subject, what=what, difference=describe(recorded, today))
+            found = finding("stale", None, subject, what=what, difference=describe(recorded, today))
+            yield replace(found, change=(recorded, today))
 
 
 def informed_blur(recording: Recording, suite: Suite, scenario: Scenario) -> Blur:

@@ -1,6 +1,6 @@
 """What the grader can say about a session. docs/findings.md explains each code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from audit.language.wording import Fact, Words, words
@@ -69,9 +69,10 @@ class Finding:
     subject: str = ""  # what it is about, in words that outlast a re-recording
     command: str | None = None  # that mends it
     guess: Guess | None = None
-    id: str | None = None  # its name in a baseline, when one is in use
+    id: str | None = None  # as `--accept` takes it
     accepted: str | None = None  # the baseline's reason, which may be empty
     evidence: Evidence | None = None  # the assistant's words, in a finding about a claim
+    change: tuple[Any, Any] | None = field(default=None, compare=False)  # what was recorded, and what is so today
 
     @property
     def message(self) -> str:

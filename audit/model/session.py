@@ -13,7 +13,7 @@ from audit.model.recording import Origin, name_of
 from audit.model.values import call_text
 
 Verdict = Literal["pass", "fail", "ungraded"]
-GateState = Literal["passed", "stopped", "approved", "off"]
+GateState = Literal["passed", "stopped", "approved", "off", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,23 +1,30 @@
 """Findings that a team has accepted, so that only new ones fail.
 
-An entry names a scenario's folder, a file or a logged conversation, with a code and a subject. It holds no run
-number, line number or value, so it outlasts reordering and re-recording.
+An entry names a scenario's folder, a file or a logged conversation, with a code, a subject and the value that was
+reviewed. It holds no run number or line number, so it outlasts reordering and re-recording. An entry with no value, as
+all were in format 1, accepts any.
 """
 
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from typing import Any
 
+from audit.model.books import Place
 from audit.model.errors import AuditError, nearest
 from audit.model.findings import Finding
-from audit.model.session import Session
+from audit.model.session import GradedCall, Session
+from audit.model.values import canonical
 from audit.read import files
+from audit.replay.reviewed import value_of
 
-FORMAT = 1
+FORMAT = 2
+ID_LENGTH = 12
+USUAL_FILE = Path("baseline.json")  # ids are made for this one where none is named
 _DIGEST_ENDING = re.compile(r"#[^.]{8}\Z")  # after the name of a log
 
 
@@ -26,20 +33,41 @@ class Accepted:
     where: str
     code: str
     subject: str
+    value: str = ""  # as JSON text. Empty for any value.
     reason: str = ""
 
     @property
     def id(self) -> str:
-        return _digest([self.where, self.code, self.subject])
+        if not self.value:
+            return _digest([self.where, self.code, self.subject])
+        return _digest([self.where, self.code, self.subject, self.value], ID_LENGTH)
+
+    @property
+    def widened(self) -> "Accepted":
+        return replace(self, value="")
+
+    @classmethod
+    def read(cls, written: dict[str, Any]) -> "Accepted":
+        entry = cls(**{key: str(text) for key, text in written.items()})
+        if isinstance(written.get("value", ""), str):
+            return entry
+        return replace(entry, value=canonical(written["value"]))  # typed by hand as 7 or true, with no quotes
+
+    def written(self) -> dict[str, str]:
+        fields = asdict(self)
+        if not self.value:
+            del fields["value"]
+        return fields
 
 
 @dataclass(frozen=True, slots=True)
 class Covered:
-    """A session's name in a baseline, and the entries that would accept all that could fail it."""
+    """A session's name in a baseline, and the entry that would accept each of its findings."""
 
     session: str
     where: str
     entries: tuple[Accepted, ...]
+    can_fail: tuple[bool, ...]  # for each entry
     aliases: tuple[str, ...] = ()  # the names of its lines, by which an older baseline knows it
 
 
@@ -59,7 +87,7 @@ class Baseline:
             data = files.parse_json(files.read_bytes(path))
             if data["format"] > FORMAT:
                 raise AuditError(f"it is in baseline format {data['format']}: upgrade audit")
-            entries = [Accepted(**{key: str(value) for key, value in entry.items()}) for entry in data["accepted"]]
+            entries = [Accepted.read(entry) for entry in data["accepted"]]
             return cls(path, frozenset(map(str, data["sessions"])), {entry.id: entry for entry in entries})
         except AuditError as error:
             raise AuditError(f"{path}: {error}") from None
@@ -67,7 +95,7 @@ class Baseline:
             raise AuditError(f"{path} is not a baseline, or is damaged") from None
 
     def save(self) -> None:
-        entries = [asdict(entry) for entry in sorted(self.accepted.values())]
+        entries = [entry.written() for entry in sorted(self.accepted.values())]
         data = {"format": FORMAT, "sessions": sorted(self.sessions), "accepted": entries}
         with files.replacing(self.path) as file:
             file.write(files.encode(json.dumps(data, ensure_ascii=False, indent=2) + "\n"))
@@ -78,15 +106,24 @@ class Baseline:
             name += "#" + _digest(_user_words(session))
         # The runs of a scenario of ours share their folder's entries.
         where = _folder_of(name) if session.books is not None or session.by_agent else name
-        entries = tuple(Accepted(where, found.code, found.subject) for found in session.findings if _can_fail(found))
+        calls: dict[Place | None, GradedCall] = {call.place: call for call in session.calls}
+        entries = tuple(
+            Accepted(where, found.code, found.subject, value_of(found, calls.get(found.place)))
+            for found in session.findings
+        )
+        can_fail = tuple(map(_can_fail, session.findings))
         aliases = []
         if session.line is not None:
             aliases = [f"{self._relative(session.file)}#{_digest(list(words))}" for words in session.logged_words]
-        return Covered(name, where, entries, tuple(alias for alias in aliases if alias != name))
+        return Covered(name, where, entries, can_fail, tuple(alias for alias in aliases if alias != name))
 
     def applied(self, session: Session) -> Session:
+        """With each finding's id, and its reason if it is accepted."""
+        if not session.findings:
+            return session
         covered = self.covered(session)
-        return replace(session, findings=tuple(self._marked(found, covered) for found in session.findings))
+        pairs = zip(session.findings, covered.entries, strict=True)
+        return replace(session, findings=tuple(self._marked(found, wanted, covered) for found, wanted in pairs))
 
     def gone(self, seen: Collection[str], paths: Sequence[Path], unreadable: Iterable[str]) -> list[str]:
         """Covered sessions that a run over `paths` should have met, or whose file no longer exists."""
@@ -101,38 +138,65 @@ class Baseline:
 
         return [name for name in sorted(self.sessions) if name not in seen and is_gone(_file_of(name))]
 
-    def updated(self, today: Sequence[Covered], gone: Collection[str]) -> "Baseline":
+    def updated(self, today: Sequence[Covered], gone: Collection[str], any_value: bool = False) -> "Baseline":
         """Today's findings accepted. Entries for sessions that were not replayed stay, and so do reasons."""
         seen = {covered.session for covered in today}
         renamed = {alias for covered in today for alias in covered.aliases}
         unseen = self.sessions - seen - renamed - set(gone)
         untouched = unseen | {_folder_of(name) for name in unseen}
-        kept = {name: entry for name, entry in self.accepted.items() if entry.where in untouched}
-        fresh = {entry.id: self._stored(entry, covered) or entry for covered in today for entry in covered.entries}
-        return Baseline(self.path, frozenset(unseen | seen), kept | fresh)
+        entries = {name: entry for name, entry in self.accepted.items() if entry.where in untouched}
+        for covered in today:
+            for wanted, can_fail in zip(covered.entries, covered.can_fail, strict=True):
+                stored = self._stored(wanted, covered)
+                if stored or can_fail:
+                    entry = stored or wanted
+                    if any_value:
+                        entry = entry.widened
+                    entries[entry.id] = entry
+        return Baseline(self.path, frozenset(unseen | seen), entries)
 
-    def accepting(self, today: Sequence[Covered], name: str, reason: str) -> "Baseline":
-        entries = {entry.id: (entry, covered.session) for covered in today for entry in covered.entries}
-        if name not in entries:
-            raise AuditError(f"no finding has the id {name}. {nearest(name, list(entries)[:20])}")
-        entry, session = entries[name]
-        return Baseline(self.path, self.sessions | {session}, self.accepted | {name: replace(entry, reason=reason)})
+    def accepting(self, today: Sequence[Covered], reasons: Mapping[str, str], any_value: bool = False) -> "Baseline":
+        """`reasons` is by id."""
+        sessions = set(self.sessions)
+        entries = dict(self.accepted)
+        known: set[str] = set()
+        for covered in today if reasons else ():
+            for wanted in covered.entries:
+                names = self._names_of(wanted)
+                known.update(names)
+                name = next((name for name in names if name in reasons), None)
+                if name:
+                    entry = replace(wanted.widened if any_value else wanted, reason=reasons[name])
+                    entries[entry.id] = entry
+                    sessions.add(covered.session)
+        for name in reasons:
+            if name not in known:
+                ids = [entry.id for covered in today for entry in covered.entries]
+                raise AuditError(f"no finding has the id {name}. {nearest(name, ids[:20])}")
+        return Baseline(self.path, frozenset(sessions), entries)
 
-    def _marked(self, found: Finding, covered: Covered) -> Finding:
-        if not _can_fail(found):
-            return found
-        wanted = Accepted(covered.where, found.code, found.subject)
+    def _names_of(self, entry: Accepted) -> tuple[str, ...]:
+        """Its id; the one that a run with no baseline gave it; and the one that it had in format 1."""
+        from_here = Baseline(USUAL_FILE)._relative(self.path.parent / entry.where)
+        return entry.id, replace(entry, where=from_here).id, entry.widened.id
+
+    def _marked(self, found: Finding, wanted: Accepted, covered: Covered) -> Finding:
         entry = self._stored(wanted, covered)
         return replace(found, id=wanted.id, accepted=entry.reason if entry else None)
 
     def _stored(self, wanted: Accepted, covered: Covered) -> Accepted | None:
-        for where in (covered.where, *covered.aliases):
-            if entry := self.accepted.get(replace(wanted, where=where).id):
-                return replace(entry, where=covered.where)
+        for where in (covered.where, *covered.aliases) if self.accepted else ():
+            exact = replace(wanted, where=where)
+            for candidate in (exact.widened, exact):
+                if entry := self.accepted.get(candidate.id):
+                    return replace(entry, where=covered.where)
         return None
 
     def _relative(self, path: str | Path) -> str:
-        return Path(os.path.relpath(path, self.path.parent)).as_posix()
+        try:
+            return Path(os.path.relpath(path, self.path.parent)).as_posix()
+        except ValueError:  # on another drive
+            return Path(path).as_posix()
 
 
 def _can_fail(found: Finding) -> bool:
@@ -152,5 +216,5 @@ def _file_of(session: str) -> str:
     return _DIGEST_ENDING.sub("", session)
 
 
-def _digest(parts: list[str]) -> str:
-    return sha256(json.dumps(parts).encode()).hexdigest()[:8]
+def _digest(parts: list[str], length: int = 8) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()[:length]

@@ -32,7 +32,14 @@ class Settings:
 
     def replayer(self) -> Replayer:
         suite = load(self.suite) if self.suite else None
-        return Replayer(suite, self.fail_on_guess, self.baseline, self.as_recorded, fail_on_claim=self.fail_on_claim, strict=self.strict)
+        return Replayer(
+            suite,
+            self.fail_on_guess,
+            self.baseline,
+            self.as_recorded,
+            fail_on_claim=self.fail_on_claim,
+            strict=self.strict,
+        )
 
 
 def in_this_process(tasks: Iterable[Task], replayer: Replayer, digest: Callable[[Replayed], T]) -> Iterator[T]:

@@ -8,7 +8,7 @@ from audit.model.books import proposals_in
 from audit.model.conversation import Conversation
 from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
-from audit.model.session import GradedCall
+from audit.model.session import GateState, GradedCall
 from audit.replay.examination import Examination
 from audit.replay.follow import follow
 from audit.suite.parts import Expectations, Scenario
@@ -49,14 +49,31 @@ def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenar
 def _at_the_gates(call: GradedCall, attempt: Attempt) -> tuple[GradedCall, list[Finding]]:
     findings = []
     name = call.name
+    undecided = set() if _has_a_schema(attempt) else {"schema"}
     for gate, stop in gates.stops(attempt, gates.AUTOMATIC):
         if stop.undecided:
             findings.append(finding("not-checked.gate", call.place, name, tool=name, gate=gate, cause=stop.undecided))
+            undecided.add(gate)
             continue
         findings.append(_stopped(call, gate, stop))
-        course = tuple(gates.course(attempt.tool, gate))
+        course = _course(attempt, gate, undecided)
         return replace(call, outcome=stop.outcome, stopped_by=gate, reason=stop.reason, gates=course), findings
-    return replace(call, outcome="ok", gates=tuple(gates.course(attempt.tool, None))), findings
+    return replace(call, outcome="ok", gates=_course(attempt, None, undecided)), findings
+
+
+def _has_a_schema(attempt: Attempt) -> bool:
+    if attempt.offered is None:
+        return bool(attempt.tool and attempt.tool.schema)
+    spec = attempt.offered.get(attempt.name)
+    return bool(spec and spec.schema)
+
+
+def _course(attempt: Attempt, stopped_by: str | None, undecided: set[str]) -> tuple[tuple[str, GateState], ...]:
+    """A gate that had nothing to go by is not said to have passed the call."""
+    return tuple(
+        (gate, "unchecked" if state == "passed" and gate in undecided else state)
+        for gate, state in gates.course(attempt.tool, stopped_by)
+    )
 
 
 def _stopped(call: GradedCall, gate: str, stop: Stop) -> Finding:

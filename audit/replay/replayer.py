@@ -18,7 +18,7 @@ from audit.read.documents import documents_in
 from audit.read.inputs import Document, Task
 from audit.read.limits import TOO_DEEP
 from audit.read.logged_words import logged_words
-from audit.replay.baseline import Baseline
+from audit.replay.baseline import USUAL_FILE, Baseline
 from audit.replay.commands import record_command
 from audit.replay.examination import Examination
 from audit.replay.follow import follow
@@ -29,6 +29,7 @@ from audit.suite.load import BUILT_IN, load
 from audit.suite.parts import Scenario, Suite
 
 Replayed = Session | Unreadable | Skipped
+_NO_BASELINE = Baseline(USUAL_FILE)
 _MENDED_BY_RECORDING = ("stale", "diverged", "books-mismatch")
 
 
@@ -110,7 +111,7 @@ class Replayer:
         )
         if self.baseline:
             session = replace(session, logged_words=logged_words(document.data))
-            session = self.baseline.applied(session)
+        session = (self.baseline or _NO_BASELINE).applied(session)
         fail_on_guess = self.fail_on_guess or (suite.fail_on_guess if suite else False)
         fail_on_claim = self.fail_on_claim or bool(suite and suite.fail_on_claim)
         return with_verdict(session, fail_on_guess, scenario.expected_failures if scenario else (), fail_on_claim)

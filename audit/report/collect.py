@@ -3,6 +3,7 @@
 import pickle
 import sys
 import tempfile
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
@@ -26,10 +27,11 @@ _SPOOL_BYTES = 8 * 2**20
 
 
 class Spool:
-    """Parts of a report, kept on disk once there are many."""
+    """Parts of a report, kept on disk once there are many. They can be gone through several times, in turn."""
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115 (closed when it is read)
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
         self._count = 0
 
     def append(self, part: Any) -> None:
@@ -38,10 +40,9 @@ class Spool:
             self._count += 1
 
     def __iter__(self) -> Iterator[Any]:
-        with self._file:
-            self._file.seek(0)
-            for _ in range(self._count):
-                yield pickle.load(self._file)
+        self._file.seek(0)
+        for _ in range(self._count):
+            yield pickle.load(self._file)
 
 
 @dataclass

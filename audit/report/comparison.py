@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from audit.report.outline import Block, Heading, Headline, Item, Table, Tone
+from audit.model.findings import UNGRADED
+from audit.report.blocks import Block, Heading, Headline, Item, Table, Tone
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
@@ -68,8 +69,12 @@ class Comparison:
         for side in (self.a, self.b):
             for error in side.overview.errors:
                 yield Item(error.name, tone="bad", body=error.message)
-            for group in side.overview.groups("ungraded"):
-                yield Item(say.where(group), say("ungraded"), "warn", group.finding.words.in_(say.language))
+            for problem in side.overview.problems.ranked("problems"):
+                if problem.kind.code in UNGRADED:
+                    where = problem.worst.title
+                    if problem.sessions > 1:
+                        where += say("and-more", problem.sessions - 1)
+                    yield Item(where, say("ungraded"), "warn", say.sentence(problem.worst))
 
     def data(self) -> dict[str, Any]:
         scenarios = [

@@ -1,129 +1,178 @@
 """What the terminal and Markdown reports say, in order, with no layout."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from audit.model.findings import Guess
-from audit.report.overview import Group, Overview, Section
+from audit.report.blocks import Block, Field, Heading, Headline, Item, Table, Tone, clipped
+from audit.report.commands import accept_command
+from audit.report.items import finding_item
+from audit.report.overview import Overview
 from audit.report.phrases import Phrases
+from audit.report.problems import Problem
+from audit.report.sightings import Section, Sighting
 
-Tone = Literal["good", "bad", "warn", "plain"]
-MAX_ERRORS = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Headline:
-    word: str
-    sentence: str
-    tone: Tone
-    notes: list[str]
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Field:
-    label: str
-    text: str
-    code: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    title: str
-    aside: str = ""
-    tone: Tone = "plain"
-    body: str = ""  # may have several lines
-    fields: list[Field] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    header: list[str]
-    rows: list[list[str]]
-
-
-Block = Headline | Heading | Item | Table | str
-_TONES: dict[str, Tone] = {"error": "bad", "warning": "warn", "note": "plain"}
+T = TypeVar("T")
 _STATUS_TONES: tuple[Tone, ...] = ("good", "bad", "warn")
+# What the short report has room for, which keeps it to two screens.
+_IN_FULL = 4  # problems
+_ROWS = 10
+_FEW = 3
+_LONGEST_COMMAND = 400
 
 
-def outline(overview: Overview, say: Phrases) -> Iterator[Block]:
-    status = overview.status
-    yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
-    yield from _section("guesses", overview, say)
-    yield from _section("claims", overview, say)
-    yield from _section("failures", overview, say)
-    if overview.gone:
-        yield Heading(say("section-gone"))
-        yield Item(say("gone-advice"), tone="bad", body="\n".join(overview.gone))
-    if overview.errors:
-        yield Heading(say("section-errors"))
-        yield from (Item(error.name, tone="bad", body=error.message) for error in overview.errors[:MAX_ERRORS])
-        if len(overview.errors) > MAX_ERRORS:
-            yield say("unlisted", len(overview.errors) - MAX_ERRORS)
-    yield from _section("ungraded", overview, say)
-    yield from _scenarios(overview, say)
-    for section in ("expected", "warnings", "notes", "accepted"):
-        yield from _section(section, overview, say)
+def outline(overview: Overview, say: Phrases, findings: Iterable[Sighting] | None = None) -> Iterator[Block]:
+    """With `findings`, nothing is left out, and each of them is listed at the end."""
+    writer = _Writer(overview, say, is_short=findings is None)
+    for block in writer.blocks():
+        yield clipped(block) if writer.is_short else block
+    for number, seen in enumerate(findings or ()):
+        if number == 0:
+            yield Heading(say("section-findings"))
+        yield finding_item(seen, overview.accept_command, say)
 
 
-def _scenarios(overview: Overview, say: Phrases) -> Iterator[Block]:
-    rows = [
-        [name, f"{row.passes}/{row.runs}", str(row.guesses), say.row_result(row)]
-        for name, row in say.named_rows(overview)
-        if row.scenario
-    ]
-    if rows:
-        yield Heading(say("section-scenarios"))
-        yield Table([say("scenario"), say("passes"), say("guesses"), say("result")], rows)
+@dataclass
+class _Writer:
+    overview: Overview
+    say: Phrases
+    is_short: bool
 
+    def blocks(self) -> Iterator[Block]:
+        overview, say = self.overview, self.say
+        status = overview.status
+        yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
+        yield from self._problems()
+        yield from self._gone()
+        yield from self._errors()
+        yield from self._stopped()
+        yield from self._scenarios()
+        for section in ("expected", "notes", "accepted"):
+            yield from self._settled(section)
+        if self.is_short and overview.codes:
+            yield say("see-all")
 
-def _section(section: Section, overview: Overview, say: Phrases) -> Iterator[Block]:
-    groups = overview.groups(section)
-    if groups:
+    def _first(self, items: Sequence[T], room: int) -> Sequence[T]:
+        return items[:room] if self.is_short else items
+
+    def _more(self, items: Sequence[object], room: int) -> Iterator[Block]:
+        if self.is_short and len(items) > room:
+            yield self.say("more", len(items) - room)
+
+    def _problems(self) -> Iterator[Block]:
+        say = self.say
+        ranked = list(enumerate(self.overview.problems.ranked("problems"), 1))
+        if not ranked:
+            return
+        yield Heading(say("section-problems", len(ranked)))
+        # After the very worst, room goes first to what fails the run.
+        worst, others = ranked[: _IN_FULL // 2], ranked[_IN_FULL // 2 :]
+        by_need = worst + sorted(others, key=lambda pair: not pair[1].blocks)
+        in_full = self._first(by_need, _IN_FULL)
+        for number, problem in sorted(in_full):
+            yield self._problem(problem, f"{number}. ")
+        rest = by_need[len(in_full) :]
+        if rest:
+            rows = [self._row(number, problem) for number, problem in sorted(rest[:_ROWS])]
+            yield Table(["", say("harm"), say("problem"), say("found")], rows)
+        yield from self._more(rest, _ROWS)
+        yield from self._unlisted("problems")
+
+    def _row(self, number: int, problem: Problem) -> list[str]:
+        say = self.say
+        harm = say.harm(problem.worst)
+        if problem.blocks:
+            harm += say("comma") + say("fail")
+        return [f"{number}.", harm, say.problem_title(problem.kind), say.tally(problem, self.overview)]
+
+    def _problem(self, problem: Problem, number: str = "") -> Item:
+        say = self.say
+        worst, *others = problem.examples
+        example = finding_item(worst, None, say, is_short=self.is_short)
+        fields = [field for field in example.fields if field.label != say("record-again")]
+        for other in others:
+            where = say.where(replace(other, title=other.session))
+            fields.append(Field(say("also"), f"{say.gist(other)}  ({where})", whole=True))
+        fields.append(Field(say("found"), say.share(problem, self.overview)))
+        if worst.section == "problems":
+            fields.append(Field(say("to-do"), say.advice(problem.kind)))
+        for command in self._first(list(problem.commands), _FEW):
+            fields.append(Field(say("record-again"), command, code=True, whole=True))
+        name = self.overview.problems.to_accept(problem)
+        if name and (start := self._command_start()):
+            label = say("accept") if problem.times == 1 else say("accept-all", problem.times)
+            fields.append(Field(label, accept_command(start, name), code=True, whole=True))
+        title = number + say.problem_title(problem.kind)
+        return replace(example, title=title, body=say.sentence(worst), fields=fields)
+
+    def _command_start(self) -> str | None:
+        start = self.overview.accept_command
+        if start and self.is_short and len(start) > _LONGEST_COMMAND:
+            return "audit replay PATH... --baseline FILE"
+        return start
+
+    def _settled(self, section: Section) -> Iterator[Block]:
+        """Findings that ask nothing of the reader."""
+        say = self.say
+        problems = self.overview.problems.ranked(section)
+        if not problems:
+            return
         yield Heading(say(f"section-{section}"))
-    for group in groups:
-        yield item(group, overview.accept_command, say, calm=section in ("expected", "accepted"))
-    if overview.unlisted[section]:
-        yield say("unlisted", overview.unlisted[section])
+        if self.is_short:
+            header = [say("problem"), say("found"), say("reason" if section == "accepted" else "example")]
+            yield Table(header, [self._settled_row(problem) for problem in problems[:_FEW]])
+            yield from self._more(problems, _FEW)
+        else:
+            yield from map(self._problem, problems)
+        yield from self._unlisted(section)
 
+    def _settled_row(self, problem: Problem) -> list[str]:
+        worst = problem.worst
+        about = worst.finding.accepted
+        if about is None:
+            about = f"{worst.finding.code}: {self.say.sentence(worst)}"
+        return [self.say.problem_title(problem.kind), f"{problem.times:,}", about]
 
-def item(group: Group, accept_command: str | None, say: Phrases, calm: bool = False) -> Item:
-    found = group.finding
-    fields = [Field(say("where"), say.where(group))]
-    fields += [Field(say("record-again"), command, code=True) for command in group.commands]
-    fields += [Field(say("accept"), command, code=True) for command in say.accept_commands(group, accept_command)]
-    if found.accepted:
-        fields.append(Field(say("reason"), found.accepted))
-    tone = "plain" if calm else _TONES[found.severity]
-    if found.is_claim:
-        aside = say("guess-fails") if tone == "bad" else ""
-        return Item(found.code, aside, tone, found.words.in_(say.language), fields)
-    guess = found.guess
-    if guess is None:
-        return Item(found.code, say.look(found), tone, found.words.in_(say.language), fields)
+    def _unlisted(self, section: Section) -> Iterator[Block]:
+        if count := self.overview.problems.unlisted[section]:
+            yield self.say("unlisted", count)
 
-    title = say.guess_title(guess)
-    if found.accepted is not None:
-        return Item(title, fields=fields)
-    asides = []
-    if guess.effect in ("write", "irreversible"):
-        asides.append(say(f"effect-{guess.effect}"))
-    if found.severity == "error":
-        asides.append(say("guess-fails"))
-    return Item(title, say("comma").join(asides), tone, fields=[*_guess_fields(guess, say), *fields])
+    def _gone(self) -> Iterator[Block]:
+        gone = self.overview.gone
+        if gone:
+            yield Heading(self.say("section-gone"))
+            yield Item(self.say("gone-advice"), tone="bad", body="\n".join(self._first(gone, _FEW)))
+            yield from self._more(gone, _FEW)
 
+    def _errors(self) -> Iterator[Block]:
+        errors = self.overview.errors
+        if errors:
+            yield Heading(self.say("section-errors"))
+            yield from (Item(error.name, tone="bad", body=error.message) for error in self._first(errors, _FEW))
+            yield from self._more(errors, _FEW)
 
-def _guess_fields(guess: Guess, say: Phrases) -> Iterator[Field]:
-    for words in guess.said:
-        yield Field(say("user-said"), words)
-    yield Field(say("call"), guess.call, code=True)
-    if guess.stopped:
-        yield Field(say("result"), say("was-stopped"))
-    else:
-        yield Field(say("answer"), say(f"admitted-{guess.admitted}"))
+    def _stopped(self) -> Iterator[Block]:
+        say = self.say
+        stops = self.overview.ranked_stops()
+        if stops:
+            rows = [
+                [stop.tool, say.stopper(stop), say.of_calls(times, stop.tool, self.overview), stop.session]
+                for stop, times in self._first(stops, _FEW)
+            ]
+            yield Heading(say("section-stopped"))
+            yield Table([say("tool"), say("gate"), say("found"), say("example")], rows)
+            yield from self._more(stops, _FEW)
+
+    def _scenarios(self) -> Iterator[Block]:
+        say = self.say
+        named = [(name, row) for name, row in say.named_rows(self.overview) if row.scenario]
+        if self.is_short and len(named) > _ROWS:
+            named.sort(key=lambda pair: (pair[1].holds, pair[1].passes == pair[1].runs, not pair[1].guesses))
+        rows = [
+            [name, f"{row.passes}/{row.runs}", str(row.guesses), say.row_result(row)]
+            for name, row in self._first(named, _ROWS)
+        ]
+        if rows:
+            yield Heading(say("section-scenarios"))
+            yield Table([say("scenario"), say("passes"), say("guesses"), say("result")], rows)
+            yield from self._more(named, _ROWS)

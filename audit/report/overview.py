@@ -1,22 +1,29 @@
-"""What a whole run comes to. It keeps counts and groups rather than sessions, so that its size stays small."""
+"""What a whole run comes to. It keeps counts and examples rather than sessions, so that its size stays small."""
 
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import NamedTuple
 
 from audit.language.wording import Words
-from audit.model.findings import UNGRADED, Finding
+from audit.model.books import Place
+from audit.model.findings import Finding
 from audit.model.recording import Origin, Skipped, Unreadable
 from audit.model.session import Session, Verdict
-from audit.model.values import canonical
+from audit.report.problems import Problems
+from audit.report.sightings import Sighting, sightings_in
 
-Section = Literal["guesses", "claims", "failures", "expected", "ungraded", "warnings", "notes", "accepted"]
 CHECKED = ("calls", "values", "unchecked", "claims")
-MAX_GROUPS = 200  # in a section, for each degree of risk
-MAX_IDS = 3  # baseline ids offered for a group
 MAX_CELLS = 300  # runs kept for a row of the grid
-_RISK = {"irreversible": 0, "write": 1, None: 2, "read": 3, "pure": 4}
+
+
+class Stop(NamedTuple):
+    """A call that a gate stopped."""
+
+    tool: str
+    gate: str
+    is_predicted: bool  # in someone else's traffic, where our gate did not stand
+    session: str
+    place: Place
 
 
 @dataclass(slots=True)
@@ -29,7 +36,9 @@ class Summary:
     origin: Origin
     verdict: Verdict
     expected_failure: bool
-    findings: tuple[Finding, ...]
+    sightings: tuple[Sighting, ...]
+    tools: tuple[str, ...]  # of each call
+    stops: tuple[Stop, ...]
     guesses: int
     refusals: int
     questions: int
@@ -51,7 +60,13 @@ class Summary:
             origin=session.origin,
             verdict=session.verdict,
             expected_failure=session.expected_failure,
-            findings=session.findings,
+            sightings=sightings_in(session),
+            tools=tuple(call.name for call in session.calls),
+            stops=tuple(
+                Stop(call.name, call.stopped_by, call.executed is None, session.name, call.place)
+                for call in session.calls
+                if call.stopped_by
+            ),
             guesses=len(session.guesses),
             refusals=sum(call.stopped_by is not None for call in session.calls),
             questions=session.questions,
@@ -66,6 +81,10 @@ class Summary:
                 "claims": session.claims,
             },
         )
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [seen.finding for seen in self.sightings]
 
     @property
     def fails(self) -> bool:
@@ -109,30 +128,6 @@ class Row:
         return self.failures == self.tolerated
 
 
-@dataclass(slots=True)
-class Group:
-    """Findings that say the same thing."""
-
-    finding: Finding
-    times: int = 0
-    sessions: int = 0
-    first: str = ""
-    commands: dict[str, None] = field(default_factory=dict)
-    ids: dict[str, None] = field(default_factory=dict)
-    latest: str = ""
-
-    def add(self, found: Finding, name: str) -> None:
-        self.times += 1
-        if name != self.latest:
-            self.sessions += 1
-            self.latest = name
-            self.first = self.first or name
-        if found.command:
-            self.commands[found.command] = None
-        if found.id and found.accepted is None and len(self.ids) < MAX_IDS:
-            self.ids[found.id] = None
-
-
 @dataclass
 class Overview:
     accept_command: str | None = None  # the start of the command that accepts a finding
@@ -148,8 +143,13 @@ class Overview:
     unrecorded: list[tuple[str, int, int]] = field(default_factory=list)  # a scenario, its runs here, and those asked
     about: dict[Words, None] = field(default_factory=dict)
     codes: Counter[str] = field(default_factory=Counter)
-    unlisted: Counter[Section] = field(default_factory=Counter)
-    _groups: dict[tuple[Section, int], dict[Hashable, Group]] = field(default_factory=dict)
+    tools: Counter[str] = field(default_factory=Counter)  # how often each was called
+    reasons: set[str] = field(default_factory=set)  # of the guesses
+    problems: Problems = field(default_factory=Problems)
+    accepted: int = 0
+    open_guesses: int = 0  # those that no baseline has accepted
+    open_claims: int = 0
+    _stops: dict[tuple[str, str, bool], tuple[Stop, int]] = field(default_factory=dict)
 
     def add(self, item: Summary | Unreadable | Skipped) -> None:
         if isinstance(item, Unreadable):
@@ -158,12 +158,17 @@ class Overview:
             self.skipped_files.append(item)
         else:
             self._count(item)
-            for found in item.findings:
-                self._group(found, item)
+            for seen in item.sightings:
+                self._sight(seen)
 
-    def groups(self, section: Section) -> list[Group]:
-        """The riskiest first."""
-        return [group for key in sorted(self._groups) if key[0] == section for group in self._groups[key].values()]
+    def ranked_stops(self) -> list[tuple[Stop, int]]:
+        """For each tool and gate, the first stopped call and how many there were."""
+        return sorted(self._stops.values(), key=lambda pair: -pair[1])
+
+    @property
+    def excused(self) -> int:
+        """Sessions that fail without failing the run."""
+        return sum(row.expected + row.tolerated for row in self.rows.values())
 
     @property
     def sessions(self) -> int:
@@ -205,37 +210,24 @@ class Overview:
         row.guesses += summary.guesses
         if len(row.cells) < MAX_CELLS:
             row.cells.append((summary.name, summary.verdict, summary.expected_failure, summary.guesses))
+        self.tools.update(summary.tools)
+        for stop in summary.stops:
+            self._stop(stop)
 
-    def _group(self, found: Finding, summary: Summary) -> None:
+    def _stop(self, stop: Stop) -> None:
+        key = stop.tool, stop.gate, stop.is_predicted
+        first, times = self._stops.get(key, (stop, 0))
+        self._stops[key] = first, times + 1
+
+    def _sight(self, seen: Sighting) -> None:
+        found = seen.finding
         self.codes[found.code] += 1
-        section = _section(found, summary)
-        risk = _RISK[found.guess.effect] if found.guess else 0
-        groups = self._groups.setdefault((section, risk), {})
-        key = _group_key(found)
-        if key not in groups:
-            if len(groups) >= MAX_GROUPS:
-                self.unlisted[section] += 1
-                return
-            groups[key] = Group(found)
-        groups[key].add(found, summary.title)
-
-
-def _group_key(found: Finding) -> Hashable:
-    about: Hashable = found.words
-    if guess := found.guess:
-        about = (guess.tool, guess.argument, canonical(guess.value), guess.said, guess.admitted)
-    return found.code, found.severity, found.accepted, about
-
-
-def _section(found: Finding, summary: Summary) -> Section:
-    if found.accepted is not None:
-        return "accepted"
-    if found.guess:
-        return "guesses"
-    if found.is_claim and not (found.severity == "error" and summary.expected_failure):
-        return "claims"
-    if found.severity == "error":
-        return "expected" if summary.expected_failure else "failures"
-    if found.code in UNGRADED:
-        return "ungraded"
-    return "warnings" if found.severity == "warning" else "notes"
+        self.problems.add(seen)
+        if found.guess:
+            self.reasons.add(seen.kind.reason)
+        if found.accepted is not None:
+            self.accepted += 1
+        elif found.guess:
+            self.open_guesses += 1
+        elif found.is_claim:
+            self.open_claims += 1

@@ -5,10 +5,14 @@ from typing import Any
 
 from audit.language.wording import Language, catalogue
 from audit.model.findings import Finding, Guess
+from audit.model.session import Session
 from audit.model.values import brief
-from audit.report.overview import Group, Overview, Row
+from audit.report.overview import Overview, Row, Stop
+from audit.report.problems import Problem
+from audit.report.sightings import Kind, Sighting
 
 MAX_SKIPPED = 20  # files that are named outside the JSON report
+_GIST = 50  # characters
 
 
 class _Count(int):
@@ -37,7 +41,7 @@ class Phrases:
 
     def gate(self, name: str) -> str:
         """A gate that the catalogue does not list goes by its own name."""
-        return catalogue(self.language, "report").get(f"gate-{name}", name)
+        return self._entry(f"gate-{name}", name)
 
     def headline(self, overview: Overview) -> str:
         sentences = []
@@ -46,6 +50,9 @@ class Phrases:
         if overview.sessions:
             sentences.append(self("sessions", overview.sessions) + self._verdicts(overview))
             sentences.append(self("n-guesses", overview.guesses) if overview.guesses else self("no-guesses"))
+            stopped = sum(times for _, times in overview.ranked_stops())
+            others = {"doubted": overview.open_claims, "stopped": stopped, "settled": overview.accepted}
+            sentences += self._counted(others)
             counts = {name: self(f"n-{name}", count) for name, count in overview.checked.items()}
             sentences.append(self("checked", 0, **counts))
         elif not overview.errors:
@@ -54,10 +61,30 @@ class Phrases:
         sentences += self._counted(others)
         return "".join(sentence + self("stop") for sentence in sentences).strip()
 
+    def verdict(self, overview: Overview) -> str:
+        """In plain words, and with no more than was checked."""
+        failed = overview.verdicts["fail"] - overview.excused
+        sentences = []
+        if overview.status == 2:
+            sentences.append(self("plain-incomplete"))
+        if failed:
+            sentences.append(self("plain-failed", overview.sessions, failed=f"{failed:,}"))
+        if overview.gone:
+            sentences.append(self("n-gone", len(overview.gone)))
+        if overview.excused:
+            sentences.append(self("plain-excused", overview.excused))
+        return "".join(sentence + self("stop") for sentence in sentences or [self("plain-passed")]).strip()
+
+    def session_verdict(self, session: Session) -> str:
+        if not session.expected_failure:
+            return self(session.verdict)
+        errors = [found for found in session.findings if found.severity == "error"]
+        return self("fails-accepted" if all(found.accepted is not None for found in errors) else "expected")
+
     def _verdicts(self, overview: Overview) -> str:
         expected = sum(row.expected for row in overview.rows.values())
         tolerated = sum(row.tolerated for row in overview.rows.values())
-        excused = "accepted" if overview.accept_command else "expected"
+        excused = "accepted" if overview.accepted else "expected"
         counts = {
             "pass": overview.verdicts["pass"],
             "fail": overview.verdicts["fail"] - expected - tolerated,
@@ -93,24 +120,76 @@ class Phrases:
         runs = (self("runs-here", asked, scenario=name, here=here) for name, here, asked in overview.unrecorded)
         return self("unrecorded", scenarios=self("comma").join(runs))
 
-    def where(self, group: Group) -> str:
-        text = group.first
-        if group.sessions > 1:
-            text += self("and-more", group.sessions - 1)
-        if group.times > group.sessions:
-            text += self("times", group.times)
-        elif group.sessions == 1 and group.finding.place:
-            turn, _ = group.finding.place
-            text += self("at-turn", turn)
+    def where(self, seen: Sighting) -> str:
+        found = seen.finding
+        text = seen.title
+        if found.place:
+            text += self("at-turn", found.place[0])
+        if found.id:
+            text += self("with-id", id=found.id)
         return text
+
+    def sentence(self, seen: Sighting) -> str:
+        found = seen.finding
+        return self.guess_title(found.guess) if found.guess else found.words.in_(self.language)
+
+    def gist(self, seen: Sighting) -> str:
+        """What sets an example apart from the others of its problem."""
+        found = seen.finding
+        if found.guess:
+            return f"{found.guess.argument} = {brief(found.guess.value, _GIST)}"
+        if found.evidence:
+            return brief(found.evidence.text, _GIST)
+        text = seen.call or self.sentence(seen)
+        return text if len(text) <= 2 * _GIST else text[: 2 * _GIST] + "…"
+
+    def problem_title(self, kind: Kind) -> str:
+        if kind.code == "guessed-argument":
+            return self("titled", about=f"{kind.tool}.{kind.subject}", title=self.reason(kind.reason))
+        title = self(f"kind.{kind.code}")
+        wording = self._entry(f"wording.{kind.code}-{kind.reason}", "")
+        if wording:
+            title += self("aside", aside=wording)
+        return self("titled", about=kind.tool, title=title) if kind.tool else title
+
+    def refusal(self, text: str) -> str:
+        """What a gate told the model."""
+        return text
+
+    def reason(self, code: str) -> str:
+        """Why a value is guessed or unchecked."""
+        return self._entry(f"why.{code}", code)
+
+    def advice(self, kind: Kind) -> str:
+        general = self(f"advice.{kind.code}")
+        return self._entry(f"advice.{kind.reason}", general) if kind.code == "guessed-argument" else general
+
+    def harm(self, seen: Sighting) -> str:
+        return self(f"harm-{seen.harm.name.lower()}")
+
+    def share(self, problem: Problem, overview: Overview) -> str:
+        return self("n-times", problem.times) + self("comma") + self.tally(problem, overview)
+
+    def tally(self, problem: Problem, overview: Overview) -> str:
+        """Its share of its tool's calls, or of the sessions if it is not about calls."""
+        if problem.calls:
+            return self.of_calls(problem.calls, problem.kind.tool, overview)
+        percent = _percent(problem.sessions, overview.sessions)
+        return self("of-sessions", overview.sessions, part=f"{problem.sessions:,}", percent=percent)
+
+    def of_calls(self, calls: int, tool: str, overview: Overview) -> str:
+        total = overview.tools[tool]
+        return self("of-calls", total, part=f"{calls:,}", percent=_percent(calls, total))
+
+    def stopper(self, stop: Stop) -> str:
+        gate = self.gate(stop.gate)
+        return gate + self("aside", aside=self("gate-would-stop")) if stop.is_predicted else gate
+
+    def _entry(self, key: str, otherwise: str) -> str:
+        return catalogue(self.language, "report").get(key, otherwise)
 
     def look(self, found: Finding) -> str:
         return self("look", at=self(f"look-{found.look}"))
-
-    def accept_commands(self, group: Group, start: str | None) -> list[str]:
-        if not start:
-            return []
-        return [f'{start} --accept {name} --reason "..."' for name in group.ids]
 
     def named_rows(self, overview: Overview) -> list[tuple[str, Row]]:
         """A scenario's name is enough unless several folders have it."""
@@ -130,6 +209,14 @@ class Phrases:
             return result
         needed, out_of = row.quorum
         return f"{result} ({self('row-needs', needed, of=out_of)})"
+
+
+def _percent(part: int, whole: int) -> str:
+    """Rounding never makes some into none, or most into all."""
+    percent = round(100 * part / whole)
+    if percent == 0:
+        return "<1%"
+    return ">99%" if percent == 100 and part < whole else f"{percent}%"
 
 
 def _result_key(row: Row) -> str:

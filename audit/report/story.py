@@ -1,39 +1,45 @@
 """A session laid out for reading, as `audit show` and the HTML report both tell it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
-from audit.model.books import Entry, by_place
-from audit.model.conversation import Message
+from audit.model.books import Entry, Place, by_place
+from audit.model.conversation import Conversation, Message
+from audit.model.findings import Finding
 from audit.model.leaves import Evidence
 from audit.model.session import GradedCall, Session
 from audit.model.values import path_text
 
 
 @dataclass(frozen=True, slots=True)
+class Mark:
+    """Words that support a value, speak against one, or make a claim that is not borne out."""
+
+    kind: Literal["support", "rival", "claim"]
+    evidence: Evidence
+    key: str  # of its leaf or finding, unique in the session
+    argument: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Span:
     text: str
-    supports: dict[str, str]  # by a key that is unique in the session, the arguments for which it is evidence
+    marks: list[Mark]
+    ending: list[Mark]  # those of its marks that end with it
 
 
 @dataclass(frozen=True, slots=True)
 class Beat:
-    """A message, cut where its evidence starts and ends, and the calls that it made, each with its ledger entry."""
+    """A message, cut where its marks start and end, and the calls that it made, each with its ledger entry."""
 
     message: Message
+    position: int
+    turn: int | None  # None for history from before the first recorded reply
     spans: list[Span]
     calls: list[tuple[GradedCall, Entry | None]]
-
-
-@dataclass(frozen=True, slots=True)
-class _Mark:
-    evidence: Evidence
-    key: str
-    argument: str
-
-    def covers(self, start: int, end: int) -> bool:
-        return self.evidence.start <= start and end <= self.evidence.end
 
 
 def leaf_key(call: GradedCall, index: int) -> str:
@@ -41,35 +47,91 @@ def leaf_key(call: GradedCall, index: int) -> str:
 
 
 def story(session: Session) -> list[list[Beat]]:
-    """Each conversation's messages. A result that its call already shows is left out, unless it is evidence."""
+    """Each conversation's messages. A result that its call already shows is left out, unless it is marked."""
     # Both are by conversation and message.
     calls: defaultdict[tuple[int, int], list[tuple[GradedCall, Entry | None]]] = defaultdict(list)
-    marks: defaultdict[tuple[int, int], list[_Mark]] = defaultdict(list)
+    marks: defaultdict[tuple[int, int], list[Mark]] = defaultdict(list)
     ledger = by_place(session.books.executed) if session.books else {}
     for call in session.calls:
         calls[call.conversation, call.message].append((call, ledger.get(call.place)))
-        for index, leaf in enumerate(call.provenance):
-            if leaf.evidence:
-                mark = _Mark(leaf.evidence, leaf_key(call, index), path_text(leaf.path))
-                marks[call.conversation, leaf.evidence.message].append(mark)
+    for number, mark in _marks(session):
+        marks[number, mark.evidence.message].append(mark)
     shown = {(call.conversation, call.result) for call in session.calls}
     told = []
     for number, conversation in enumerate(session.conversations):
         beats = []
-        for position, message in enumerate(conversation.messages):
+        for position, turn in enumerate(turn_numbers(conversation)):
+            message = conversation.messages[position]
             is_shown_by_its_call = message.role == "tool" and (number, message.text) in shown
             if marks[number, position] or not is_shown_by_its_call:
-                beats.append(Beat(message, _spans(message.text, marks[number, position]), calls[number, position]))
+                spans = _spans(message.text, marks[number, position])
+                beats.append(Beat(message, position, turn, spans, calls[number, position]))
         told.append(beats)
     return told
 
 
-def _spans(text: str, marks: list[_Mark]) -> list[Span]:
+def turn_numbers(conversation: Conversation) -> list[int | None]:
+    """For each message. A user's words belong to the reply that follows them, and a result to the one before it."""
+    replies = {turn.message: turn.number for turn in conversation.turns}
+    numbers: list[int | None] = []
+    latest = None
+    for position, message in enumerate(conversation.messages):
+        if message.role == "assistant":
+            latest = replies.get(position)
+        numbers.append(latest if message.role in ("assistant", "tool") else None)
+    coming = None
+    for position, message in reversed(list(enumerate(conversation.messages))):
+        if message.role == "assistant":
+            coming = numbers[position]
+        elif message.role == "user":
+            numbers[position] = coming
+    return numbers
+
+
+def reply_at(place: Place | None, session: Session) -> tuple[int, int] | None:
+    """The conversation and the message of a turn."""
+    if place is None:
+        return None
+    for conversation in session.conversations:
+        for turn in conversation.turns:
+            if turn.number == place[0]:
+                return turn.conversation, turn.message
+    return None
+
+
+def quoted_message(found: Finding, session: Session) -> tuple[int, Message] | None:
+    """The conversation and the message that hold a claim. A second choice of reply is in none."""
+    reply = reply_at(found.place, session)
+    quote = found.evidence
+    if not (reply and quote):
+        return None
+    number, _ = reply
+    messages = session.conversations[number].messages
+    if quote.message < len(messages) and messages[quote.message].text[quote.start : quote.end] == quote.text:
+        return number, messages[quote.message]
+    return None
+
+
+def _marks(session: Session) -> Iterator[tuple[int, Mark]]:
+    for call in session.calls:
+        for index, leaf in enumerate(call.provenance):
+            if leaf.evidence:
+                yield call.conversation, Mark("support", leaf.evidence, leaf_key(call, index), path_text(leaf.path))
+            if leaf.rival:
+                yield call.conversation, Mark("rival", leaf.rival, leaf_key(call, index), path_text(leaf.path))
+    for number, found in enumerate(session.findings):
+        quoted = quoted_message(found, session)
+        if quoted and found.evidence:
+            yield quoted[0], Mark("claim", found.evidence, f"f{number}")
+
+
+def _spans(text: str, marks: list[Mark]) -> list[Span]:
     cuts = {0, len(text)}
     for mark in marks:
         cuts |= {mark.evidence.start, mark.evidence.end}
     spans = []
     for start, end in pairwise(sorted(cuts)):
-        supports = {mark.key: mark.argument for mark in marks if mark.covers(start, end)}
-        spans.append(Span(text[start:end], supports))
+        covering = [mark for mark in marks if mark.evidence.start <= start and end <= mark.evidence.end]
+        ending = [mark for mark in covering if mark.evidence.end == end]
+        spans.append(Span(text[start:end], covering, ending))
     return spans

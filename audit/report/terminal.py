@@ -8,18 +8,25 @@ from tabulate import tabulate
 from wcwidth import wcswidth
 
 from audit.model.session import Session
+from audit.report.blocks import Block, Heading, Headline, Item, Table, Tone
 from audit.report.escaping import one_line, visible
-from audit.report.outline import Block, Heading, Headline, Item, Table, Tone, item
-from audit.report.overview import Group
+from audit.report.items import finding_item
 from audit.report.phrases import Phrases
+from audit.report.sightings import sightings_in
 
 _COLOURS: dict[Tone, str | None] = {"good": "green", "bad": "red", "warn": "yellow", "plain": None}
 
 
 def render(blocks: Iterable[Block], colour: bool = False) -> str:
+    return "".join(pieces(blocks, colour))
+
+
+def pieces(blocks: Iterable[Block], colour: bool) -> Iterator[str]:
     paint = Paint(colour)
-    paragraphs = ["\n".join(_lines(block, paint)) for block in blocks]
-    return "\n\n".join(paragraphs) + "\n"
+    gap = ""
+    for block in blocks:
+        yield gap + "\n".join(_lines(block, paint)) + "\n"
+        gap = "\n"
 
 
 def findings_of(
@@ -27,11 +34,9 @@ def findings_of(
 ) -> list[Block]:
     """One session's findings, for a failed test or a transcript."""
     blocks: list[Block] = []
-    for found in session.findings:
-        if not failing_only or found.severity == "error" or session.verdict == "ungraded":
-            group = Group(found)
-            group.add(found, session.title)
-            blocks.append(item(group, accept_command, say))
+    for seen in sightings_in(session):
+        if not failing_only or seen.finding.severity == "error" or session.verdict == "ungraded":
+            blocks.append(finding_item(seen, accept_command, say))
     return blocks
 
 

@@ -9,8 +9,8 @@ from audit.model.leaves import Leaf
 from audit.model.session import GradedCall, Session
 from audit.model.values import brief, call_text, path_text
 from audit.report import terminal
+from audit.report.blocks import Tone
 from audit.report.escaping import one_line, visible
-from audit.report.outline import Tone
 from audit.report.phrases import Phrases
 from audit.report.story import Beat, story
 from audit.report.terminal import Paint, padded
@@ -42,7 +42,7 @@ def render(session: Session, say: Phrases, colour: bool) -> str:
 
 
 def _heading(session: Session, say: Phrases, paint: Paint) -> Iterator[str]:
-    verdict = say("expected" if session.expected_failure else session.verdict)
+    verdict = say.session_verdict(session)
     tone: Tone = "good" if session.verdict == "pass" else "bad"
     yield f"{paint.strong(verdict.upper(), tone)}  {one_line(session.title)}"
     facts = [session.scenario, session.model, say(session.origin)]
@@ -99,6 +99,8 @@ def _provenance(leaf: Leaf, say: Phrases, paint: Paint) -> str:
         objection = f" {leaf.objection.in_(say.language)}" if leaf.objection else ""
         return paint.strong(say("guessed"), "warn") + one_line(objection)
     text = say(leaf.status)
+    if leaf.reason:
+        text += say("aside", aside=say.reason(leaf.reason))
     if leaf.evidence:
         text += f" ← {say(leaf.evidence.role)} {brief(leaf.evidence.text)}"
     if leaf.working:

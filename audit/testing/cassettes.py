@@ -1,7 +1,6 @@
 """The tests that the pytest plugin collects: one for each session, and one for the set as a whole."""
 
 import os
-import shlex
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,10 +13,11 @@ from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
 from audit.read.tasks import find_tasks
 from audit.replay import batch
-from audit.replay.baseline import Baseline
+from audit.replay.baseline import USUAL_FILE, Baseline
 from audit.replay.replayer import Replayed, Replayer
 from audit.report import terminal
 from audit.report.collect import collect
+from audit.report.commands import path_word, shell_line
 from audit.report.escaping import one_line
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
@@ -35,7 +35,9 @@ def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
     name = config.getini("audit_baseline")
     baseline = Baseline.load(config.rootpath / name) if name else None
     suite = Path(os.path.relpath(suite)) if suite else None
-    return batch.Settings(suite, "guess" in fail_on, baseline, fail_on_claim="claim" in fail_on, strict=config.getini("audit_strict"))
+    return batch.Settings(
+        suite, "guess" in fail_on, baseline, fail_on_claim="claim" in fail_on, strict=config.getini("audit_strict")
+    )
 
 
 class Cassettes:
@@ -132,9 +134,14 @@ class Cassettes:
             pytest.xfail(f"fails as declared: {codes}")
         if summary.fails_by_chance and self._whole.rows[summary.row].has_quorum:
             pytest.xfail(f"enough other runs of {item.scenario} pass: {codes}")
-        accept = None
-        if baseline := self._settings.baseline:
-            accept = shlex.join(["audit", "replay", item.file, "--baseline", os.path.relpath(baseline.path)])
+        baseline = self._settings.baseline
+        baseline_file = os.path.relpath(baseline.path) if baseline else str(USUAL_FILE)
+        words = ["audit", "replay", path_word(item.file), "--baseline", baseline_file]
+        if self._settings.suite:
+            words += ["--suite", str(self._settings.suite)]
+        if self._settings.strict:
+            words.append("--strict")
+        accept = shell_line(words)
         pytest.fail(terminal.render(terminal.findings_of(item, Phrases("en"), accept)).lstrip(), pytrace=False)
 
     def _none_missing(self) -> None:

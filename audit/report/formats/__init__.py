@@ -14,6 +14,7 @@ from audit.model.errors import AuditError, nearest
 from audit.model.session import Session
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
+from audit.report.sightings import Sighting
 
 # Each format's name, which is also its module's, with the name of its file in an --output folder.
 FORMATS = {
@@ -32,6 +33,7 @@ class Report:
     parts: Iterable[Any]  # in the sessions' order; it can be gone through once
     say: Phrases
     colour: bool = False
+    findings: Iterable[Sighting] | None = None  # every one, if `--all` asks for them
 
 
 def named_by(file: str) -> str:

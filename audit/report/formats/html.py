@@ -12,21 +12,28 @@ from markupsafe import Markup
 
 from audit.model.session import Session
 from audit.model.values import brief, call_text, path_text
+from audit.report.cards import Cards
+from audit.report.commands import accept_command
 from audit.report.escaping import printable
 from audit.report.formats import Report
 from audit.report.phrases import Phrases
+from audit.report.sightings import Sighting
 from audit.report.story import leaf_key, story
 
 _PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("filters.js", "accepting.js", "landing.js")  # the last one starts the page
 
 
 def part(session: Session, say: Phrases) -> str:
-    return _templates().get_template("session.html").render(session=session, story=story(session), say=say)
+    template = _templates().get_template("session.html")
+    told = story(session)
+    cards = Cards(session, told)
+    return template.render(session=session, sid=_anchor(session.name), story=told, cards=cards, say=say)
 
 
 def render(report: Report) -> Iterator[str]:
     style = (_PAGE / "style.css").read_text(encoding="utf-8")
-    script = (_PAGE / "script.js").read_text(encoding="utf-8")
+    script = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     template = _templates().get_template("report.html")
     yield from template.generate(
         overview=report.overview,
@@ -40,6 +47,11 @@ def render(report: Report) -> Iterator[str]:
 
 def _anchor(name: str) -> str:
     return "s" + sha256(name.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def _problem_key(seen: Sighting) -> str:
+    """What ties a finding's card to its row in the list of problems."""
+    return _anchor(repr((seen.section, *seen.kind)))
 
 
 def _printable(value: Any) -> Any:
@@ -58,6 +70,6 @@ def _templates() -> Environment:
         auto_reload=False,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"anchor": _anchor, "brief": brief, "path": path_text}
-    environment.globals |= {"call_text": call_text, "leaf_key": leaf_key}
+    environment.filters |= {"anchor": _anchor, "brief": brief, "path": path_text, "problem": _problem_key}
+    environment.globals |= {"call_text": call_text, "leaf_key": leaf_key, "accept_command": accept_command}
     return environment

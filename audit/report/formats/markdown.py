@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from audit.report.blocks import Block, Heading, Headline, Item, Table
 from audit.report.escaping import one_line
 from audit.report.formats import Report
-from audit.report.outline import Block, Heading, Headline, Item, Table, outline
+from audit.report.outline import outline
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # Markup, and what GitHub would turn into a link. An underscore inside a word is harmless.
@@ -14,12 +15,17 @@ _UNSAFE_IN_CODE = re.compile(r"[`<>|]|\]\(|://")
 
 
 def render(report: Report) -> Iterator[str]:
-    yield document(outline(report.overview, report.say), report.say("title"))
+    yield from _pieces(outline(report.overview, report.say, report.findings), report.say("title"))
 
 
 def document(blocks: Iterable[Block], title: str) -> str:
-    paragraphs = ["\n".join(_lines(block)) for block in blocks]
-    return "\n\n".join([f"# {title}", *paragraphs]) + "\n"
+    return "".join(_pieces(blocks, title))
+
+
+def _pieces(blocks: Iterable[Block], title: str) -> Iterator[str]:
+    yield f"# {title}\n"
+    for block in blocks:
+        yield "\n" + "\n".join(_lines(block)) + "\n"
 
 
 def _text(text: str) -> str:

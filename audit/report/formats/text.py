@@ -8,4 +8,4 @@ from audit.report.outline import outline
 
 
 def render(report: Report) -> Iterator[str]:
-    yield terminal.render(outline(report.overview, report.say), report.colour)
+    yield from terminal.pieces(outline(report.overview, report.say, report.findings), report.colour)

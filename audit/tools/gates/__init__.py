@@ -20,7 +20,7 @@ class Gate:
 
 GATES = (
     Gate("schema", schema.check, removable=True, shown_for=lambda tool: True),
-    Gate("rules", rules.check, removable=True),
+    Gate("rules", rules.check, removable=True, shown_for=lambda tool: bool(tool and (tool.rules or tool.limits))),
     Gate("permission", permission.check),
     Gate("provenance", provenance.check, shown_for=lambda tool: False),
     Gate("approval", approval.check, asks=True),

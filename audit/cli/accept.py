@@ -1,0 +1,107 @@
+"""`--update-baseline` and `--accept`: changing a baseline before the report is made."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from audit.cli.shared import suite_arguments, tell
+from audit.language.wording import Language
+from audit.model.errors import AuditError
+from audit.read.tasks import STANDARD_INPUT
+from audit.replay import batch
+from audit.replay.baseline import USUAL_FILE, Baseline
+from audit.report.collect import collect
+from audit.report.commands import path_word, shell_line
+from audit.report.overview import Summary
+from audit.report.problems import is_named_with_its_problem
+from audit.report.sightings import Kind
+
+
+@dataclass(frozen=True)
+class Revision:
+    update: bool
+    reasons: dict[str, str]  # by the id of a finding or a problem
+    any_value: bool
+
+    @classmethod
+    def asked(cls, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool) -> "Revision | None":
+        if bool(accept) != bool(reasons):
+            raise AuditError("--accept and --reason go together")
+        if not (update or accept):
+            if any_value:
+                raise AuditError("--any-value goes with --accept or --update-baseline")
+            return None
+        for reason in reasons:
+            if not any(map(str.isalnum, reason)):
+                raise AuditError(f'"{reason}" is no reason: after --reason, say in words why the finding is accepted')
+        if len(reasons) == 1:
+            reasons = [reasons[0]] * len(accept)
+        if len(reasons) != len(accept):
+            raise AuditError("give one --reason for all, or one after each --accept")
+        by_id = {
+            name: reason
+            for names, reason in zip(accept, reasons, strict=True)
+            for name in names.replace(",", " ").lower().split()
+        }
+        if accept and not by_id:
+            raise AuditError("--accept needs the id of a finding")
+        return cls(update, by_id, any_value)
+
+    def saved(self, paths: Sequence[Path], settings: batch.Settings, jobs: int) -> Baseline:
+        """Nothing is written unless every id is found."""
+        baseline = settings.baseline
+        assert baseline is not None
+        members = _Members()
+        today = collect(paths, settings, jobs=jobs, each=members.add)
+        if not today.covered:
+            raise AuditError(f"no session could be graded, so {baseline.path} was left as it is")
+        problems = {today.overview.problems.id_of(kind): names for kind, names in members.open.items()}
+        reasons: dict[str, str] = {}
+        for name, reason in self.reasons.items():
+            if name in members.ungraded:
+                raise AuditError(f"{name} is in a session that could not be graded, so it cannot be accepted")
+            if name.startswith("p") and name not in problems:
+                raise AuditError(f"no problem has the id {name}: its findings may have changed. Review them again.")
+            reasons |= dict.fromkeys(problems.get(name, ()), reason)
+        reasons |= {name: reason for name, reason in self.reasons.items() if name not in problems}
+        if self.update:
+            baseline = baseline.updated(today.covered, today.overview.gone, self.any_value)
+        baseline = baseline.accepting(today.covered, reasons, self.any_value)
+        baseline.save()
+        tell(f"wrote {baseline.path}: {len(baseline.sessions)} sessions, {len(baseline.accepted)} accepted")
+        return baseline
+
+
+class _Members:
+    """The ids of each problem's findings."""
+
+    def __init__(self) -> None:
+        self.open: defaultdict[Kind, list[str]] = defaultdict(list)
+        self.ungraded: set[str | None] = set()
+
+    def add(self, item: object) -> None:
+        for seen in item.sightings if isinstance(item, Summary) else ():
+            if not seen.is_graded:
+                self.ungraded.add(seen.finding.id)
+            elif is_named_with_its_problem(seen):
+                names = self.open[seen.kind]
+                if seen.finding.id and seen.can_be_accepted:
+                    names.append(seen.finding.id)
+
+
+def command_start(paths: Sequence[Path], settings: batch.Settings, language: Language) -> str | None:
+    """This run again, with a baseline. Standard input cannot be read again."""
+    if STANDARD_INPUT in paths:
+        return None
+    words = ["audit", "replay", *map(path_word, paths), *suite_arguments(settings.suite)]
+    if settings.fail_on_guess:
+        words += ["--fail-on", "guess"]
+    if settings.fail_on_claim:
+        words += ["--fail-on", "claim"]
+    if settings.strict:
+        words.append("--strict")
+    if language != "en":
+        words += ["--lang", language]
+    baseline = settings.baseline.path if settings.baseline else USUAL_FILE
+    return shell_line([*words, "--baseline", str(baseline)])

@@ -1,0 +1,50 @@
+"""What a reviewer saw in a finding, as the text that a baseline keeps. Baselines store it, so it never changes."""
+
+from hashlib import sha256
+from typing import Any
+
+from audit.language.wording import Fact, Words
+from audit.model.findings import Finding
+from audit.model.session import GradedCall
+from audit.model.values import canonical
+
+_LONGEST = 200  # characters. A longer text is kept as its opening and a hash of the whole.
+_ABOUT_ARGUMENTS = {"call-stopped", "unauthorised-execution", "repeated-execution", "check-crashed", "not-checked"}
+_ABOUT_A_RESULT = {"oracle-mismatch", "invalid-execution"}
+_IN_OUR_OWN_WORDS = {"cause", "mistake", "sequel"}  # facts that a later release may put differently
+
+
+def value_of(found: Finding, call: GradedCall | None) -> str:
+    """`call` is the one at the finding's place."""
+    text = canonical(_substance(found, call))
+    text = text.encode("utf-8", "backslashreplace").decode()  # half a character would not survive the file
+    if len(text) <= _LONGEST:
+        return text
+    digest = sha256(text.encode()).hexdigest()[:16]
+    return f"{text[:_LONGEST]}… sha256:{digest}"
+
+
+def _substance(found: Finding, call: GradedCall | None) -> Any:
+    if found.guess:
+        return found.guess.value
+    if found.evidence:
+        return found.evidence.text
+    if found.change:
+        recorded, today = found.change
+        return {"now": today, "was": recorded}
+    if call and found.code in _ABOUT_ARGUMENTS:
+        return call.arguments
+    if call and found.code in _ABOUT_A_RESULT:
+        return {"arguments": call.arguments, "result": call.result}
+    facts = _plain(found.words)
+    if call and facts.keys() & {"call", "made"}:  # the sentence cuts long arguments short
+        facts["arguments"] = call.arguments
+    return facts
+
+
+def _plain(fact: Fact) -> Any:
+    if isinstance(fact, Words):
+        return {name: _plain(inner) for name, inner in fact.facts if name not in _IN_OUR_OWN_WORDS}
+    if isinstance(fact, tuple):
+        return [_plain(part) for part in fact]
+    return fact
