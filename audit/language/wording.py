@@ -1,4 +1,4 @@
-"""What audit itself says. Each language has two catalogues in its folder: findings.toml and report.toml."""
+"""What audit itself says. Each language has its catalogues in its folder: findings, report and refusals."""
 
 import tomllib
 from dataclasses import dataclass

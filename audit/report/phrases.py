@@ -3,15 +3,17 @@
 from collections import Counter
 from typing import Any
 
-from audit.language.wording import Language, catalogue
+from audit.language.wording import Language, Words, catalogue
 from audit.model.findings import Finding, Guess
 from audit.model.session import Session
 from audit.model.values import brief
 from audit.report.overview import Overview, Row, Stop
 from audit.report.problems import Problem
+from audit.report.refusals import retold
 from audit.report.sightings import Kind, Sighting
 
 MAX_SKIPPED = 20  # files that are named outside the JSON report
+_CAUSED_BY_US = ("not-checked.gate", "incomplete-turn")  # in other findings the cause is a tool's own words
 _GIST = 50  # characters
 
 
@@ -131,7 +133,21 @@ class Phrases:
 
     def sentence(self, seen: Sighting) -> str:
         found = seen.finding
-        return self.guess_title(found.guess) if found.guess else found.words.in_(self.language)
+        return self.guess_title(found.guess) if found.guess else self._localised(found.words).in_(self.language)
+
+    def _localised(self, words: Words) -> Words:
+        """A finding holds a gate's name and words as the model had them."""
+        facts = dict(words.facts)
+        for name, fact in words.facts:
+            if isinstance(fact, Words):
+                facts[name] = self._localised(fact)
+            elif isinstance(fact, tuple):
+                facts[name] = tuple(map(self._localised, fact))
+            elif name == "gate":
+                facts[name] = self.gate(str(fact))
+            elif name in ("reason", "mistake") or (name == "cause" and words.key in _CAUSED_BY_US):
+                facts[name] = self.refusal(str(fact))
+        return Words(words.key, tuple(facts.items()))
 
     def gist(self, seen: Sighting) -> str:
         """What sets an example apart from the others of its problem."""
@@ -154,7 +170,7 @@ class Phrases:
 
     def refusal(self, text: str) -> str:
         """What a gate told the model."""
-        return text
+        return retold(text, self.language)
 
     def reason(self, code: str) -> str:
         """Why a value is guessed or unchecked."""

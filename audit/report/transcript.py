@@ -78,7 +78,7 @@ def _decided(call: GradedCall, say: Phrases) -> str:
     gates = [f"{say.gate(gate)} {say(f'gate-{state}')}" for gate, state in call.gates]
     text = " · ".join(gates) or say("not-judged")
     if call.reason:
-        text += f"\n{call.outcome}: {one_line(call.reason)}"
+        text += f"\n{say(f'outcome-{call.outcome}')}: {one_line(say.refusal(call.reason))}"
     return text
 
 
