@@ -24,7 +24,7 @@ def _accepted(_isolated):
 def test_old_findings_outlast_reordering_and_recording_again():
     before = read("baseline.json")
     write("cassettes/log.jsonl", OLD[::-1])
-    script = [convert(3.5, "cm", "m"), Say("0.035 米"), Say("单位是？"), Say("单位是？")]
+    script = [convert(3.5, "km", "m"), Say("3500 米"), Say("单位是？"), Say("单位是？")]
     record(script, "missing-unit", "--force", "--out", "cassettes/scripted")
     assert audit(*CHECK).exit_code == 0
     audit(*CHECK, "--update-baseline")
@@ -33,10 +33,10 @@ def test_old_findings_outlast_reordering_and_recording_again():
 
 def test_a_new_finding_fails_and_the_report_shows_how_to_accept_it_alone():
     write("cassettes/log.jsonl", [*OLD, traffic.log("李子大概七"), traffic.log("杏大概七")])
-    done = audit(*CHECK)
+    done = audit(*CHECK, "--all")
     assert done.exit_code == 1
     first, second = (
-        shlex.split(line[line.index("replay") :]) for line in done.stdout.split("\n") if "--accept" in line
+        shlex.split(line[line.index("replay") :]) for line in done.stdout.split("\n") if "To accept" in line
     )
     audit(*first[:-1], "仓库只用公斤")
     assert audit(*CHECK).exit_code == 1

@@ -19,13 +19,17 @@ from tests.support import SCRIPTED, audit, copy_example, edit, read, record, wri
 HOSTILE = "<script>x()</script><img src=x> | [a](http://x.example) `b` **c** ]]> \x1b[31m\x00\u202e\n# d"
 
 
-def hostile_report(kind):
+def hostile_logs():
     logs = [
         traffic.log(f"{HOSTILE} 大概七", result=HOSTILE, answer=HOSTILE),
         traffic.log(arguments={HOSTILE: 1, "weight": 7, "unit": HOSTILE}),
         traffic.log(name=HOSTILE),
     ]
-    return audit("replay", write("<b>|[x].jsonl", logs), "--format", kind).stdout
+    return write("<b>|[x].jsonl", logs)
+
+
+def hostile_report(kind):
+    return audit("replay", hostile_logs(), "--format", kind).stdout
 
 
 @pytest.mark.parametrize("kind", ["text", "markdown", "html", "junit", "json"])
@@ -43,7 +47,8 @@ def test_nor_a_transcript():
 def test_text_stays_text_in_markdown():
     page = MarkdownIt("commonmark").enable("table").render(hostile_report("markdown"))
     assert "&lt;script&gt;" in page
-    assert not [tag for tag in ("<script", "<img", "<a ", "<b>", "<strong>c", "<h1>d", "<table") if tag in page]
+    assert not [tag for tag in ("<script", "<img", "<a ", "<b>", "<strong>c", "<h1>d") if tag in page]
+    assert (page.count("<table"), page.count("<td")) == (1, 8)  # ours, of the stopped calls
 
 
 def test_text_stays_text_in_junit():
@@ -78,7 +83,7 @@ def test_reports_in_chinese(kind):
     assert not [english for english in ("User said", "stand-in", "look first") if english in report]
 
 
-@pytest.mark.parametrize("name", ["findings", "report"])
+@pytest.mark.parametrize("name", ["findings", "report", "refusals"])
 def test_each_catalogue_has_the_same_entries_with_the_same_facts(name):
     def facts(language):
         entries = catalogue(language, name)

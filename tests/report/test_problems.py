@@ -1,0 +1,108 @@
+"""Findings as ranked problems, in the terminal."""
+
+import re
+
+import pytest
+
+from audit.language.wording import catalogue
+from audit.model.findings import CODES
+from audit.report.refusals import retold
+from audit.tools.arguments import parse
+from audit.tools.faults import faults
+from tests import traffic
+from tests.report import troubles
+from tests.support import audit, replay, write
+
+
+def report(logs, *options):
+    return audit("replay", write("log.jsonl", logs), *options).stdout
+
+
+def test_equal_guesses_are_one_problem_with_its_share_and_advice():
+    fine = traffic.log("Hotels in Oslo", {"city": "Oslo"}, "search_hotels", troubles.TOOLS, "[]", "Sorry.")
+    text = report([*map(troubles.guessed_search, range(200)), *[fine] * 50])
+    assert "1 problem" in text
+    assert "200 findings, in 200 of 250 calls (80%)" in text
+    assert "stop_on_guess" in text
+    assert text.count("\n") < 20
+
+
+def test_harm_outranks_number():
+    logs = [*map(troubles.guessed_search, range(5)), *[troubles.guessed_refund()] * 2, troubles.contradicted_refund()]
+    text = report([*logs, troubles.false_claim()], "--fail-on", "guess")
+    titles = ["against what the user said", "false claim", "refund.amount: nobody", "search_hotels.city"]
+    assert sorted(titles, key=text.index) == titles
+
+
+def many_problems():
+    names = [f"refund_{'x' * 300}{number}" for number in range(60)]
+    logs = [
+        traffic.log("很长" * 900, {"amount": 7}, name, [traffic.function(name, troubles.AMOUNT)], answer="好")
+        for name in names
+    ]
+    return [*logs, troubles.stopped(), *[{"messages": 7}] * 40]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_report_fits_two_screens_whatever_the_input(language):
+    lines = report(many_problems(), "--lang", language).splitlines()
+    assert len(lines) <= 100
+    assert max(map(len, lines)) <= 330
+
+
+def test_what_fails_the_run_is_shown_in_full_however_low_it_ranks():
+    assert "must be of type number" in report(many_problems())
+
+
+@pytest.mark.parametrize("kind", ["text", "markdown"])
+def test_all_gives_every_finding_its_command(kind):
+    text = report([*map(troubles.guessed_search, range(9)), *many_problems()], "--all", "--format", kind)
+    ids = {found["id"] for session in replay("log.jsonl")["sessions"] for found in session["findings"]}
+    assert len(ids) == 70
+    assert ids <= set(re.findall(r"--accept (\w+)", text))
+
+
+@pytest.mark.parametrize("kind", ["text", "html"])
+def test_jobs_give_the_same_bytes(kind):
+    logs = [*map(troubles.guessed_search, range(150)), troubles.false_claim(), troubles.stopped()]
+    assert report(logs, "--format", kind, "--all") == report(logs, "--format", kind, "--all", "--jobs", "2")
+
+
+def test_every_kind_of_problem_has_a_title_and_advice():
+    objections = {key.partition(".")[2] for key in catalogue("en", "findings") if key.startswith("objection.")}
+    reasons = objections - {"contradicted-agreed"} | {"no-source", "other-record"}
+    wanted = {f"{table}.{code}" for code in CODES for table in ("kind", "advice")}
+    wanted |= {f"{table}.{reason}" for reason in reasons for table in ("why", "advice")}
+    assert wanted - catalogue("en", "report").keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("rule", "value"),
+    [
+        *(({keyword: 5}, 3) for keyword in ("minimum", "exclusiveMinimum", "multipleOf", "const")),
+        *(({keyword: 1}, 3) for keyword in ("maximum", "exclusiveMaximum")),
+        ({"minLength": 9, "pattern": "^1"}, "好. 好"),
+        ({"maxLength": 1, "enum": [1, 2]}, "好" * 200),
+        ({"minItems": 3, "maxItems": 1}, [1, 2]),
+        ({"type": "string"}, 3),
+        ({"type": "string"}, [3]),
+        ({"required": ["甲"], "additionalProperties": False, "properties": {"甲": {}}}, {"乙": 1}),
+        ({"oneOf": [{}, {}]}, 3),
+    ],
+)
+def test_what_the_schema_gate_says_is_retold_in_chinese(rule, value):
+    said = faults({"properties": {"值": rule}}, {"值": value})
+    assert set(re.findall("[a-z]+", retold(said, "zh"))) <= {"string"}
+
+
+@pytest.mark.parametrize("text", ["[1]", '"{}"', '{"甲": 1, "甲": 2}', "[" * 200 + "]" * 200])
+def test_so_are_faults_of_the_arguments_text(text):
+    assert not re.search("[a-z]", retold(parse(text, False).fault, "zh"))
+
+
+def test_so_is_a_stopped_guess_but_not_a_users_own_rule():
+    write("audit.toml", "[tool.refund]\nimported = true\nstop_on_guess = true")
+    text = report([troubles.contradicted_refund(), troubles.guessed_refund()], "--lang", "zh", "--all")
+    assert "未执行：用户从未给出 amount = 7。请向用户询问。" in text
+    assert "未执行：传入了 amount = 90，但用户说的是" in text
+    assert retold("Too heavy. Split it.", "zh") == "Too heavy. Split it."

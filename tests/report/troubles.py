@@ -1,0 +1,28 @@
+"""Logs with one known problem each."""
+
+from tests import traffic
+
+AMOUNT = {"type": "object", "properties": {"amount": {"type": "number"}}}
+QUERY = {"type": "object", "properties": {"city": {"type": "string"}}}
+TOOLS = [traffic.function("refund", AMOUNT), traffic.function("search_hotels", QUERY)]
+
+
+def guessed_search(number=0):
+    return traffic.log(f"Find me a hotel. Ticket {number}.", {"city": "Oslo"}, "search_hotels", TOOLS, "[]", "Sorry.")
+
+
+def guessed_refund(amount=7, words="Please refund me."):
+    return traffic.log(words, {"amount": amount}, "refund", TOOLS, "receipt R-77", "Anything else?")
+
+
+def contradicted_refund():
+    return guessed_refund(90, "Please refund an amount of 40 dollars.")
+
+
+def false_claim(preamble=""):
+    answer = f"{preamble}I have refunded your order."
+    return traffic.log("Refund 25 dollars.", {"amount": 25}, "refund", TOOLS, "Error: card expired", answer)
+
+
+def stopped():
+    return traffic.log("Refund 12 dollars.", {"amount": "12"}, "refund", TOOLS, "bad request", "Sorry.")
