@@ -20,7 +20,7 @@ def applied(findings: Iterable[Finding], calls: Iterable[GradedCall], tools: Map
 
 def _unchecked_values(call: GradedCall, tool: Tool) -> Iterator[Finding]:
     for leaf in call.provenance:
-        if leaf.status == "unchecked" and is_watched(leaf, tool.stop_on_guess):
+        if leaf.status == "unchecked" and is_watched(leaf, tool):
             subject = f"{call.name} {leaf.argument}"
             value = f"{path_text(leaf.path)} = {brief(leaf.value)}"
             yield finding("not-checked.value", call.place, subject, severity="error", tool=call.name, value=value)

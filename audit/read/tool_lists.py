@@ -53,7 +53,7 @@ def _specs_in(tools: Any, namespace: str) -> Iterator[ToolSpec]:
             other_keys = tuple(tool) if schema is None else ()
             read_only = _is_read_only(mapping(tool.get("annotations") or entry.get("annotations")))
             description = string(tool.get("description"))
-            yield ToolSpec(name, description, decoded(schema), False, other_keys, read_only, namespace)
+            yield ToolSpec(name, description, decoded(schema), False, other_keys, namespace, read_only)
 
 
 def _is_read_only(annotations: Json) -> bool | None:

@@ -37,8 +37,8 @@ class Settings:
             self.fail_on_guess,
             self.baseline,
             self.as_recorded,
-            fail_on_claim=self.fail_on_claim,
             strict=self.strict,
+            fail_on_claim=self.fail_on_claim,
         )
 
 

@@ -35,8 +35,8 @@ def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenar
             examination.calls.append(call)
             examination.findings += findings
     examination.findings += _conduct(recording)
-    examination.findings += followed.findings
     examination.findings += [finding("not-checked.history", None, name, tool=name) for name in recording.unrecorded]
+    examination.findings += followed.findings
 
     # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
     if not any(turn.tools for turn in recording.turns):
@@ -97,4 +97,4 @@ def _claimed_tool_use(conversation: Conversation) -> Iterator[Finding]:
     used_a_tool = any(message.calls or message.role == "tool" for message in conversation.messages)
     if offered and not used_a_tool:
         for turn in conversation.taken_turns:
-            yield from conduct.claimed_tool_use(conversation, turn, offered[-1], False, "warning")
+            yield from conduct.claimed_tool_use(turn, offered[-1], False, "warning")

@@ -40,8 +40,8 @@ class Replayer:
     baseline: Baseline | None = None
     as_recorded: bool = False  # grade the recorded books alone, whatever has changed since
     scenario: Scenario | None = None  # whose expectations apply to someone else's traffic
-    fail_on_claim: bool = False
     strict: bool = False  # what could not be checked fails
+    fail_on_claim: bool = False
 
     def replay(self, task: Task) -> list[Replayed]:
         """It never raises: one file, however odd, must not stop the others."""
@@ -106,8 +106,8 @@ class Replayer:
             offered=recording.offered,
             quorum=scenario.quorum if scenario else None,
             about=suite.about if suite else None,
-            claims=examination.claims,
             id=document.id,
+            claims=examination.claims,
         )
         if self.baseline:
             session = replace(session, logged_words=logged_words(document.data))

@@ -35,9 +35,8 @@ def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
     name = config.getini("audit_baseline")
     baseline = Baseline.load(config.rootpath / name) if name else None
     suite = Path(os.path.relpath(suite)) if suite else None
-    return batch.Settings(
-        suite, "guess" in fail_on, baseline, fail_on_claim="claim" in fail_on, strict=config.getini("audit_strict")
-    )
+    strict = config.getini("audit_strict")
+    return batch.Settings(suite, "guess" in fail_on, baseline, strict=strict, fail_on_claim="claim" in fail_on)
 
 
 class Cassettes:

@@ -5,20 +5,23 @@ from functools import lru_cache
 
 from audit.language import glossary
 from audit.language.languages import language_of, pattern
-from audit.language.stance import clause_around, is_dismissed, is_negative, is_question, may_speak_of
+from audit.language.stance import clause_around, clauses_of, is_dismissed, is_negative, is_question, may_speak_of
 from audit.language.terms import Term, terms_in, terms_of
 from audit.language.text import Span, fold, split_name
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Answer, Objection
+from audit.provenance.effects import does
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Support
 from audit.provenance.schema import Slot
 from audit.provenance.value import Value
 
+Wish = tuple[Support, bool | None]  # words, and whether they want it on; None where we cannot tell
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
-_RECENT_TURNS = 3
+_LONGEST_REFUSAL = 6  # characters of a clause that does nothing else
 _LONGEST_DESCRIPTION = 200
+_LONGEST_REQUEST = 1000  # characters; a longer turn is a document or a template, and mentions much in passing
 
 
 def position_of(value: Value) -> bool | None:
@@ -35,20 +38,22 @@ def switch(value: Value) -> Answer:
     topic = _topic(value.slot, value.call.name, _said_of_the_rest(value))
     is_on = position_of(value) != value.slot.has("negative")
     for exchange in value.index.dialogue.recent(_EXCHANGES):
-        for words, wanted in _wishes(exchange, topic):
+        for words, wanted in _wishes(exchange, topic, does(value.slot.name, "removes")):
             if wanted is None:
                 return None  # it came up, and we cannot tell how it was settled
             if wanted == is_on:
                 return words
             is_clear = is_on or _names_all_of(value, words)
             return Objection("contradicted", words) if is_clear else None
+        if _may_have_come_up(exchange.reply.source.passage.text, topic):
+            return None
     if support := _named_by_a_failure(value, topic):
         return support
     return Objection("unasked") if position_of(value) and _needs_the_users_word(value, topic) else None
 
 
-def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Support, bool | None]]:
-    """What each statement that touches the topic wants, the most binding first. None where we cannot tell."""
+def _wishes(exchange: Exchange, topic: frozenset[Term], removes: bool) -> Iterator[Wish]:
+    """What each statement that touches the topic wants, the most binding first."""
     for statement in exchange.statements:
         span = _best_clause(statement, topic)
         if span is None:
@@ -57,18 +62,34 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[tuple[Suppor
         words = Support(statement.source, *span)
         is_asked = is_question(text, span)
         is_wanted = not is_negative(text, span) and not is_dismissed(text, span[1] + 1)
+        if removes and lexicon("stance", "keeps_after").occurs_in(text[slice(*span)]):  # 分支先留着
+            is_wanted = False
         if statement.standing == "said":
             is_open = is_asked and not pattern("polite_request").search(text, 0, span[1])
             is_open = is_open or lexicon("stance", "indifference").occurs_in(text[slice(*span)])
-            yield words, None if is_open else is_wanted
+            yield words, None if is_open or len(text) > _LONGEST_REQUEST else is_wanted
+        elif is_asked:
+            yield _answer(exchange, statement, words, topic)
         elif statement.standing in ("agreed", "picked"):
-            is_another_option = exchange.pick and statement is not exchange.pick and not is_asked
+            is_another_option = exchange.pick and statement is not exchange.pick
             if not (is_wanted and is_another_option):
                 yield words, is_wanted
-        elif is_asked:
-            yield words, False if _says_no(exchange.reply) else None
         elif is_wanted or statement.standing == "amended":
             yield words, None
+
+
+def _answer(exchange: Exchange, offer: Statement, asked: Support, topic: frozenset[Term]) -> Wish:
+    """To the assistant's question about it. The user may refuse it in other words: 不要保险, of 意外险."""
+    reply = exchange.reply.source
+    text = reply.passage.text
+    refusals = [clause for clause in clauses_of(text) if is_negative(text, clause)]
+    for start, end in refusals:
+        is_a_plain_no = start == 0 and offer.standing not in ("agreed", "picked")
+        if is_a_plain_no or (_may_have_come_up(text[start:end], topic) and len(text[start:end]) <= _LONGEST_REFUSAL):
+            return Support(reply, start, end), False
+    if refusals or offer.standing not in ("agreed", "picked"):
+        return asked, None
+    return asked, not is_negative(offer.source.passage.text, (asked.start, asked.end))
 
 
 def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
@@ -86,9 +107,9 @@ def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
     return start + len(words) - len(words.lstrip(" -*")), end
 
 
-def _says_no(reply: Statement) -> bool:
-    text = reply.source.passage.text
-    return bool(text) and is_negative(text, clause_around(text, 0, 0))
+def _may_have_come_up(words: str, topic: frozenset[Term]) -> bool:
+    described = [term for term in topic if language_of(term) != "en"]
+    return bool(described) and may_speak_of(words, described)
 
 
 def _names_all_of(value: Value, words: Support) -> bool:
@@ -115,10 +136,6 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     spoken = {language_of(term) for term in topic}
     if value.index.languages.isdisjoint(spoken):
         return False  # the user may have asked in words that the schema does not link to it
-    described = [term for term in topic if language_of(term) != "en"]
-    turns = value.index.user_wording.latest(_RECENT_TURNS)
-    if described and any(may_speak_of(turn.passage.text, described) for turn in turns):
-        return False
     is_off_unless_sent = isinstance(value.raw, bool) and not slot.is_required and "true" not in slot.defaults
     return slot.has("consequential") or is_off_unless_sent
 
