@@ -119,6 +119,7 @@ class _Writer:
             return
         yield Heading(say(f"section-{section}"))
         if self.is_short:
+            problems.sort(key=lambda problem: problem.worst.finding.accepted == "")  # those with a reason first
             header = [say("problem"), say("found"), say("reason" if section == "accepted" else "example")]
             yield Table(header, [self._settled_row(problem) for problem in problems[:_FEW]])
             yield from self._more(problems, _FEW)

@@ -90,8 +90,9 @@ def is_named_with_its_problem(seen: Sighting) -> bool:
     return seen.is_graded and seen.section != "expected"
 
 
-def _example_order(seen: Sighting) -> tuple[bool, bool, tuple[int, int]]:
-    return not seen.is_graded, not seen.blocks, seen.rank
+def _example_order(seen: Sighting) -> tuple[bool, bool, bool, tuple[int, int]]:
+    has_no_reason = seen.finding.accepted == ""
+    return not seen.is_graded, not seen.blocks, has_no_reason, seen.rank
 
 
 def _are_alike(one: Sighting, other: Sighting) -> bool:

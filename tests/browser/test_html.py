@@ -21,11 +21,7 @@ PROMPT = "".join(f"Rule {word}: be kind to every customer.\n" for word in "abcde
 @pytest.fixture
 def log():
     """The worst problems come last, and far down their conversations."""
-    contradicted = troubles.contradicted_refund()
-    contradicted["messages"][1:1] = [
-        {"role": "assistant", "content": "One moment.\n" * 60},
-        {"role": "user", "content": "I am waiting."},
-    ]
+    contradicted = troubles.contradicted_refund("Thank you for waiting.\n" * 60)
     contradicted["messages"].insert(0, {"role": "system", "content": PROMPT + "The last rule."})
     searches = [troubles.guessed_search(number) for number in range(30)]
     claim = troubles.false_claim("Thank you for waiting.\n" * 60)

@@ -95,7 +95,7 @@ def test_what_the_schema_gate_says_is_retold_in_chinese(rule, value):
     assert set(re.findall("[a-z]+", retold(said, "zh"))) <= {"string"}
 
 
-@pytest.mark.parametrize("text", ["[1]", '"{}"', '{"甲": 1, "甲": 2}', "[" * 200 + "]" * 200])
+@pytest.mark.parametrize("text", ["[1]", '"{}"', '{"A": 1, "A": 2}', "[" * 200 + "]" * 200])
 def test_so_are_faults_of_the_arguments_text(text):
     assert not re.search("[a-z]", retold(parse(text, False).fault, "zh"))
 
@@ -104,5 +104,5 @@ def test_so_is_a_stopped_guess_but_not_a_users_own_rule():
     write("audit.toml", "[tool.refund]\nimported = true\nstop_on_guess = true")
     text = report([troubles.contradicted_refund(), troubles.guessed_refund()], "--lang", "zh", "--all")
     assert "未执行：用户从未给出 amount = 7。请向用户询问。" in text
-    assert "未执行：传入了 amount = 90，但用户说的是" in text
+    assert "未执行：传入了 amount = 90，但用户确认的是" in text
     assert retold("Too heavy. Split it.", "zh") == "Too heavy. Split it."

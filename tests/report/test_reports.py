@@ -48,7 +48,7 @@ def test_text_stays_text_in_markdown():
     page = MarkdownIt("commonmark").enable("table").render(hostile_report("markdown"))
     assert "&lt;script&gt;" in page
     assert not [tag for tag in ("<script", "<img", "<a ", "<b>", "<strong>c", "<h1>d") if tag in page]
-    assert (page.count("<table"), page.count("<td")) == (1, 8)  # ours, of the stopped calls
+    assert page.count("<td") == 4 * (page.count("<tr") - page.count("<table")) > 0  # only our own four columns
 
 
 def test_text_stays_text_in_junit():

@@ -15,8 +15,13 @@ def guessed_refund(amount=7, words="Please refund me."):
     return traffic.log(words, {"amount": amount}, "refund", TOOLS, "receipt R-77", "Anything else?")
 
 
-def contradicted_refund():
-    return guessed_refund(90, "Please refund an amount of 40 dollars.")
+def contradicted_refund(preamble=""):
+    log = guessed_refund(90, "The kettle cost 90 dollars. I want some of it back.")
+    log["messages"][1:1] = [
+        {"role": "assistant", "content": f"{preamble}Shall I refund $40?"},
+        {"role": "user", "content": "Yes, go ahead."},
+    ]
+    return log
 
 
 def false_claim(preamble=""):
