@@ -103,7 +103,10 @@ class _Writer:
             label = say("accept") if problem.times == 1 else say("accept-all", problem.times)
             fields.append(Field(label, accept_command(start, name), code=True, whole=True))
         title = number + say.problem_title(problem.kind)
-        return replace(example, title=title, body=say.sentence(worst), fields=fields)
+        aside = example.aside
+        if not worst.finding.guess:  # the code is what the docs and a suite call it
+            aside = problem.kind.code + say("comma") + aside
+        return replace(example, title=title, aside=aside, body=say.sentence(worst), fields=fields)
 
     def _command_start(self) -> str | None:
         start = self.overview.accept_command

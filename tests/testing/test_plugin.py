@@ -19,7 +19,7 @@ def test_loosening_a_rule_turns_a_new_project_red_at_the_right_call_and_back(run
     red = run()
     red.assert_outcomes(passed=6, failed=1)
     red.stdout.fnmatch_lines(
-        ['*quote_shipping(weight=35, unit="kg") ends*', "*stopped by rules*", "*too-heavy/1.yaml, turn 0"]
+        ['*quote_shipping(weight=35, unit="kg") ends*', "*stopped by rules*", "*too-heavy/1.yaml, turn 0, finding *"]
     )
     edit("tools.py", "MAX_KG = 50", "MAX_KG = 30")
     run().assert_outcomes(passed=7)
