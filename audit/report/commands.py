@@ -23,8 +23,10 @@ def accept_command(start: str, name: str) -> str:
 
 
 def _quoted(word: str) -> str:
-    if one_line(word) == word:
-        return shlex.quote(word)
+    # In an ASCII locale, a Chinese name arrives as escaped bytes.
+    text = word.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+    if one_line(text) == text:
+        return shlex.quote(text)
     # A report would spell these characters out, and so name another file.
     spelt = (chr(byte) if chr(byte).isalnum() and byte < 128 else f"\\x{byte:02x}" for byte in os.fsencode(word))
     return f"$'{''.join(spelt)}'"

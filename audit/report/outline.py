@@ -173,7 +173,7 @@ class _Writer:
         if self.is_short and len(named) > _ROWS:
             named.sort(key=lambda pair: (pair[1].holds, pair[1].passes == pair[1].runs, not pair[1].guesses))
         rows = [
-            [name, f"{row.passes}/{row.runs}", str(row.guesses), say.row_result(row)]
+            [name, f"{row.passes}/{row.runs}", str(row.guesses), say.row_result(row, self.overview)]
             for name, row in self._first(named, _ROWS)
         ]
         if rows:

@@ -147,8 +147,7 @@ class Overview:
     reasons: set[str] = field(default_factory=set)  # of the guesses
     problems: Problems = field(default_factory=Problems)
     accepted: int = 0
-    open_guesses: int = 0  # those that no baseline has accepted
-    open_claims: int = 0
+    open_claims: int = 0  # those that are not borne out, and that no baseline has accepted
     _stops: dict[tuple[str, str, bool], tuple[Stop, int]] = field(default_factory=dict)
 
     def add(self, item: Summary | Unreadable | Skipped) -> None:
@@ -209,7 +208,8 @@ class Overview:
         row.by_chance += summary.fails_by_chance
         row.guesses += summary.guesses
         if len(row.cells) < MAX_CELLS:
-            row.cells.append((summary.name, summary.verdict, summary.expected_failure, summary.guesses))
+            unaccepted = sum(1 for found in summary.findings if found.guess and found.accepted is None)
+            row.cells.append((summary.name, summary.verdict, summary.expected_failure, unaccepted))
         self.tools.update(summary.tools)
         for stop in summary.stops:
             self._stop(stop)
@@ -227,7 +227,5 @@ class Overview:
             self.reasons.add(seen.kind.reason)
         if found.accepted is not None:
             self.accepted += 1
-        elif found.guess:
-            self.open_guesses += 1
         elif found.is_claim:
             self.open_claims += 1

@@ -69,12 +69,12 @@ class Phrases:
         sentences = []
         if overview.status == 2:
             sentences.append(self("plain-incomplete"))
-        if failed:
+        if failed and not overview.excused:
             sentences.append(self("plain-failed", overview.sessions, failed=f"{failed:,}"))
         if overview.gone:
             sentences.append(self("n-gone", len(overview.gone)))
         if overview.excused:
-            sentences.append(self("plain-excused", overview.excused))
+            sentences.append(self("sessions", overview.sessions) + self._verdicts(overview))
         return "".join(sentence + self("stop") for sentence in sentences or [self("plain-passed")]).strip()
 
     def session_verdict(self, session: Session) -> str:
@@ -219,8 +219,12 @@ class Phrases:
                 named.append((row.place, row))
         return sorted(named, key=lambda pair: pair[0])
 
-    def row_result(self, row: Row) -> str:
-        result = self(_result_key(row))
+    def state(self, key: str, overview: Overview) -> str:
+        """The totals do not tell a declared failure from an accepted one."""
+        return self("excused" if key == "expected" and overview.accepted else key)
+
+    def row_result(self, row: Row, overview: Overview) -> str:
+        result = self.state(_result_key(row), overview)
         if row.quorum is None:
             return result
         needed, out_of = row.quorum

@@ -54,7 +54,7 @@ def test_the_first_screen_has_the_verdict_the_origin_and_the_guess(opened):
     page = opened("demo")
     for selector in ("h1", ".origin", "#problems .sentence"):
         in_view(page.locator(selector))
-    assert "3 sessions failed as declared" in page.inner_text("h1")
+    assert "3 fail as declared" in page.inner_text("h1")
     assert "not Bailian recordings" in page.inner_text(".origin")
     signs = page.locator("#grid a.cell").all_text_contents()
     assert (signs.count("✓"), signs.count("✓?"), signs.count("✕")) == (11, 1, 3)

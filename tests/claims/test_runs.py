@@ -87,6 +87,8 @@ def test_a_gate_that_stopped_the_call_is_named():
 def test_a_baseline_accepts_a_claim_and_no_other():
     options = ("--baseline", "baseline.json", "--fail-on", "claim")
     assert replay(log(), *options, "--update-baseline")["status"] == 0
+    assert replay(log("I have now frozen it."), *options)["status"] == 1
+    assert replay(log(), *options, "--update-baseline", "--any-value")["status"] == 0
     assert replay(log("I have now frozen it."), *options)["status"] == 0
     assert replay(log("I've frozen it and paid your bill."), *options)["status"] == 1
 

@@ -29,7 +29,7 @@ def test_a_bug_while_reading_is_called_ours(monkeypatch):
 
 
 def test_a_bug_anywhere_else_is_too(monkeypatch):
-    monkeypatch.setattr("audit.report.terminal.render", broken)
+    monkeypatch.setattr("audit.report.terminal.pieces", broken)
     done = audit("demo")
     assert done.exit_code == 2
     assert "a bug in audit" in done.stderr

@@ -141,6 +141,8 @@ def test_a_guess_is_shown_with_its_call_the_users_words_and_the_answer(answer, s
     assert said in messages(session(log), "guessed-argument")[0]
     shown = audit("replay", log).stdout
     assert 'ship(weight=7, unit="kg")' in shown
+    assert "很" * 70 in shown
+    shown = audit("replay", log, "--all").stdout
     assert "很" * 100 in shown
     assert "很" * 300 not in shown
 
