@@ -9,7 +9,6 @@ from audit.language.languages import language_of
 from audit.language.redaction import redact_instructions
 from audit.language.text import fold
 from audit.language.unread import UnreadLanguage
-from audit.language.vocabulary import lexicon
 from audit.model.conversation import Message
 from audit.provenance.index.dialogue import Dialogue
 from audit.provenance.index.passage import Passage
@@ -87,8 +86,7 @@ class Index:
         result = Result(position, message.text, self._answered_call(message.call_id))
         if result.call:
             result.call.result = result
-        is_our_refusal = lexicon("dialogue", "refusals").at(message.text, 0)
-        if not is_our_refusal:
+        if not result.is_our_refusal:
             self.results.add(result)
             self._present.add(result)
 

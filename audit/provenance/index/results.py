@@ -8,6 +8,7 @@ from typing import Any
 
 from audit.language.redaction import is_failure, lists_options, redact_instructions, redact_result
 from audit.language.text import fold, unescape, without_escapes
+from audit.language.vocabulary import lexicon
 from audit.language.words import stem_set
 from audit.model.conversation import Call
 from audit.provenance.index.passage import Passage
@@ -59,6 +60,10 @@ class Result:
         self.text = text
         self.call = call
         self._sources: dict[Field, Source] = {}
+
+    @property
+    def is_our_refusal(self) -> bool:
+        return bool(lexicon("dialogue", "refusals").at(self.text, 0))
 
     @cached_property
     def is_failure(self) -> bool:

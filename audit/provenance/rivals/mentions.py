@@ -13,6 +13,7 @@ from audit.provenance.rivals.latest import dealt_with, put_in_place_of, standing
 from audit.provenance.support import numbers, roles
 from audit.provenance.support.dates import as_date
 from audit.provenance.support.moments import moments_in
+from audit.provenance.support.sums import fellows
 from audit.provenance.support.times import clock
 from audit.provenance.value import Value
 
@@ -85,6 +86,7 @@ def _taken(value: Value, exchange: Exchange) -> set[str]:
     parts = [part for text in texts for part in _DIGITS.findall(text) if len(part) >= 3]
     minutes = [moment.minute for text in texts for moment in moments_in(text) if moment.minute is not None]
     parts += [clock(minute % DAY) for each in minutes for minute in (each, each + DAY // 2)]
+    parts.append(f"{sum(each.number or 0 for each in fellows(value)):.12g}")  # the total of a list's amounts
     return {text.lstrip("#") for text in texts} | {f"{day:%m-%d}" for day in days if day} | set(parts)
 
 

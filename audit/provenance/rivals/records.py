@@ -22,6 +22,8 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
         return None
     if not value.call.writes and _needs_no_choice(value, support):
         return None
+    if value.call.writes and _was_already_written_to(value):
+        return None
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
     if not rivals:
@@ -54,6 +56,16 @@ def _needs_no_choice(value: Value, support: Support) -> bool:
     if turn is None or support.source is turn:
         return True
     return any(call.name == value.call.name for call in calls_since(value, turn.message))
+
+
+def _was_already_written_to(value: Value) -> bool:
+    """For this same request. The choice of record was judged then, and a call that was stopped does not count."""
+    turn = next(value.index.user_wording.latest(1), None)
+    for call in calls_since(value, turn.message) if turn else ():
+        went_through = call.result and not call.result.is_failure and not call.result.is_our_refusal
+        if went_through and call.name == value.call.name and value.text in call.values:
+            return True
+    return False
 
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
