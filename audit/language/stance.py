@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from audit.language.languages import is_unspaced, pattern
 from audit.language.phrases import Lexicon
@@ -92,6 +93,7 @@ def changes_something(text: str) -> bool:
     return bool(changes_in(text))
 
 
+@lru_cache(maxsize=64)  # asked of the same few turns for each value
 def changes_in(text: str) -> list[Span]:
     """The corrections, and words such as `instead` and 改. In 改吧, "go on and change it", nothing is amended."""
     opening = text[:_LONGEST_REPLY]

@@ -28,7 +28,8 @@ def stem_set(text: str) -> frozenset[str]:
 
 def distinct_stems(text: str) -> set[str]:
     """Quicker on a long text. It may hold some marks as well."""
-    stems = {word if word.isdigit() else stem(word) for word in set(_LATIN_WORD.findall(text))}
+    words = _LATIN_WORD.findall(" ".join(set(text.split())))
+    stems = {word if word.isdigit() else stem(word) for word in words}
     return stems if text.isascii() else stems.union(text)
 
 

@@ -37,9 +37,11 @@ def read_offered(tools: Sequence[Any] | None) -> dict[str, ToolSpec]:
 
 
 def read_made_call(call: Any) -> Call:
-    data = message_data(call)
     try:
+        data = message_data(call)
         made = read_call(data) if isinstance(data, dict) else None
+    except RecursionError:
+        raise BadInputError("`call` contains itself, or is nested too deeply") from None
     except UnreadFormError as error:
         raise BadInputError(f"`call` cannot be read: {error}") from None
     if made is None or not made.name:

@@ -5,9 +5,6 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
-from audit.model.errors import BadInputError
-from audit.read.limits import TOO_DEEP
-
 _WORDS = ("content", "parts", "output")
 _SCHEMA_ATTRIBUTES = (
     "tool_call_schema",  # LangChain
@@ -22,13 +19,6 @@ _SCHEMA_ATTRIBUTES = (
 
 def message_data(message: Any) -> Any:
     """As the framework would dump it. What is not a message stays as it is, for the reader to refuse by name."""
-    try:
-        return _dumped(message)
-    except RecursionError:
-        raise BadInputError(f"a message or a call {TOO_DEEP}") from None
-
-
-def _dumped(message: Any) -> Any:
     if isinstance(message, Mapping):  # asked first: dashscope's raise KeyError for an attribute that they lack
         return _plain(message)
     if hasattr(message, "to_input_item"):  # openai-agents

@@ -50,3 +50,10 @@ def test_no_arguments_give_no_leaves(arguments):
 def test_bad_input_is_explained(options, message):
     with pytest.raises(ValueError, match=message):
         trace(**{"messages": [ASK], "call": CALL, **options})
+
+
+def test_a_call_that_contains_itself_is_refused():
+    arguments = {}
+    arguments["again"] = arguments
+    with pytest.raises(ValueError, match="contains itself"):
+        audit.trace([{"role": "user", "content": "Go"}], call={"name": "go", "arguments": arguments})

@@ -41,6 +41,10 @@ PATTERNS = {
     "after_a_new_name": " instead| please",
     "which": r"\bwhich\b",
     "dropping_it": r"\b(?:skip|forget|drop|remove|leave) (?:it|that)\b|never mind",
+    "counted_date": (
+        r"\b(?:day|week|wk|month|mo|year|yr|night|fortnight|hour)s?\b|[0-9](?:st|nd|rd|th|d|w|h)\b"
+        r"|the [a-z -]{0,12}(?:first|second|third|[a-z]{3}th)\b"
+    ),
     "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used
     "tool": _TOOL,

@@ -9,6 +9,7 @@ from typing import Any, Generic, SupportsFloat, TypeVar
 from audit.language.calendar import SpokenDate
 from audit.language.dates import dates_in
 from audit.language.digits import digit_strings
+from audit.language.languages import pattern
 from audit.language.measure import Quantity
 from audit.language.mentions import Mention, is_correction, mentions_in
 from audit.language.quantities import quantities_in
@@ -115,7 +116,9 @@ class Passage:
 
     @cached_property
     def by_date(self) -> Filed[Span]:
-        found = list(dates_in(self.text, self.quantities))
+        # Reading every number is most of the cost, and few texts count their days.
+        may_count_days = not self.text.isascii() or pattern("counted_date").search(self.text)
+        found = list(dates_in(self.text, self.quantities if may_count_days else []))
         return _indexed((key, (start, end)) for said, start, end in found for key in (said, said.form))
 
     @cached_property

@@ -71,10 +71,10 @@ class Contest:
         """`all but Dune`, 电饭煲留着."""
         text = statement.source.passage.text
         titles = {term.removesuffix("!") for term in self.own.terms if term.endswith("!")}
-        shared = frozenset().union(*(each.marks for each in self.rivals))
-        for name in sorted((self.own.names | titles) - shared):
+        for name in sorted(self.own.names | titles):
             found = list(occurrences(name, Search(statement.shelf)))
-            if len(found) == 1 and self._is_set_aside(text, found[0].start, found[0].end):
+            is_set_aside = len(found) == 1 and self._is_set_aside(text, found[0].start, found[0].end)
+            if is_set_aside and all(name not in each.marks for each in self.rivals):
                 return Support(statement.source, *clause_around(text, found[0].start, found[0].end))
         return None
 

@@ -33,13 +33,15 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
             if statement.standing == "heard" or (age and statement is not exchange.reply):
                 continue
             own, others = mentions_of(value, statement)
+            if not own and not others:
+                continue
+            if not others and statement is not exchange.reply:
+                return None  # only the user can take it back
             kept = standing(sorted([*own, *others], key=lambda each: each.start))
             taken = _taken(value, exchange) if others else set()
             rivals = [each for each in kept if each not in own and others[each] not in taken]
             if own:
                 return _taken_back(value, own, kept, rivals, exchange) if support else None
-            if not others:
-                continue
             if support and rivals and not age and _is_from_elsewhere(value, support, statement):
                 return Objection("contradicted", rivals[-1])
             if support and support.source.message >= statement.source.message:
@@ -74,6 +76,8 @@ def _taken_back(
     """A statement mentions the value, but only to turn it down or to put another in its place."""
     if not any(each in own for each in kept):
         return Objection("contradicted", (rivals or own)[-1])
+    if not rivals:
+        return None
     was_proposed = exchange.offer is not None and bool(mentions_of(value, exchange.offer)[0])
     replacement = put_in_place_of(own[-1], rivals) if value.call.writes and was_proposed else None
     return Objection("contradicted", replacement) if replacement else None
