@@ -56,4 +56,4 @@ def test_a_call_that_contains_itself_is_refused():
     arguments = {}
     arguments["again"] = arguments
     with pytest.raises(ValueError, match="contains itself"):
-        audit.trace([{"role": "user", "content": "Go"}], call={"name": "go", "arguments": arguments})
+        trace([{"role": "user", "content": "Go"}], call={"name": "go", "arguments": arguments})
