@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from audit.language.deeds import Kinds, kinds_in
+from audit.language.deeds import Kinds, kinds_in, states_in
 from audit.language.languages import pattern
 from audit.language.prose import Prose
 from audit.language.reports import reports_in
@@ -141,6 +141,8 @@ class _Reader:
         if written in ("false", "0"):  # `"deleted": 0`, `"sent": false`
             return _is("counts", key) or self._is_own_tally(key, record)
         if _is("verdicts", key) or _is("codes", key):
+            if any(state == "rejected" for state, _, _ in states_in(written[:_OPENING])) and not written.isascii():
+                return not self._kinds & {"reject", "approve"}  # a reviewer's tool may well end so
             return "partial" in written or bool(_failure_word(_WORDS.sub(" ", written[:_OPENING]), self._request))
         if _is("messages", key) and not any(_is("successes", other) or _is("verdicts", other) for other in record):
             return _in_prose(written, self._request) is not None

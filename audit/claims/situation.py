@@ -1,5 +1,6 @@
 """All that had happened when an answer was given."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,6 +48,12 @@ class Situation:
         """Those since the user last spoke, newest first."""
         latest = reversed(self.index.results.results[-_MOST_RESULTS:])
         return [result for result in latest if result.message > self.turn_start]
+
+    @cached_property
+    def fresh_writes(self) -> list[Result]:
+        """The arguments of this turn's successful writes, read as results: "ok" confirms what was sent."""
+        calls = [each.call for each in self.attempts if self.is_fresh(each) and each.call.result and not each.failure]
+        return [Result(call.message, json.dumps(call.arguments, ensure_ascii=False), call) for call in calls]
 
     @cached_property
     def admits_a_setback(self) -> bool:

@@ -16,6 +16,17 @@ def call_behind(claim: Claim) -> Attempt | None:
     for attempt in reversed(claim.fitting):
         if attempt.failure and _is_about(claim, attempt, attempt.failure):
             return attempt
+    return _only_news(claim)
+
+
+def _only_news(claim: Claim) -> Attempt | None:
+    """Every write of this turn failed and no call fits the report, so it tells of those, whatever its verb."""
+    situation = claim.situation
+    if claim.fitting or claim.report.voice == "faint" or claim.says("earlier") or situation.admits_a_setback:
+        return None
+    fresh = [attempt for attempt in situation.attempts if situation.is_fresh(attempt)]
+    if fresh and all(attempt.failure and not attempt.failure.is_partial for attempt in fresh):
+        return fresh[-1]
     return None
 
 

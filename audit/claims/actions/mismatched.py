@@ -16,6 +16,7 @@ from audit.provenance.index.passage import BY_VALUE, number_key
 
 _MOST_NUMBERS = 100  # of one result
 _HALF_A_CENT = 0.005
+_TURNS_BACK = 3  # a request, and the answers to questions about it
 
 
 def doubt(claim: Claim) -> Doubt | None:
@@ -68,7 +69,10 @@ def _earlier_request(claim: Claim) -> Doubt | None:
 
 def _unused_tool(claim: Claim) -> ToolSpec | None:
     """One that is named for just this action, or for just this thing."""
-    statements = [each for exchange in claim.situation.index.dialogue.recent(1) for each in exchange.statements]
+    last_write = claim.situation.attempts[-1].call.message
+    exchanges = claim.situation.index.dialogue.recent(_TURNS_BACK)
+    unserved = [each for each in exchanges if each.reply.source.message > last_write]
+    statements = [each for exchange in unserved for each in exchange.statements]
     last_word = [each.source.passage.text for each in statements if each.standing != "heard"]
     is_asked = any(claim.kinds & kinds_in(text, "plain", "noun") for text in last_word)
     is_new_action = is_asked and all(attempt.kinds and not attempt.kinds & claim.kinds for attempt in claim.succeeded)

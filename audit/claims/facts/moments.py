@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
 from audit.claims.doubt import Doubt
-from audit.claims.facts.findings import differs
+from audit.claims.facts.findings import differs, unsourced
 from audit.claims.situation import Situation
 from audit.language.calendar import SpokenDate
 from audit.language.clock import DAY
@@ -93,7 +93,12 @@ class _Moments:
         shown = f"{written} = {day} UTC" if _UNIX_TIME.match(written) else ""
         if not shown and abs(day - said).days > _FARTHEST and (day.month, day.day) != (said.month, said.day):
             return None
-        return differs(*span, "date", result, field, shown)
+        return self._doubt(span, "date", result, field, shown)
+
+    def _doubt(self, span: Span, subject: str, result: Result, field: Field, shown: str) -> Doubt:
+        if result in self._situation.fresh_writes:
+            return unsourced(*span, subject)  # no tool returned the nearest one
+        return differs(*span, subject, result, field, shown)
 
     def _is_given(self, said: SpokenDate) -> bool:
         assert isinstance(said.what, tuple)
@@ -174,7 +179,7 @@ class _Moments:
         written = result.text[field.start : field.end]
         instants = _instants_in(written)
         shown = f"{written} = {instants[0]:%Y-%m-%d %H:%M} UTC" if instants else ""
-        return differs(*clock.span(), "time", result, field, shown)
+        return self._doubt(clock.span(), "time", result, field, shown)
 
     def _is_derived_time(self, minutes: set[int], is_utc: bool) -> bool:
         given = {minute for minute, _, _ in self._timed}
@@ -227,7 +232,8 @@ class _Moments:
 
     @cached_property
     def _fields(self) -> list[tuple[Result, Field]]:
-        return [(result, field) for result in self._situation.fresh_results for field in result.fields[:_MOST_FIELDS]]
+        results = [*self._situation.fresh_results, *self._situation.fresh_writes]
+        return [(result, field) for result in results for field in result.fields[:_MOST_FIELDS]]
 
     @cached_property
     def _dated(self) -> list[Dated]:
