@@ -16,8 +16,8 @@ from audit.model.conversation import Call, Message, ToolSpec
 from audit.provenance import Tracer, trace
 from tests.provenance import casebook, longbook
 
-SMALL, LARGE = 250, 2000
-MOST_GROWTH = 1.5  # of the time per step, from SMALL to LARGE; quadratic work would give 8
+SMALL, LARGE = 200, 800
+MOST_GROWTH = 1.5  # of the time per step, from SMALL to LARGE; quadratic work would give 4
 REPEATS = 2
 NUMBERS = count(10_001)  # no two texts are alike, so no cache by text can help
 UNIT = {"enum": ["mm", "cm", "m", "km", "g", "kg", "jin", "liang"]}

@@ -1,6 +1,7 @@
 """Two numbers of one call, each in the other's place: two items' weights, adults and children."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from audit.language import glossary
 from audit.language.measure import Quantity
@@ -14,6 +15,7 @@ from audit.provenance.support.wording import occurrences
 from audit.provenance.value import Value
 
 _EXCHANGES = 4
+_MOST_MENTIONS = 8
 _REACH = 16  # characters between a thing and its number
 
 
@@ -70,8 +72,10 @@ def _only(mentions: list[Support]) -> Support | None:
 def _given_for(owner: Value, other: Value) -> tuple[Value, Support] | None:
     """Which of the two numbers stands with `owner`'s thing: next to its name, or in its record."""
     things = [each for each in owner.group.values if each is not owner and _names_its_object(each)]
-    for mention in _latest_mentions(owner, things):
-        quantities = [each for each in mention.source.passage.quantities if _gap(mention, each) <= _REACH]
+    for mention in islice(_latest_mentions(owner, things), _MOST_MENTIONS):
+        by_value = mention.source.passage.by_value
+        either = [each for number in (owner, other) for each in by_value.get(number_key(number.number or 0), ())[:64]]
+        quantities = [each for each in either if _gap(mention, each) <= _REACH]
         for quantity in sorted(quantities, key=lambda each: _gap(mention, each)):
             for number in (owner, other):
                 if float(quantity.value) == number.number:
@@ -100,8 +104,9 @@ def _latest_mentions(owner: Value, things: list[Value]) -> Iterator[Support]:
 
 def _gap(thing: Support, quantity: Quantity) -> int:
     start, end = quantity.span_with_unit
-    between = thing.source.passage.text[min(thing.end, end) : max(thing.start, start)]
-    is_in_another_line = lexicon("arithmetic", "between_lines").occurs_in(between[: 2 * _REACH])
+    opening = min(thing.end, end)
+    between = thing.source.passage.text[opening : min(max(thing.start, start), opening + 2 * _REACH)]
+    is_in_another_line = len(between) <= _REACH and lexicon("arithmetic", "between_lines").occurs_in(between)
     return len(between) + _REACH * is_in_another_line
 
 
