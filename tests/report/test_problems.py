@@ -70,7 +70,8 @@ def test_jobs_give_the_same_bytes(kind):
 
 def test_every_kind_of_problem_has_a_title_and_advice():
     objections = {key.partition(".")[2] for key in catalogue("en", "findings") if key.startswith("objection.")}
-    reasons = objections - {"contradicted-agreed"} | {"no-source", "other-record"}
+    other_wordings = {"contradicted-agreed", "contradicted-record"}  # of the reasons `contradicted` and `other-record`
+    reasons = objections - other_wordings | {"no-source", "other-record"}
     wanted = {f"{table}.{code}" for code in CODES for table in ("kind", "advice")}
     wanted |= {f"{table}.{reason}" for reason in reasons for table in ("why", "advice")}
     assert wanted - catalogue("en", "report").keys() == set()
