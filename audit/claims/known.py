@@ -6,26 +6,28 @@ from functools import lru_cache
 
 from audit.claims.outcomes import is_our_refusal
 from audit.language.codes import squashed
-from audit.language.text import fold, unescape
+from audit.language.text import distinct_runs, fold, unescape
 from audit.model.conversation import ToolSpec
 from audit.provenance.index import Index
 
 SMALL = 12  # up to here, a number may be a count of things that the model counted itself
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
+_THOUSANDS = re.compile(",[0-9]{3}")  # quick to rule out
 _GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]{1,8})?")
+_OF_NUMBERS = frozenset("0123456789.,")
 _LONGEST_CACHED = 20_000  # characters
 
 
 def plain_numbers(text: str) -> list[float]:
     written = _NUMBER.findall(text)
-    if "," in text:
+    if _THOUSANDS.search(text):
         written += [each.replace(",", "") for each in _GROUPED.findall(text)]
     return list(map(float, written))
 
 
 def _read(text: str) -> tuple[str, list[float]]:
     folded = fold(text)
-    return folded, plain_numbers(folded)
+    return folded, plain_numbers(distinct_runs(folded, _OF_NUMBERS))
 
 
 _read_again = lru_cache(maxsize=256)(_read)  # the same system prompt and tools come in every session

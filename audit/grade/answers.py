@@ -55,6 +55,8 @@ def _known_numbers(ran: Sequence[Entry], results: list[Fraction]) -> set[Fractio
 
 def _is_near(said: Fraction, number: Fraction) -> bool:
     """Whether `said` is the number, whole or fairly rounded."""
+    if said == number:
+        return True
     error = abs(said - number)
     if error > abs(number) * _ROUNDING_TOLERANCE:
         return False

@@ -1,6 +1,6 @@
 """Finds the phrases of a list in folded text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,33 +13,29 @@ class PhraseMatch(NamedTuple):
     phrase: str
 
 
-class Lexicon:
+class Lexicon(frozenset[str]):
     """A set of phrases. The longest one wins, and a Latin phrase never matches inside a longer word."""
-
-    def __init__(self, entries: Iterable[str]) -> None:
-        self._entries = frozenset(entries)
-
-    def __contains__(self, phrase: str) -> bool:
-        return phrase in self._entries
 
     def at(self, text: str, start: int) -> str:
         """The phrase that begins at `start`, or an empty string."""
         for length in self._lengths_by_first.get(text[start : start + 1], ()):
             phrase = text[start : start + length]
-            if phrase in self._entries and not _inside_word(text, start + len(phrase)):
+            if phrase in self and not _inside_word(text, start + len(phrase)):
                 return phrase
         return ""
 
     def before(self, text: str, end: int) -> str:
         """The phrase that ends at `end`, or an empty string."""
         for length in self._lengths_by_last.get(text[end - 1 : end], ()):
-            if length <= end and text[end - length : end] in self._entries and not _inside_word(text, end - length):
+            if length <= end and text[end - length : end] in self and not _inside_word(text, end - length):
                 return text[end - length : end]
         return ""
 
     def find_all(self, text: str) -> Iterator[PhraseMatch]:
         """From left to right, without overlaps. Quicker to set up than a pattern with a branch for each phrase."""
-        present = filter(text.__contains__, self._entries)
+        present = self._present_in(text)
+        if not present:
+            return
         done = 0
         for start in sorted(start for phrase in present for start in _starts(phrase, text)):
             if start >= done:
@@ -48,8 +44,18 @@ class Lexicon:
                 yield PhraseMatch(start, done, phrase)
 
     def occurs_in(self, text: str) -> bool:
-        present = [phrase for phrase in self._entries if phrase in text]
-        return bool(present) and any(True for phrase in present for _ in _starts(phrase, text))
+        for phrase in self._present_in(text):
+            for _ in _starts(phrase, text):
+                return True
+        return False
+
+    def _present_in(self, text: str) -> list[str]:
+        possible = self._in_ascii if text.isascii() else self
+        return [phrase for phrase in possible if phrase in text]
+
+    @cached_property
+    def _in_ascii(self) -> list[str]:
+        return [phrase for phrase in self if phrase.isascii()]
 
     @cached_property
     def _lengths_by_first(self) -> dict[str, list[int]]:
@@ -61,7 +67,7 @@ class Lexicon:
 
     def _lengths(self, edge: int) -> dict[str, list[int]]:
         lengths: dict[str, set[int]] = {}
-        for phrase in self._entries:
+        for phrase in self:
             lengths.setdefault(phrase[edge], set()).add(len(phrase))
         return {character: sorted(found, reverse=True) for character, found in lengths.items()}
 

@@ -19,16 +19,21 @@ def terms_in(text: str) -> Iterator[tuple[Term, int, int]]:
     previous_start = previous_end = -2
     for piece in _PIECE.finditer(text):
         word = piece[0]
+        is_common = word in common
+        is_long = len(word) >= _SHORTEST
+        if is_long and is_common:
+            continue
         start, end = piece.span()
-        if len(word) >= _SHORTEST:
-            if word in common:
-                continue
+        if is_long:
             word = _plain(word)
+            is_common = word in common
             yield word, start, end
-        is_next = start - previous_end <= (word.isascii() or previous.isascii())
-        if is_next and min(len(word), len(previous)) < _SHORTEST and not (word in common and word.isascii()):
-            yield f"{previous} {word}", previous_start, end
-        if not (word in common and word.isascii() and len(word) > 1):
+        is_filler = is_common and word.isascii()
+        if not is_filler and (len(word) < _SHORTEST or len(previous) < _SHORTEST):
+            widest_gap = 1 if word.isascii() or previous.isascii() else 0
+            if start - previous_end <= widest_gap:
+                yield f"{previous} {word}", previous_start, end
+        if not is_filler or len(word) == 1:
             previous, previous_start, previous_end = word, start, end
 
 

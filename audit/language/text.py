@@ -35,6 +35,17 @@ def sentences(text: str) -> Iterator[str]:
     yield text[start:]
 
 
+def distinct_runs(text: str, characters: frozenset[str]) -> str:
+    """Each different run of these ASCII characters, parted by spaces. A long text repeats most of its own."""
+    kept = text.encode("ascii", "replace").translate(_blanking_all_but(characters))
+    return b" ".join(set(kept.split())).decode()
+
+
+@cache
+def _blanking_all_but(characters: frozenset[str]) -> bytes:
+    return bytes(code if chr(code) in characters else ord(" ") for code in range(256))
+
+
 def skip_spaces(text: str, position: int) -> int:
     """Past a few spaces, or the marks of Markdown emphasis."""
     limit = min(position + 4, len(text))

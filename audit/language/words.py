@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 
+from audit.language.phrases import LETTERS
+from audit.language.text import DIGITS, distinct_runs
 from audit.language.vocabulary import phrases, table
 
 _WORD = re.compile(r"[a-z]{1,256}|[0-9]{1,256}|[^\W_]")
@@ -28,8 +30,8 @@ def stem_set(text: str) -> frozenset[str]:
 
 def distinct_stems(text: str) -> set[str]:
     """Quicker on a long text. It may hold some marks as well."""
-    words = _LATIN_WORD.findall(" ".join(set(text.split())))
-    stems = {word if word.isdigit() else stem(word) for word in words}
+    stems = set(map(stem, _LATIN_WORD.findall(distinct_runs(text, LETTERS))))
+    stems.update(_LATIN_WORD.findall(distinct_runs(text, DIGITS)))
     return stems if text.isascii() else stems.union(text)
 
 

@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_as_sorted_json = json.JSONEncoder(ensure_ascii=False, default=str, sort_keys=True).encode
+
 
 def brief(value: Any, limit: int = 80) -> str:
     """A value as JSON, short enough for a message."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    text = _as_json(value)
     if len(text) <= limit:
         return text
     return text[: limit - 1] + "…"
@@ -28,7 +31,7 @@ def call_text(name: str, arguments: Any, limit: int = 60) -> str:
 
 def canonical(value: Any) -> str:
     """One text for all spellings of the same JSON value, such as 5 and 5.0."""
-    return json.dumps(_with_plain_numbers(value), sort_keys=True, ensure_ascii=False, default=str)
+    return _as_sorted_json(_with_plain_numbers(value))
 
 
 def includes(actual: Any, wanted: Any) -> bool:

@@ -6,9 +6,8 @@ follows a conversation.
 
 from fractions import Fraction
 
-from audit.language.quantities import quantities_in
-from audit.language.text import fold
 from audit.provenance.disclosure import admitted
+from audit.provenance.index.passage import spoken
 from audit.provenance.standalone import trace
 from audit.provenance.tracer import Tracer
 
@@ -17,5 +16,5 @@ __all__ = ["Tracer", "admitted", "numbers_in", "trace"]
 
 def numbers_in(text: str) -> list[Fraction]:
     """Every reading of every number in a text, in any spelling, in order of position."""
-    quantities = sorted(quantities_in(fold(text)), key=lambda quantity: quantity.start)
+    quantities = sorted(spoken(text).quantities, key=lambda quantity: quantity.start)
     return [Fraction(quantity.value) for quantity in quantities if quantity.form != "article"]

@@ -18,6 +18,7 @@ def writes(name: str, spec: ToolSpec | None, declared: Effect | None = None, *, 
     return otherwise if said is None else said
 
 
+@lru_cache(maxsize=1024)
 def does(name: str, verbs: str) -> bool:
     """Whether a tool's name has one of a list of verbs."""
     return lexicon("actions", verbs).occurs_in(_words_in(name))

@@ -1,7 +1,8 @@
 """Three questions about a value. Does anything support it? Does the conversation prefer a rival? Can it be judged?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from audit.model.leaves import Status
 from audit.provenance.answers import Answer, Doubt, Objection
@@ -16,8 +17,7 @@ from audit.provenance.value import Value
 _OPEN_EXCHANGES = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     status: Status
     rule: str  # the name of what decided it
     reason: str | None = None

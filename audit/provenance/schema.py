@@ -17,6 +17,7 @@ _MOST_NODES = 256  # branches and references followed for one step of a path
 _MOST_MEMBERS = 64  # of an enum, which are weighed against the one that was chosen
 _LONGEST_DESCRIPTION = 2000
 _BRANCHES = ("allOf", "anyOf", "oneOf")
+_LEADS_ON = frozenset(("$ref", *_BRANCHES))
 _REQUIRED: Node = {"x-required": True}  # stands among the nodes of a property that its object requires
 _WORD = re.compile("[a-z]+")
 
@@ -106,7 +107,7 @@ def leaves_of(arguments: Any, schema: Any = None) -> Iterator[tuple[LeafPath, An
         path, value, nodes = waiting.pop()
         if isinstance(value, (str, int, float)):
             yield path, value, nodes
-        elif isinstance(value, Mapping):
+        elif isinstance(value, (dict, Mapping)):  # the first is much quicker to ask
             members = [((*path, str(key)), item, _property(nodes, key, root)) for key, item in value.items()]
             waiting += reversed(members)
         elif isinstance(value, list | tuple):
@@ -147,6 +148,8 @@ def _as_object(schema: Any) -> Node:
 
 
 def _property(nodes: list[Node], key: Any, root: Node) -> list[Node]:
+    if not nodes:
+        return nodes
     found: list[Any] = []
     for node in nodes:
         listed, default = node.get("properties"), node.get("default")
@@ -183,6 +186,8 @@ def _expanded(candidates: list[Any], root: Node) -> list[Node]:
         if not node or not isinstance(node, dict) or id(node) in nodes:
             continue
         nodes[id(node)] = node
+        if _LEADS_ON.isdisjoint(node):
+            continue
         candidates.append(referenced(node, root))
         for keyword in _BRANCHES:
             branches = node.get(keyword)

@@ -9,8 +9,8 @@ from audit.language.consent import accepted, leaves_open, proposes, turns_down
 from audit.language.picks import described, options_in, picked
 from audit.language.redaction import blanked
 from audit.language.stance import changes_something
-from audit.language.text import Span, fold
-from audit.provenance.index.passage import Passage
+from audit.language.text import Span
+from audit.provenance.index.passage import Passage, spoken
 from audit.provenance.index.sources import Source, SpeechShelf
 
 # How much a statement binds: the user's own words, an option that they picked, a proposal that they agreed to, one that
@@ -67,10 +67,10 @@ class Dialogue:
 
     def add_assistant(self, position: int, text: str) -> None:
         if text.strip():
-            self._unanswered = Source("assistant", position, Passage(text, fold(text)))
+            self._unanswered = Source("assistant", position, spoken(text))
 
     def add_user(self, position: int, text: str) -> None:
-        reply = Source("user", position, Passage(text, fold(text)))
+        reply = Source("user", position, spoken(text))
         self.user.sources.append(reply)
         exchange = Exchange(Statement(reply, "said"))
         self.exchanges.append(exchange)

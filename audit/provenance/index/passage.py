@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, Generic, SupportsFloat, TypeVar
 
@@ -14,7 +14,7 @@ from audit.language.measure import Quantity
 from audit.language.mentions import Mention, is_correction, mentions_in
 from audit.language.quantities import quantities_in
 from audit.language.terms import Term, terms_in
-from audit.language.text import Span
+from audit.language.text import Span, fold
 from audit.language.times import times_in
 from audit.language.units import Unit, unit_table
 from audit.language.vocabulary import lexicon
@@ -24,6 +24,7 @@ T = TypeVar("T")
 Filed = dict[Hashable, list[T]]
 
 _LONGEST_SCANNED = 4000  # characters
+_LONGEST_SHARED = 400
 
 
 def number_key(value: SupportsFloat) -> Hashable:
@@ -137,6 +138,18 @@ class Passage:
     def within_times(self) -> set[int]:
         """The positions strictly inside a time of day: after the 7 of `7 pm`, but not that of `for 7`."""
         return {place for start, end in self.by_time.get("any", ()) for place in range(start + 1, end)}
+
+
+def spoken(text: str) -> Passage:
+    """A turn of the user or the assistant."""
+    if len(text) > _LONGEST_SHARED:
+        return Passage(text, fold(text))
+    return _shared(text)
+
+
+@lru_cache(maxsize=512)  # every run of a scenario has the same turns, and every log its "yes, please"
+def _shared(text: str) -> Passage:
+    return Passage(text, fold(text))
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     r"|(?P<closing>[}\])])"
 )
 _STRUCTURE = re.compile(r"""\{\s*["']|\[\s*[{\["']|^\s*\[\s*-?[0-9][0-9.]*\s*,""")
+_DIGIT = re.compile(r"\d")
 _LEAD_IN = 200  # characters of prose that may stand before a structure
 _LONGEST_FIELD = 600  # longer text is cut into pieces, so that a look-up reads only the piece that it needs
 _NOTHING = ("null", "None", "NaN", "")
@@ -52,13 +53,6 @@ class Field:
     value: str | None = None  # folded, once it has been read
 
 
-@dataclass(slots=True)
-class _Level:
-    record: Record
-    key: str
-    is_list: bool
-
-
 def fields_in(text: str, start: int, end: int) -> list[Field]:
     """In order. Whatever is outside a structure is a field with no key."""
     outside = Record()
@@ -72,40 +66,37 @@ def fields_in(text: str, start: int, end: int) -> list[Field]:
 
 def _scan(text: str, span: Span, outside: Record, fields: list[Field], keys: set[str]) -> int:
     """Adds the fields of the structure that opens the span, and returns where it ends."""
-    levels: list[_Level] = []
-    level = _Level(outside, "", True)
+    record, outer_key, in_list = outside, "", True
+    levels: list[tuple[Record, str, bool]] = []  # those three, for each level around this one
     for token in _TOKEN.finditer(text, *span):
-        kind = token.lastgroup
-        if kind == "closing":
-            level = levels.pop()
+        quoted_key, opening, string, bare, closing = token.groups()
+        start, end = token.span()
+        if closing:
+            record, outer_key, in_list = levels.pop()
             if not levels:
-                return token.end()
+                return end
             continue
-        key = token["key"][1:-1] if token["key"] else level.key
-        record = level.record
-        if kind == "opening":
-            levels.append(level)
-            if token["opening"] == "{":
-                record = Record(level.record)
-                level.record.children.append(record)
-            outer_key = level.key
-            level = _Level(record, key, token["opening"] != "{")
-            if token["key"] and any(map(str.isdigit, key)):  # records filed under their ids
-                fields.append(_added(Field(record, outer_key, token.start() + 1, token.end("key") - 1)))
-        elif kind == "string":
-            for begin, end in _pieces(text, token.start(kind) + 1, token.end() - 1):
-                fields.append(_added(Field(record, key, begin, end, None, level.is_list)))
-        elif token["bare"] not in _NOTHING:
-            fields.append(_added(Field(record, key, token.start("bare"), token.end(), token.start(), level.is_list)))
-        if token["key"] and key not in keys:  # a key can be evidence too, but once is enough
+        key = quoted_key[1:-1] if quoted_key else outer_key
+        found = []
+        if string:
+            for begin, stop in _pieces(text, end - len(string) + 1, end - 1):
+                found.append(Field(record, key, begin, stop, None, in_list))
+        elif opening:
+            levels.append((record, outer_key, in_list))
+            if opening == "{":
+                record.children.append(Record(record))
+                record = record.children[-1]
+            if quoted_key and _DIGIT.search(key):  # records filed under their ids
+                found.append(Field(record, outer_key, start + 1, start + 1 + len(key)))
+            outer_key, in_list = key, opening != "{"
+        elif bare not in _NOTHING:
+            found.append(Field(record, key, end - len(bare), end, start, in_list))
+        record.fields += found
+        fields += found
+        if quoted_key and key not in keys:  # a key can be evidence too, but once is enough
             keys.add(key)
-            fields.append(Field(record, "", token.start() + 1, token.end("key") - 1, None, True))
+            fields.append(Field(record, "", start + 1, start + 1 + len(key), None, True))
     return span[1]
-
-
-def _added(new: Field) -> Field:
-    new.record.fields.append(new)
-    return new
 
 
 def _prose(text: str, record: Record, start: int, end: int) -> list[Field]:
@@ -114,13 +105,15 @@ def _prose(text: str, record: Record, start: int, end: int) -> list[Field]:
     return [Field(record, "", *piece) for piece in _pieces(text, start, end)]
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _pieces(text: str, start: int, end: int) -> list[Span]:
+    pieces = []
     while end - start > _LONGEST_FIELD:
         cut = _break_before(text, start + _LONGEST_FIELD // 2, start + _LONGEST_FIELD)
-        yield start, cut
+        pieces.append((start, cut))
         start = cut
     if start < end:
-        yield start, end
+        pieces.append((start, end))
+    return pieces
 
 
 def _break_before(text: str, floor: int, limit: int) -> int:

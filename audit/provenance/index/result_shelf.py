@@ -76,8 +76,9 @@ class ResultShelf:
             self._index_older()
             sample = stems[:3] + stems[-3:]
             pages = [*pages, *newest(min((self._by_stem.get(word, ()) for word in sample), key=len))]
+        longest = max(stems, key=len)
         for page in pages:
-            if all(map(page.text.__contains__, stems)):
+            if longest in page.text and all(map(page.text.__contains__, stems)):
                 yield page
 
     def _index_older(self) -> None:

@@ -180,6 +180,8 @@ def _names_put_forward(value: Value, source: Source, own: list[Support]) -> dict
 
 @lru_cache(maxsize=64)  # asked for each value of a call
 def _codes_in(text: str) -> list[re.Match[str]]:
+    if not _DIGITS.search(text):
+        return []
     return list(_CODE.finditer(text))[:_MOST_MENTIONS]
 
 

@@ -24,6 +24,8 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
         return None
     if value.call.writes and _was_already_written_to(value):
         return None
+    if value.call.writes and _was_just_agreed_by_name(value):
+        return None
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
     if not rivals:
@@ -68,6 +70,18 @@ def _was_already_written_to(value: Value) -> bool:
     return False
 
 
+def _was_just_agreed_by_name(value: Value) -> bool:
+    """Most writes end here, which spares taking every result apart."""
+    for exchange in value.index.dialogue.recent(1):
+        if exchange.offer and _is_a_plain_yes(exchange):
+            return bool(Candidate(value.text, []).named_in(exchange.offer))
+    return False
+
+
+def _is_a_plain_yes(exchange: Exchange) -> bool:
+    return exchange.is_agreed and not exchange.pick and not picks_another(exchange.reply.source.passage.text)
+
+
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
     rivals: dict[str, Candidate] = {}
     for key in dict.fromkeys(each.key for each in own.fields):
@@ -99,8 +113,7 @@ def _binding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement
     offer = exchange.offer
     if not value.call.writes:
         return [each for each in exchange.statements if each is not offer]
-    is_a_plain_yes = exchange.is_agreed and not exchange.pick
-    if offer and is_a_plain_yes and not picks_another(exchange.reply.source.passage.text):
+    if offer and _is_a_plain_yes(exchange):
         is_named = own.named_in(offer) or any(name in offer.source.passage.text for name in own.names)
         return [offer, exchange.reply] if is_named else exchange.statements
     return exchange.statements
