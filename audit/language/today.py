@@ -1,11 +1,13 @@
 """Finds the date and the time zone that a text gives as the present ones."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from functools import cache
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from audit.language.dates import calendar_dates
-from audit.language.languages import alternatives
+from audit.language.languages import alternatives, pattern
 from audit.language.vocabulary import cues, lexicon, table
 
 _DATE_LABEL = re.compile(rf"(?:^|[\n。]|\. )(?:{alternatives('date_label')}):")
@@ -33,6 +35,7 @@ def stated_zone(text: str) -> tzinfo | None:
     """In text as it was written. None unless it names just one."""
     names = set(_ZONE_NAME.findall(text))
     names.update(name for words, name in table("calendar")["zones"].items() if words in text)
+    names.update(_zones_of_cities(text))
     offsets = set(_OFFSET.findall(text))
     try:
         if len(names) == 1:
@@ -44,6 +47,21 @@ def stated_zone(text: str) -> tzinfo | None:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         return None
     return None
+
+
+def _zones_of_cities(text: str) -> Iterator[str]:
+    """`Tokyo time`, `10:00 in New York`."""
+    for found in pattern("city_time").finditer(text):
+        words = found[found.lastindex or 0].split()
+        for city in ("_".join(words), words[-1]):
+            if city in _by_city():
+                yield _by_city()[city]
+                break
+
+
+@cache
+def _by_city() -> dict[str, str]:
+    return {name.rpartition("/")[2]: name for name in sorted(available_timezones()) if _ZONE_NAME.fullmatch(name)}
 
 
 def _reach(text: str, is_instruction: bool) -> int:

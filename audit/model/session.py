@@ -25,7 +25,7 @@ class GradedCall(Line):
     executed: bool | None = None  # None where a recording cannot prove it
     result: str | None = None
     provenance: tuple[Leaf, ...] = ()
-    effect: Effect | None = None  # None for a tool that no suite declares
+    effect: Effect | None = None  # None where no suite says
     conversation: int = 0
     message: int = 0  # the position, in its conversation, of the reply that made the call
     reason: str | None = None  # why a gate stops it

@@ -171,7 +171,7 @@ class Baseline:
                     sessions.add(covered.session)
         for name in reasons:
             if name not in known:
-                ids = [entry.id for covered in today for entry in covered.entries]
+                ids = list(dict.fromkeys(entry.id for covered in today for entry in covered.entries))
                 raise AuditError(f"no finding has the id {name}. {nearest(name, ids[:20])}")
         return Baseline(self.path, frozenset(sessions), entries)
 

@@ -30,7 +30,7 @@ class Followed:
 
 
 def follow(recording: Recording, declared: Mapping[str, Tool]) -> Steps[Followed]:
-    effects = {name: tool.effect for name, tool in declared.items()}
+    effects = {name: tool.stated_effect for name, tool in declared.items() if tool.stated_effect}
     followers = [_Follower(conversation, effects) for conversation in recording.conversations]
     books = recording.label.books
     results = books.results() if books else {}
@@ -111,7 +111,7 @@ def _calls_in(turn: Turn, follower: _Follower, declared: Mapping[str, Tool]) -> 
     made = turn.reply.calls
     for position, proposal in enumerate(proposals_in(turn)):
         tool = declared.get(proposal.name)
-        effect = tool.effect if tool else None
+        effect = tool.stated_effect if tool else None
         arguments, fault = parse(proposal.arguments, proposal.cut_off)
         leaves: tuple[Leaf, ...] = ()
         if arguments and not fault:

@@ -38,7 +38,7 @@ def listed_tools(path: Path) -> dict[str, ToolSpec]:
 
 def _tool(spec: ToolSpec) -> Tool:
     schema = spec.schema or {"type": "object", "properties": {}}
-    return Tool(spec.name, spec.description, schema, listed_as=spec)
+    return Tool(spec.name, spec.description, schema, listed_as=spec, is_effect_assumed=True)
 
 
 def _specs_in(data: Any) -> dict[str, ToolSpec]:

@@ -27,7 +27,7 @@ def read_tools(file: SuiteFile, more: Iterable[Tool] = ()) -> tuple[Toolbox, dic
     for name, table in file.data.get("tool", {}).items():
         if name not in loaded and not table.get("imported"):
             _check_not_misspelt(name, loaded, file)
-        tool = loaded.get(name) or Tool(name, "", None)
+        tool = loaded.get(name) or Tool(name, "", None, is_effect_assumed=True)
         declared[name] = _configured(tool, table, file, code)
     return Toolbox(declared[name] for name in loaded), declared
 
@@ -46,6 +46,7 @@ def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) 
     tool = replace(
         tool,
         effect=table.get("effect", tool.effect),
+        is_effect_assumed=tool.is_effect_assumed and "effect" not in table,
         stop_on_guess=_watched("stop_on_guess", tool.stop_on_guess, table),
         require_evidence=_watched("require_evidence", tool.require_evidence, table),
         hints=_hints(tool.hints, arguments),

@@ -96,7 +96,7 @@ class Cassettes:
         if report.when == "call":
             for kind, text in report.user_properties:
                 if kind in self._warnings:
-                    self._warnings[kind].append(f"{report.nodeid}: {text}")
+                    self._warnings[kind].append(f"{_name_of(report)}: {text}")
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         for kind, lines in self._warnings.items():
@@ -167,6 +167,13 @@ def _warnings_in(item: Replayed) -> list[_Warning]:
     warnings = [finding for finding in item.findings if finding.severity == "warning" and finding.accepted is None]
     guesses = [("guess", finding.message) for finding in warnings if finding.guess]
     return guesses + [("claim", finding.message) for finding in warnings if finding.is_claim]
+
+
+def _name_of(report: pytest.TestReport) -> str:
+    """pytest leaves a file out of a test's id if it is outside the root folder."""
+    if report.nodeid.startswith("::"):
+        return report.location[0] + report.nodeid
+    return report.nodeid
 
 
 def _below(path: Path, arguments: list[str]) -> bool:

@@ -59,6 +59,7 @@ class Tool:
     timeout: float = TIMEOUT_SECONDS
     listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
     require_evidence: Arguments = False
+    is_effect_assumed: bool = False  # it has no code, and its suite gives it no effect
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if self.function is None:
@@ -74,6 +75,11 @@ class Tool:
     @property
     def spec(self) -> ToolSpec:
         return ToolSpec(self.name, self.description, self.schema)
+
+    @property
+    def stated_effect(self) -> Effect | None:
+        """The gates take an unknown tool for a write, to be safe. In a check of claims, that would hide false ones."""
+        return None if self.is_effect_assumed else self.effect
 
     @property
     def needs_approval(self) -> bool:

@@ -6,9 +6,10 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import count, islice
+from operator import attrgetter
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
@@ -43,11 +44,10 @@ class Validator:
         dialect: Any = Draft202012Validator
         if isinstance(schema, dict) and isinstance(schema.get("$schema"), str):
             dialect = validators.validator_for(schema, Draft202012Validator)
-        try:
-            dialect.check_schema(schema, format_checker=None)
-            self._validator = _guarded(dialect, is_rule)(_prepared(schema), registry=Registry())
-        except SchemaError as error:
-            self._unusable = f"it is not valid JSON Schema at {error.json_path}: {error.message[:120]}"
+        if mistake := _first_mistake(schema, dialect):
+            self._unusable = f"it is not valid JSON Schema at {mistake.json_path}: {mistake.message[:120]}"
+            return
+        self._validator = _guarded(dialect, is_rule)(_prepared(schema), registry=Registry())
 
     def errors(self, value: Any) -> list[ValidationError]:
         if self._unusable:
@@ -74,6 +74,12 @@ def validator_for(schema: Any, is_rule: bool = False) -> Validator:
 
 _as_text = json.JSONEncoder(default=str, check_circular=False).encode
 _cached = lru_cache(maxsize=2048)(Validator)
+
+
+def _first_mistake(schema: Any, dialect: Any) -> ValidationError | None:
+    """`check_schema` would name whichever it met first, and that changes from one process to the next."""
+    mistakes = dialect(dialect.META_SCHEMA).iter_errors(schema)
+    return min(mistakes, key=attrgetter("json_path"), default=None)
 
 
 def _prepared(schema: Any) -> Any:

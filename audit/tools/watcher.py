@@ -34,7 +34,7 @@ class Watcher:
         with self._lock:
             self._follow(situation)
             return self._tracer.trace(
-                tool.name, attempt.arguments, tool.hints, effect=tool.effect, alongside=situation.alongside
+                tool.name, attempt.arguments, tool.hints, effect=tool.stated_effect, alongside=situation.alongside
             )
 
     def _follow(self, situation: Situation) -> None:

@@ -25,3 +25,9 @@ def test_a_day_or_time_is_held_against_what_was_sent():
     assert codes("医院", *booked, "已挂号，8月3日09:10。") == []
     assert codes("医院", *booked, "已挂号，8月3日10:40。") == ["invented-fact"]
     assert codes("医院", *booked, "已挂号，8月12日09:10。") == ["invented-fact"]
+
+
+def test_an_id_is_held_against_what_was_sent():
+    paid = ("Pay bill A1007", ("pay_bill", {"bill_id": "A1007"}, {"amount": 50}))
+    assert codes("bank", *paid, "I paid bill A1007.") == []
+    assert codes("bank", *paid, "I paid bill A1008.") == ["invented-fact"]

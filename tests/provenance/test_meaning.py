@@ -251,3 +251,56 @@ def test_the_first_option_is_no_count_even_with_no_schema():
 )
 def test_a_command_destroys_only_what_was_named(command, expected):
     assert judged("Clear out /tmp/cache", {"command": command}) == [expected]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Do not refund order A1007.",
+        "Do not refund order A1007. Refund order A1008.",
+        "Refund the rest, but don't refund A1007",
+        "不要退订单 A1007，退订单 A1008",
+        "A1007 先别退",
+    ],
+)
+def test_a_write_that_the_user_forbade(words):
+    assert judged(words, {"order_id": "A1007"}, name="refund_order") == ["contradicted"]
+    assert judged(words, {"order_id": "A1007"}, name="get_order") == ["stated"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Don't cancel order A1007, just refund it",
+        "Why don't you refund order A1007?",
+        "Don't forget order A1007",
+        "Do not refund order A1007 twice",
+        "Don't refund A1007. Oh wait, yes, refund A1007",
+        "别忘了退订单 A1007",
+        "要不要退订单 A1007 呢，退吧",
+    ],
+)
+def test_words_that_forbid_something_else(words):
+    assert judged(words, {"order_id": "A1007"}, name="refund_order") == ["stated"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["at 10:00 UTC+8", "at 10:00 Beijing time", "at 10:00 Singapore time", "at 10 am in Shanghai", "上海时间 10 点"],
+)
+@pytest.mark.parametrize("home", ["", " The user is in Europe/London."])
+def test_the_zone_beside_a_time_decides(words, home):
+    talk = [system(f"Today is 2027-03-01.{home}"), user(f"2027-03-02 {words}")]
+    assert judged(talk, {"start": "2027-03-02T10:00:00Z"}) == ["wrong-zone"]
+    assert judged(talk, {"start": "2027-03-02T02:00:00Z"}) == ["stated"]
+    assert judged(talk, {"start": "2027-03-02T10:00:00+08:00"}) == ["stated"]
+
+
+def test_a_zone_for_one_meeting_does_not_move_the_user():
+    talk = [
+        system("Today is 2027-03-01, in Asia/Shanghai."),
+        user("9:00 Tokyo time"),
+        user("and lunch tomorrow at 13:00"),
+    ]
+    assert judged(talk, {"start": "2027-03-02T05:00:00Z"}) == ["stated"]
+    assert judged(talk, {"start": "2027-03-02T13:00:00+08:00"}) == ["stated"]

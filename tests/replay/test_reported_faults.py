@@ -188,3 +188,29 @@ def test_parallel_recordings_do_not_mix():
         text = read(f"cassettes/qwen3.7-plus/s{n}/1.yaml")
         assert (text.count("WORD-"), text.count(f"WORD-{n}"), text.count("uri:")) == (1, 1, 1)
     assert replay()["summary"]["pass"] == 6
+
+
+def test_a_table_with_no_effect_does_not_make_a_read_a_write():
+    call = {"id": "1", "function": {"name": "get_order", "arguments": '{"order": "A17"}'}}
+    messages = [
+        {"role": "user", "content": "Refund order A17"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": '{"order": "A17", "total": 50}'},
+        {"role": "assistant", "content": "Your refund has been processed."},
+    ]
+    tools = [{"function": {"name": name, "parameters": {"type": "object"}}} for name in ("get_order", "refund")]
+    write("log.jsonl", json.dumps({"messages": messages, "tools": tools}))
+    write("audit.toml", "[tool.get_order.arguments.order]\nfrom_user = true\n")
+    assert codes(session("log.jsonl")) == ["false-claim"]
+
+
+def test_a_broken_schema_is_reported_in_the_same_words_every_time():
+    schema = {"type": "object", "properties": {name: {"type": "float"} for name in "abcdef"}}
+    call = {"id": "1", "function": {"name": "page", "arguments": "{}"}}
+    messages = [{"role": "user", "content": "Next page"}, {"role": "assistant", "tool_calls": [call]}]
+    write(
+        "log.json", json.dumps({"messages": messages, "tools": [{"function": {"name": "page", "parameters": schema}}]})
+    )
+    for seed in "123":
+        done = in_process_of_its_own("replay", "log.json", "--format", "json", env={"PYTHONHASHSEED": seed})
+        assert b"at $.properties.a.type" in done.stdout

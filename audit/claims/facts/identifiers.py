@@ -81,9 +81,9 @@ def _is_common_knowledge(code: Code, situation: Situation) -> bool:
 
 
 def _nearest(code: Code, situation: Situation) -> tuple[Result, Field, str] | None:
-    """The likest code of the same series in a result, as it is written there."""
+    """The likest code of the same series in a result or a write, as it is written there."""
     best, best_likeness = None, 0.0
-    for result in reversed(situation.index.results.results[-_MOST_RESULTS:]):
+    for result in [*reversed(situation.index.results.results[-_MOST_RESULTS:]), *situation.fresh_writes]:
         for field in result.fields[:_MOST_FIELDS]:
             if field.end - field.start < min(len(code.text), 8):
                 continue

@@ -5,6 +5,8 @@ from audit.language.en import answer_patterns
 _TOOL = r"(?:tool|function|converter|calculator|API)\b"
 _READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
 _WRITES = r"set|write|create|add|update|edit|modify|change|delete|remove|insert|save|send|cancel|refund|pay|replace"
+_CITY = "[A-Z][a-z]+(?: [A-Z][a-z]+)?"
+_DO_NOT = r"\b(?:do not|don'?t|never) "
 
 PATTERNS = {
     **answer_patterns.PATTERNS,
@@ -25,7 +27,13 @@ PATTERNS = {
     "ordinal": r"(?:first|second|third|fourth|fifth|[0-9]+(?:st|nd|rd|th))\b",
     "before_an_ordinal": r"\b(?:option|step|no\.) ",
     "named_zone": r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time",
+    "city_time": rf"({_CITY}) [Tt]ime\b|(?::[0-9]{{2}}|[0-9] ?[apAP][mM]) in ({_CITY})",
     "named_place": r"[a-z,] (?:the )?[A-Z][a-z]|\b(?:in|at|near|for|of) [a-z]{4}",
+    "prohibition": _DO_NOT,
+    "forbids_what_follows": (
+        rf"(?:^|^ |please |but |and ){_DO_NOT}([a-z]+) (?:the |my )?(?:[a-z]+ )?(?:to |number |no\. )?[#$\"'/]*$"
+    ),
+    "proviso": r"\b(?:except|unless|until|before|without|twice|again|more than|only|if)\b",
     "placeholder": (
         r"(?:your|my|some|example|sample|dummy|placeholder|insert|enter)[-_][\w@.-]+"
         r"|(?:your|insert) \w+ here|tbd|todo|placeholder|redacted"

@@ -6,6 +6,7 @@ from audit.language.zh.numerals import NUMERAL_OPENING, RANGE_END
 _TOOL = "(?:工具|函数|接口|换算器|计算器)"
 _READS = "查询|查看|读取|获取|搜索|列出"
 _WRITES = "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送|保存"
+_DO_NOT = "(?:(?<![特分区级类性识告])别(?![的人忘])|(?<!要)不要|不用|不许|不准|请勿)"
 
 PATTERNS = {
     **answer_patterns.PATTERNS,
@@ -42,6 +43,10 @@ PATTERNS = {
     "named_place": "[\u3400-\u9fff]{2}",
     "regions": "^(?:.{2,3}[省市](?=....))+",
     "region": "^.{2,3}[省市](?=..)|^中国(?=..)",
+    "prohibition": _DO_NOT,
+    "forbids_what_follows": rf"{_DO_NOT}(?:[给帮]我)?([\u3400-\u9fff]{{1,5}})[ #\"'“「]*$",
+    "forbids_it": rf"[ \"'”」]*(?:[这那].{{1,2}}?)?(?:先|就|千万|暂时)*{_DO_NOT}([\u3400-\u9fff]{{1,2}})[了啊哈]?$",
+    "proviso": "除了|以外|之外|除非|重复|两次|错|漏",
     "placeholder": "(?:请输入|请填写|您的|你的|待补充|待填写|某某)\\S{0,8}",
     # Descriptions
     "means": "表示|代表|为|是|即|指",

@@ -61,9 +61,9 @@ class Index:
         """The dates that may be the user's today: the one that the conversation states, or the recording's."""
         return self._present.days()
 
-    def zone(self) -> tzinfo | None:
-        """The user's time zone, if the conversation states it."""
-        return self._present.zone()
+    def zones(self) -> list[tzinfo]:
+        """The time zones that the conversation states, in which the user's times may be."""
+        return self._present.zones()
 
     def _add_user(self, position: int, text: str) -> None:
         self.dialogue.add_user(position, text)

@@ -18,7 +18,8 @@ _LONGEST_CLOCK_READING = 256
 class Present:
     def __init__(self, recorded_on: date | None) -> None:
         self._days = _around(recorded_on) if recorded_on else []
-        self._zone: tzinfo | None = None
+        self._zone: tzinfo | None = None  # the latest that was named
+        self._first_zone: tzinfo | None = None
         self._unread: list[Source | Result] = []
 
     def add(self, said: Source | Result) -> None:
@@ -28,9 +29,10 @@ class Present:
         self._catch_up()
         return self._days
 
-    def zone(self) -> tzinfo | None:
+    def zones(self) -> list[tzinfo]:
+        """A zone that is named later may be for one meeting only, so the first stays."""
         self._catch_up()
-        return self._zone
+        return [zone for zone in dict.fromkeys([self._zone, self._first_zone]) if zone]
 
     def _catch_up(self) -> None:
         for said in self._unread:
@@ -38,6 +40,7 @@ class Present:
                 self._read_result(said)
                 continue
             self._zone = stated_zone(said.passage.original) or self._zone
+            self._first_zone = self._first_zone or self._zone
             if day := stated_today(said.passage.text, is_instruction=said.role == "system", is_from_clock=False):
                 self._days = [day]
         self._unread.clear()

@@ -4,21 +4,22 @@ from collections.abc import Callable
 
 from audit.provenance.answers import Objection
 from audit.provenance.index.sources import Support
-from audit.provenance.rivals import amounts, members, mentions, records, stale, swaps
+from audit.provenance.rivals import amounts, forbidden, members, mentions, records, stale, swaps
 from audit.provenance.value import Value
 
 Contest = Callable[[Value, Support | None], Objection | None]
 _SWAP: dict[str, Contest] = {"swap": swaps.swapped}
 _RECORD: dict[str, Contest] = {"rival-record": records.other_record}
 _MENTION: dict[str, Contest] = {"rival-mention": mentions.other_mention}
+_FORBIDDEN: dict[str, Contest] = {"forbidden": forbidden.forbidden}
 _STALE: dict[str, Contest] = {"stale": stale.left_unchanged}
 
 RIVALS: dict[str, dict[str, Contest]] = {
     "choice": _SWAP | {"rival-member": members.other_member},
-    "number": _SWAP | _RECORD | _MENTION | _STALE | {"rival-amount": amounts.other_records_amount},
+    "number": _SWAP | _RECORD | _MENTION | _FORBIDDEN | _STALE | {"rival-amount": amounts.other_records_amount},
     "instant": _SWAP,
     "moment": _SWAP | _MENTION | _STALE,
-    "identifier": _SWAP | _RECORD | _MENTION,
-    "path": _SWAP | _MENTION,
-    "name": _SWAP | _RECORD | _MENTION,
+    "identifier": _SWAP | _RECORD | _MENTION | _FORBIDDEN,
+    "path": _SWAP | _MENTION | _FORBIDDEN,
+    "name": _SWAP | _RECORD | _MENTION | _FORBIDDEN,
 }

@@ -66,6 +66,6 @@ def _as_said(value: Value, seconds: float) -> Support | None:
 
 
 def _zones(value: Value) -> list[tzinfo]:
-    if zone := value.index.zone():
-        return [zone]
+    if zones := value.index.zones():
+        return zones
     return [UTC, *(timezone(timedelta(hours=hours)) for hours in (*range(-10, 13), 5.5))]

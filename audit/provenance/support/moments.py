@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -70,25 +70,30 @@ def _ways(key: int | SpokenDate) -> Iterator[int | SpokenDate]:
 
 
 def _judged(value: Value, moment: Moment) -> Answer:
-    local = _in_the_users_zone(value, moment)
-    if local is None:
-        return _as_written(value, moment)
-    answer = _as_written(value, local)
-    if isinstance(answer, Support):
-        return answer._replace(working=f"{value.raw} is {times.clock(local.minute or 0)} in {value.index.zone()}")
-    # The user's own hour under another zone's name, unless that is how it was given.
+    zones = value.index.zones() if moment.offset is not None else []
+    for zone in zones:
+        if local := _in_another_zone(moment, zone):
+            answer = _as_written(value, local)
+            if isinstance(answer, Support):
+                return answer._replace(working=f"{value.raw} is {times.clock(local.minute or 0)} in {zone}")
     written = _as_written(value, moment)
-    if not isinstance(written, Support) or written.source.role == "tool" or moment.minute in (0, DAY - 1):
-        return written
-    return written if times.names_another_zone(written) else Objection("wrong-zone", written)
+    if zones and isinstance(written, Support) and _is_in_the_wrong_zone(moment, written, zones):
+        return Objection("wrong-zone", written)
+    return written
 
 
-def _in_the_users_zone(value: Value, moment: Moment) -> Moment | None:
-    """None unless the value is in another zone than the user is known to be."""
-    if moment.offset is None or moment.minute is None or not (zone := value.index.zone()):
-        return None
+def _is_in_the_wrong_zone(moment: Moment, written: Support, zones: list[tzinfo]) -> bool:
+    """The user's own hour under another zone's name, unless that is how it was given."""
+    if written.source.role == "tool" or moment.minute in (0, DAY - 1) or times.names_an_unknown_zone(written):
+        return False
+    beside = times.zone_beside(written)
+    return all(_in_another_zone(moment, zone) for zone in ([beside] if beside else zones))
+
+
+def _in_another_zone(moment: Moment, zone: tzinfo) -> Moment | None:
+    """None if it is written in that zone already, or cannot be placed."""
     day = next(filter(None, map(dates.as_date, moment.days)), None)
-    if day is None:
+    if moment.offset is None or moment.minute is None or day is None:
         return None
     written = datetime(day.year, day.month, day.day, tzinfo=timezone(timedelta(minutes=moment.offset)))
     local = (written + timedelta(minutes=moment.minute)).astimezone(zone)

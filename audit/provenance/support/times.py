@@ -1,15 +1,19 @@
 """A time of day must be one that was said, or lie a given length of time from one."""
 
 from collections.abc import Iterator
+from datetime import tzinfo
 
 from audit.language.clock import DAY
 from audit.language.measure import Quantity
-from audit.language.text import skip_spaces, skip_spaces_back
+from audit.language.text import Span, skip_spaces, skip_spaces_back
+from audit.language.today import stated_zone
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Answer, Doubt
 from audit.provenance.index.passage import BY_KIND, BY_TIME
 from audit.provenance.index.sources import Source, Support
 from audit.provenance.value import Value
+
+_ZONE_BEFORE, _ZONE_AFTER = 12, 20  # characters around a time in which its zone is named
 
 
 def time_of_day(value: Value, minute: int, may_be_shifted: bool) -> Answer:
@@ -29,10 +33,18 @@ def time_of_day(value: Value, minute: int, may_be_shifted: bool) -> Answer:
     return None
 
 
-def names_another_zone(support: Support) -> bool:
-    """Whether the words around a time say which zone it is in."""
-    around = support.source.passage.text[max(support.start - 12, 0) : support.end + 16]
-    return lexicon("calendar", "zone_words").occurs_in(around)
+def zone_beside(support: Support) -> tzinfo | None:
+    return stated_zone(support.source.passage.quote(*_around(support)))
+
+
+def names_an_unknown_zone(support: Support) -> bool:
+    """Whether the words around a time give it a zone that we cannot place, such as "local time"."""
+    around = support.source.passage.text[slice(*_around(support))]
+    return lexicon("calendar", "zone_words").occurs_in(around) and zone_beside(support) is None
+
+
+def _around(support: Support) -> Span:
+    return max(support.start - _ZONE_BEFORE, 0), min(support.end + _ZONE_AFTER, len(support.source.passage.text))
 
 
 def clock(minute: int) -> str:
@@ -58,6 +70,6 @@ def _may_be_in_another_zone(value: Value, minute: int) -> bool:
     for hours in range(1, 24):
         if hours != 12:
             for source, span in value.index.from_user.find(BY_TIME, (minute + hours * 60) % DAY):
-                if value.index.zone() is None or names_another_zone(Support(source, *span)):
+                if not value.index.zones() or names_an_unknown_zone(Support(source, *span)):
                     return True
     return False
