@@ -12,6 +12,7 @@ from audit.claims.situation import Situation
 from audit.language.calendar import SpokenDate
 from audit.language.clock import DAY
 from audit.language.dates import calendar_dates, dates_in, days_in
+from audit.language.languages import alternatives
 from audit.language.measure import Quantity
 from audit.language.quantities import quantities_in
 from audit.language.redaction import blanked
@@ -27,7 +28,7 @@ _UNIX_TIME = re.compile(r"(?<![0-9.])1[0-9]{9}(?:[0-9]{3})?(?![0-9])")
 _CLOCK = re.compile(r"(?<![0-9:])([0-2]?[0-9]):([0-5][0-9])(?![0-9])")
 _ZONED = re.compile(r"[0-9]:[0-9]{2}(?:\.[0-9]+)? ?(?:z\b|utc|gmt|[+-][0-9]{2}:?[0-9]{2})")
 _IN_UTC = re.compile(r"(?::[0-9]{2})?(?: ?[ap]m)?[ (]*(?:utc|gmt)(?! ?[+-])")
-_BETWEEN = re.compile(r"[ ,，(]*(?:the )?")  # a date and its weekday
+_BETWEEN = re.compile(rf"[ ,，(]*(?:{alternatives('that_is')})?")  # a date and its weekday
 _MOST_FIELDS = 1000  # of one result
 _REACH = 20  # characters around a date in which its weekday stands
 _NEAR_TODAY = 14  # days that "next Friday" or "the weekend" may reach

@@ -83,6 +83,7 @@ PATTERNS = {
         r"|discount\w*|interest|short|cover\w*|increase|decrease|costs?|pay|payment|amount)\b"
     ),
     "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
+    "that_is": "the |(?:which is |that is |is )(?:an? )?|an? ",
     "sum_key": r"\bamount\b",
     "roughly": (
         r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$"

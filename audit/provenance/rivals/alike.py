@@ -77,7 +77,10 @@ def _times(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
             for span in spans:
                 readings.setdefault(Support(statement.source, *span), []).append(minute)
     own = [mention for mention, minutes in readings.items() if wanted & set(minutes)]
-    return own, {mention: clock(max(minutes)) for mention, minutes in readings.items() if mention not in own}
+    others = {mention: clock(max(minutes)) for mention, minutes in readings.items() if mention not in own}
+    if any(other.number is not None and not other.is_a_key for other in value.call.others(value)):
+        others = {each: time for each, time in others.items() if not each.quote.isdigit()}  # "make it 4" may count
+    return own, others
 
 
 def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:

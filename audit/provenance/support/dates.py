@@ -16,6 +16,7 @@ from audit.provenance.value import Value
 
 YEARS = range(1000, 3000)
 _LEAP_YEAR = 2000  # stands in where no year is known, so that 29 February is a date
+_A_YEAR, _HALF_A_YEAR = 366, 183  # days
 _MOST_DATES = 64  # looked at in one message
 
 
@@ -126,6 +127,9 @@ def _support(value: Value, day: date, todays: list[date], has_year: bool = True)
             shift = year_shift(source.passage.text, *span) if todays and has_year and not today else None
             if shift is not None and all(day.year != near.year + shift for near in todays):
                 continue
+            is_bare = shift is None and has_year and not today and said.form == "day" and said.within is None
+            if is_bare and todays and not _may_be_that_year(value, day, todays[0]):
+                continue
             if _is_a_stretch(said) and not (value.slot.has("bound") or _names_an_edge(source.passage.text, *span)):
                 continue
             support = Support(source, *span, f"{day}, as today is {today}" if today else None)
@@ -133,6 +137,16 @@ def _support(value: Value, day: date, todays: list[date], has_year: bool = True)
                 return support
             best = best or support
     return best or _in_a_named_month(value, day)
+
+
+def _may_be_that_year(value: Value, day: date, today: date) -> bool:
+    """A day with no year is this year's, the nearest or the next. A look-up may also mean the last."""
+    days = (day - today).days
+    earliest = -_HALF_A_YEAR if value.call.writes else -_A_YEAR
+    if day.year == today.year or earliest <= days <= _A_YEAR:
+        return True
+    is_spoken_of = any(value.sources.find(BY_DATE, SpokenDate("period", "year", day.year - today.year)))
+    return is_spoken_of or _names_year(value, day.year)
 
 
 def _is_a_stretch(said: SpokenDate) -> bool:

@@ -13,7 +13,7 @@ from audit.provenance.index.passage import BY_KIND, BY_TIME
 from audit.provenance.index.sources import Source, Support
 from audit.provenance.value import Value
 
-_ZONE_BEFORE, _ZONE_AFTER = 12, 20  # characters around a time in which its zone is named
+_ZONE_BEFORE, _ZONE_AFTER = 12, 28  # characters around a time in which its zone is named
 
 
 def time_of_day(value: Value, minute: int, may_be_shifted: bool) -> Answer:
@@ -40,6 +40,8 @@ def zone_beside(support: Support) -> tzinfo | None:
 def names_an_unknown_zone(support: Support) -> bool:
     """Whether the words around a time give it a zone that we cannot place, such as "local time"."""
     around = support.source.passage.text[slice(*_around(support))]
+    if lexicon("calendar", "own_zone").occurs_in(around):
+        return False
     return lexicon("calendar", "zone_words").occurs_in(around) and zone_beside(support) is None
 
 
