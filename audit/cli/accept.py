@@ -14,6 +14,7 @@ from audit.replay.baseline import USUAL_FILE, Baseline
 from audit.report.collect import collect
 from audit.report.commands import path_word, shell_line
 from audit.report.overview import Summary
+from audit.report.phrases import Phrases
 from audit.report.problems import is_named_with_its_problem
 from audit.report.sightings import Kind
 
@@ -48,7 +49,7 @@ class Revision:
             raise AuditError("--accept needs the id of a finding")
         return cls(update, by_id, any_value)
 
-    def saved(self, paths: Sequence[Path], settings: batch.Settings, jobs: int) -> Baseline:
+    def saved(self, paths: Sequence[Path], settings: batch.Settings, jobs: int, say: Phrases) -> Baseline:
         """Nothing is written unless every id is found."""
         baseline = settings.baseline
         assert baseline is not None
@@ -69,7 +70,7 @@ class Revision:
             baseline = baseline.updated(today.covered, today.overview.gone, self.any_value)
         baseline = baseline.accepting(today.covered, reasons, self.any_value)
         baseline.save()
-        tell(f"wrote {baseline.path}: {len(baseline.sessions)} sessions, {len(baseline.accepted)} accepted")
+        tell(say("told-baseline", file=baseline.path, sessions=len(baseline.sessions), accepted=len(baseline.accepted)))
         return baseline
 
 

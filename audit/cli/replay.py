@@ -96,6 +96,7 @@ def replay_and_report(
     jobs: int,
     suite: Path | None,
 ) -> int:
+    say = Phrases(language)
     targets = _targets(format_names, output)
     for target in targets.values():
         if target and _is_an_input(target, paths):
@@ -109,7 +110,7 @@ def replay_and_report(
     if baseline:
         settings = replace(settings, baseline=Baseline.load(baseline, missing_ok=revision is not None))
     if revision:
-        settings = replace(settings, baseline=revision.saved(paths, settings, jobs))
+        settings = replace(settings, baseline=revision.saved(paths, settings, jobs, say))
 
     findings = Spool() if show_all else None
     with _Progress() as progress:
@@ -122,31 +123,30 @@ def replay_and_report(
 
         done = collect(paths, settings, format_names=list(targets), language=language, root=root, jobs=jobs, each=each)
     overview = done.overview
-    say = Phrases(language)
     if root is None:  # the demo takes no baseline
         overview.accept_command = command_start(paths, settings, language)
     for name, target in targets.items():
         report = Report(overview, done.parts[name], say, colour=target is None and in_colour(), findings=findings)
-        _write(formats.render(name, report), target)
+        _write(formats.render(name, report), target, say)
     if output:
         status = say(f"status-{overview.status}")
         tell(f"{status}  {say.headline(overview)}")
     is_on_screen = not output and list(targets) == ["text"] and sys.stdout.isatty()
     if not is_on_screen:
         for error in overview.errors[:_ERRORS_TOLD]:
-            tell(f"error: {error.name}: {error.message}")
+            tell(say.error(error))
     if not overview.sessions and not overview.errors:
-        tell("error: nothing to check")
+        tell(say("told-nothing"))
     return overview.status
 
 
-def _write(pieces: Iterable[str], target: Path | None) -> None:
+def _write(pieces: Iterable[str], target: Path | None, say: Phrases) -> None:
     if target is None:
         sys.stdout.writelines(pieces)
         return
     with files.replacing(target) as file:
         file.writelines(map(files.encode, pieces))
-    tell(f"wrote {target}")
+    tell(say("told-wrote", file=target))
 
 
 def _targets(format_names: Sequence[str], output: str | None) -> dict[str, Path | None]:

@@ -19,6 +19,7 @@ from audit.read.inputs import Document, Input
 from audit.read.tasks import find_tasks
 from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
+from audit.report.phrases import Phrases
 from audit.suite.load import BUILT_IN, DEFAULT, chosen, load
 from audit.suite.parts import Suite
 from audit.tools import gates
@@ -75,7 +76,11 @@ def suite_arguments(path: Path | None) -> list[str]:
 
 
 def sessions_in(
-    paths: Sequence[Path], replayer: Replayer, errors: list[Unreadable], line: int | None = None
+    paths: Sequence[Path],
+    replayer: Replayer,
+    errors: list[Unreadable],
+    line: int | None = None,
+    language: Language = "en",
 ) -> Iterator[Session]:
     """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
     for task in find_tasks(paths):
@@ -87,9 +92,9 @@ def sessions_in(
             if isinstance(item, Session) and line in (None, item.line):
                 yield item
             elif isinstance(item, Unreadable):
-                tell(f"error: {item.name}: {item.message}")
+                tell(Phrases(language).error(item))
                 errors.append(item)
 
 
-def nothing_in(paths: Sequence[Path]) -> AuditError:
-    return AuditError(f"found no traffic with a model in {', '.join(map(str, paths))}")
+def nothing_in(paths: Sequence[Path], language: Language = "en") -> AuditError:
+    return AuditError(Phrases(language)("no-traffic-in", files=", ".join(map(str, paths))))

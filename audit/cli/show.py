@@ -23,20 +23,21 @@ def show(cassette: Path, language: Language, suite: Path | None) -> int:
 
     For one line of a log, write CASSETTE as log.jsonl:12.
     """
+    say = Phrases(language)
     path, line = _path_and_line(cassette)
     replayer = Replayer(load_suite(suite) if suite else None)
     errors: list[Unreadable] = []
     overview = Overview(errors=errors)
-    for session in sessions_in([path], replayer, errors, line):
+    for session in sessions_in([path], replayer, errors, line, language):
         if overview.sessions:
             click.echo()
-        click.echo(transcript.render(session, Phrases(language), in_colour()), nl=False)
+        click.echo(transcript.render(session, say, in_colour()), nl=False)
         overview.add(Summary.of(session))
     if overview.sessions or errors:
         return overview.status
     if line:
-        raise AuditError(f"{path} has no session on line {line}")
-    raise nothing_in([path])
+        raise AuditError(say("no-session-on-line", file=path, line=line))
+    raise nothing_in([path], language)
 
 
 def _path_and_line(cassette: Path) -> tuple[Path, int | None]:

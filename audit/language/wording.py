@@ -1,4 +1,4 @@
-"""What audit itself says. Each language has its catalogues in its folder: findings, report and refusals."""
+"""What audit itself says. Each language has its catalogues in its folder."""
 
 import tomllib
 from dataclasses import dataclass

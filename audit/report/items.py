@@ -23,7 +23,7 @@ def finding_item(seen: Sighting, command_start: str | None, say: Phrases, is_sho
     aside = say("comma").join(_asides(seen, say))
     if found.guess:
         return Item(say.sentence(seen), aside, tone, fields=fields)
-    return Item(found.code, aside, tone, say.sentence(seen), fields)
+    return Item(say.code(found.code), aside, tone, say.sentence(seen), fields)
 
 
 def _asides(seen: Sighting, say: Phrases) -> Iterator[str]:

@@ -134,7 +134,7 @@ class _Writer:
         worst = problem.worst
         about = worst.finding.accepted
         if about is None:
-            about = f"{worst.finding.code}: {self.say.sentence(worst)}"
+            about = self.say("titled", about=worst.finding.code, title=self.say.sentence(worst))
         return [self.say.problem_title(problem.kind), f"{problem.times:,}", about]
 
     def _unlisted(self, section: Section) -> Iterator[Block]:
@@ -152,7 +152,8 @@ class _Writer:
         errors = self.overview.errors
         if errors:
             yield Heading(self.say("section-errors"))
-            yield from (Item(error.name, tone="bad", body=error.message) for error in self._first(errors, _FEW))
+            for error in self._first(errors, _FEW):
+                yield Item(error.name, tone="bad", body=self.say.cause(error.message))
             yield from self._more(errors, _FEW)
 
     def _stopped(self) -> Iterator[Block]:

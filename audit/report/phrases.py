@@ -3,17 +3,27 @@
 from collections import Counter
 from typing import Any
 
-from audit.language.wording import Language, Words, catalogue
+from audit.language.wording import Fact, Language, Words, catalogue
 from audit.model.findings import Finding, Guess
+from audit.model.recording import Unreadable
 from audit.model.session import Session
 from audit.model.values import brief
 from audit.report.overview import Overview, Row, Stop
 from audit.report.problems import Problem
-from audit.report.refusals import retold
+from audit.report.replies import Speaker, quote_retold, reason_retold, reply_retold
+from audit.report.retelling import retold
 from audit.report.sightings import Kind, Sighting
 
 MAX_SKIPPED = 20  # files that are named outside the JSON report
-_CAUSED_BY_US = ("not-checked.gate", "incomplete-turn")  # in other findings the cause is a tool's own words
+# The facts of findings that hold English of ours, each with the table that retells it.
+_TABLES = {
+    ("unreadable-protocol", "protocol"): "cause",
+    ("no-reply", "cause"): "failure",
+    ("incomplete-turn", "cause"): "broken",
+    ("not-checked.gate", "cause"): "unusable",
+    ("not-checked.setting", "mistake"): "mistake",
+    ("false-claim.failed", "cause"): "reply",
+}
 _GIST = 50  # characters
 
 
@@ -136,18 +146,36 @@ class Phrases:
         return self.guess_title(found.guess) if found.guess else self._localised(found.words).in_(self.language)
 
     def _localised(self, words: Words) -> Words:
-        """A finding holds a gate's name and words as the model had them."""
+        """A finding holds a gate's name, and our own words, in English."""
         facts = dict(words.facts)
         for name, fact in words.facts:
             if isinstance(fact, Words):
                 facts[name] = self._localised(fact)
             elif isinstance(fact, tuple):
                 facts[name] = tuple(map(self._localised, fact))
-            elif name == "gate":
-                facts[name] = self.gate(str(fact))
-            elif name in ("reason", "mistake") or (name == "cause" and words.key in _CAUSED_BY_US):
-                facts[name] = self.refusal(str(fact))
+            elif isinstance(fact, str):
+                facts[name] = self._fact(name, fact, words)
         return Words(words.key, tuple(facts.items()))
+
+    def _fact(self, name: str, text: str, words: Words) -> str:
+        if name == "gate":
+            return self.gate(text)
+        if name == "outcome":
+            return self(f"outcome-{text}")
+        if name == "reason":
+            return self.refusal(text)
+        if name == "said" and words.key.startswith("course."):
+            return self._course(text, dict(words.facts))
+        if table := _TABLES.get((words.key, name)):
+            return retold(text, table, self.language)
+        return text
+
+    def _course(self, quote: str, facts: dict[str, Fact]) -> str:
+        """How a call that diverged ended, then or today."""
+        if facts.get("outcome") == "ok":
+            return quote
+        speaker: Speaker = "gate" if "gate" in facts else "executor"
+        return quote_retold(quote, speaker, self.language, is_all_ours=facts.get("gate") != "rules")
 
     def gist(self, seen: Sighting) -> str:
         """What sets an example apart from the others of its problem."""
@@ -170,7 +198,28 @@ class Phrases:
 
     def refusal(self, text: str) -> str:
         """What a gate told the model."""
-        return retold(text, self.language)
+        return reason_retold(text, "gate", self.language)
+
+    def reply(self, text: str, speaker: Speaker) -> str:
+        """What the model was sent for a call."""
+        return reply_retold(text, speaker, self.language)
+
+    def cause(self, text: str) -> str:
+        """Why a file could not be read."""
+        return retold(text, "cause", self.language)
+
+    def error(self, error: Unreadable) -> str:
+        return self("told-error", file=error.name, cause=self.cause(error.message))
+
+    def working(self, text: str) -> str:
+        """How a derived value follows from its evidence."""
+        return retold(text, "working", self.language)
+
+    def code(self, code: str) -> str:
+        """A code is made of English words, so another language gives its own name for it first."""
+        if self.language == "en":
+            return code
+        return self(f"kind.{code}") + self("aside", aside=code)
 
     def reason(self, code: str) -> str:
         """Why a value is guessed or unchecked."""

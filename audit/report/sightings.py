@@ -10,9 +10,11 @@ from audit.model.session import GradedCall, Session
 from audit.model.values import path_text
 from audit.provenance.effects import writes
 from audit.report.harm import Harm, harm_of
+from audit.report.replies import Speaker, speaker_of
 
 Section = Literal["problems", "expected", "notes", "accepted"]
 _RESULT_LENGTH = 300
+_REPLY_LENGTH = 900  # a reply of ours can be retold only if it is whole
 _EFFECTS = ("irreversible", "write", "likely-write", None, "likely-read", "read", "pure")  # the riskiest first
 _WRITING = _EFFECTS[:4]  # a tool of which nothing is known may do anything
 # These have the place of a turn, and are not about its first call.
@@ -41,6 +43,7 @@ class Sighting:
     is_on_a_call: bool
     call: str  # that it is about, or that a claim speaks of
     result: str | None
+    speaker: Speaker  # of the result
     is_graded: bool
 
     @property
@@ -94,7 +97,8 @@ def _sighting(found: Finding, number: int, own_call: GradedCall | None, session:
         number=number,
         is_on_a_call=own_call is not None,
         call=call.text if call else "",
-        result=_opening(call.result) if call else None,
+        result=_opening(call) if call else None,
+        speaker=speaker_of(call) if call else "tool",
         is_graded=session.verdict != "ungraded",
     )
 
@@ -139,7 +143,8 @@ def _section(found: Finding, session: Session) -> Section:
     return "notes" if found.severity == "note" else "problems"
 
 
-def _opening(result: str | None) -> str | None:
-    if result is None or len(result) <= _RESULT_LENGTH:
-        return result
-    return result[:_RESULT_LENGTH] + "…"
+def _opening(call: GradedCall) -> str | None:
+    length = _RESULT_LENGTH if speaker_of(call) == "tool" else _REPLY_LENGTH
+    if call.result is None or len(call.result) <= length:
+        return call.result
+    return call.result[:length] + "…"

@@ -12,6 +12,7 @@ from audit.report import terminal
 from audit.report.blocks import Tone
 from audit.report.escaping import one_line, visible
 from audit.report.phrases import Phrases
+from audit.report.replies import speaker_of
 from audit.report.story import Beat, story
 from audit.report.terminal import Paint, padded
 
@@ -84,13 +85,14 @@ def _decided(call: GradedCall, say: Phrases) -> str:
 
 def _executed(call: GradedCall, entry: Entry | None, say: Phrases) -> str:
     if entry:
-        return f"{call_text(entry.name, entry.arguments)}\n→ {entry.result}\n{entry.traceback or ''}"
+        result = entry.result and say.reply(entry.result, speaker_of(call))
+        return f"{call_text(entry.name, entry.arguments)}\n→ {result}\n{entry.traceback or ''}"
     if call.executed is None:
         if call.result is None:
             return say("no-result")
         return f"{say('not-proven')}\n{call.result}"
     if call.result and not call.reason:
-        return f"{say('not-run')}\n{call.result}"
+        return f"{say('not-run')}\n{say.reply(call.result, speaker_of(call))}"
     return say("not-run")
 
 
@@ -104,5 +106,5 @@ def _provenance(leaf: Leaf, say: Phrases, paint: Paint) -> str:
     if leaf.evidence:
         text += f" ← {say(leaf.evidence.role)} {brief(leaf.evidence.text)}"
     if leaf.working:
-        text += f" ({leaf.working})"
+        text += say("aside", aside=say.working(leaf.working))
     return one_line(text)

@@ -6,9 +6,6 @@ import pytest
 
 from audit.language.wording import catalogue
 from audit.model.findings import CODES
-from audit.report.refusals import retold
-from audit.tools.arguments import parse
-from audit.tools.faults import faults
 from tests import traffic
 from tests.report import troubles
 from tests.support import audit, replay, write
@@ -75,35 +72,3 @@ def test_every_kind_of_problem_has_a_title_and_advice():
     wanted = {f"{table}.{code}" for code in CODES for table in ("kind", "advice")}
     wanted |= {f"{table}.{reason}" for reason in reasons for table in ("why", "advice")}
     assert wanted - catalogue("en", "report").keys() == set()
-
-
-@pytest.mark.parametrize(
-    ("rule", "value"),
-    [
-        *(({keyword: 5}, 3) for keyword in ("minimum", "exclusiveMinimum", "multipleOf", "const")),
-        *(({keyword: 1}, 3) for keyword in ("maximum", "exclusiveMaximum")),
-        ({"minLength": 9, "pattern": "^1"}, "好. 好"),
-        ({"maxLength": 1, "enum": [1, 2]}, "好" * 200),
-        ({"minItems": 3, "maxItems": 1}, [1, 2]),
-        ({"type": "string"}, 3),
-        ({"type": "string"}, [3]),
-        ({"required": ["甲"], "additionalProperties": False, "properties": {"甲": {}}}, {"乙": 1}),
-        ({"oneOf": [{}, {}]}, 3),
-    ],
-)
-def test_what_the_schema_gate_says_is_retold_in_chinese(rule, value):
-    said = faults({"properties": {"值": rule}}, {"值": value})
-    assert set(re.findall("[a-z]+", retold(said, "zh"))) <= {"string"}
-
-
-@pytest.mark.parametrize("text", ["[1]", '"{}"', '{"A": 1, "A": 2}', "[" * 200 + "]" * 200])
-def test_so_are_faults_of_the_arguments_text(text):
-    assert not re.search("[a-z]", retold(parse(text, False).fault, "zh"))
-
-
-def test_so_is_a_stopped_guess_but_not_a_users_own_rule():
-    write("audit.toml", "[tool.refund]\nimported = true\nstop_on_guess = true")
-    text = report([troubles.contradicted_refund(), troubles.guessed_refund()], "--lang", "zh", "--all")
-    assert "未执行：用户从未给出 amount = 7。请向用户询问。" in text
-    assert "未执行：传入了 amount = 90，但用户确认的是" in text
-    assert retold("Too heavy. Split it.", "zh") == "Too heavy. Split it."

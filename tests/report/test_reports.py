@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from audit.language.wording import catalogue
 from audit.model.findings import CODES
+from audit.report.retelling import CATALOGUES
 from tests import traffic
 from tests.rerecord import convert
 from tests.standin import Say
@@ -83,7 +84,7 @@ def test_reports_in_chinese(kind):
     assert not [english for english in ("User said", "stand-in", "look first") if english in report]
 
 
-@pytest.mark.parametrize("name", ["findings", "report", "refusals"])
+@pytest.mark.parametrize("name", ["findings", "report", *CATALOGUES])
 def test_each_catalogue_has_the_same_entries_with_the_same_facts(name):
     def facts(language):
         entries = catalogue(language, name)

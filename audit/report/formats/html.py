@@ -17,6 +17,7 @@ from audit.report.commands import accept_command
 from audit.report.escaping import printable
 from audit.report.formats import Report
 from audit.report.phrases import Phrases
+from audit.report.replies import speaker_of
 from audit.report.sightings import Sighting
 from audit.report.story import leaf_key, story
 
@@ -71,5 +72,6 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {"anchor": _anchor, "brief": brief, "path": path_text, "problem": _problem_key}
+    environment.filters["speaker"] = speaker_of
     environment.globals |= {"call_text": call_text, "leaf_key": leaf_key, "accept_command": accept_command}
     return environment

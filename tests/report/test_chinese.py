@@ -1,0 +1,169 @@
+"""With `--lang zh`, all that audit itself says is Chinese, and nobody else's words are touched."""
+
+import gzip
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from audit.model.values import brief
+from audit.report.phrases import Phrases
+from audit.report.replies import quote_retold
+from audit.tools.arguments import parse
+from audit.tools.faults import faults
+from audit.tools.replies import NEXT_STEP, reply
+from tests import traffic
+from tests.report import troubles
+from tests.support import audit, copy_example, edit, replay, write
+
+CHINESE = Phrases("zh")
+ASKED = {"model": "m", "messages": [{"role": "user", "content": "你好"}]}
+BROKEN = {
+    "空.yaml": "",
+    "断.json": '{"甲": "乙',
+    "多.json": '{"甲": 1 "乙"}',
+    "缩.yaml": "interactions:\n  - 甲: [1,\n 乙: }",
+    "码.json": '{"甲": "中文"}'.encode("gbk"),
+    "码.yaml": "interactions: 中文".encode("gbk"),
+    "压.json.gz": gzip.compress(b"{}" * 99)[:-9],
+    "半.yaml": {"version": 1, "interactions": [{"request": {}}]},
+    "深.json": "[" * 100_000,
+    "行.jsonl": json.dumps(traffic.log()) + '\n{"messages": [1\n{"甲": 1}\n',
+    "角.jsonl": [{"messages": [{"role": "巫师", "content": "好"}]}],
+    "败.yaml": traffic.cassette(traffic.exchange(ASKED, "", status=500)),
+    "乱.yaml": traffic.cassette(traffic.exchange(ASKED, "乱码")),
+    "怪.yaml": traffic.cassette(traffic.exchange(ASKED, {"甲": 1}, "/怪")),
+    "流.yaml": traffic.cassette(traffic.exchange(ASKED, traffic.events({"choices": [{"delta": {"content": "你"}}]}))),
+    "无.jsonl": [traffic.log(tools=None)],
+    "杂.json": {"甲": 1},
+    "杂.csv": "甲,乙",
+}
+
+
+def in_chinese(*arguments):
+    done = audit(*arguments, "--lang", "zh")
+    return done.stdout + done.stderr
+
+
+def english_in(text):
+    """Two English words in a row, outside a command."""
+    text = re.sub(r"(?s)<(style|script)>.*?</\1>|<[^<>]*>", "。", text)
+    text = re.sub(r"audit (replay|record) .*|--format json", "", text)
+    return re.findall(r"\b[A-Za-z][a-z]+[,:.]? [a-z]+\b", text)
+
+
+@pytest.fixture
+def broken():
+    for name, content in BROKEN.items():
+        write(f"坏/{name}", content)
+    return Path("坏")
+
+
+@pytest.mark.parametrize("kind", ["text", "markdown", "html"])
+def test_the_causes_of_broken_files(broken, kind):
+    text = in_chinese("replay", broken, "--all", "--format", kind)
+    assert "文件是空的" in text
+    assert english_in(text) == []
+
+
+def test_and_in_a_transcript(broken):
+    text = in_chinese("show", broken)
+    assert "响应体为空" in text
+    assert english_in(text) == []
+
+
+def test_the_json_report_stays_english(broken):
+    report = replay(broken, "--lang", "zh")
+    assert report == replay(broken)
+    assert "the file is empty" in [error["message"] for error in report["errors"]]
+
+
+def test_a_servers_own_words_stay():
+    refused = traffic.exchange(ASKED, {"error": {"message": "the file is empty"}}, status=400)
+    assert "（HTTP 400：the file is empty）" in in_chinese("replay", write("a.yaml", traffic.cassette(refused)))
+
+
+@pytest.mark.parametrize("command", [["show"], ["replay", "--all"], ["replay", "--format", "html"]])
+def test_what_the_gates_and_the_executor_replied(command):
+    copy_example("orders")
+    text = in_chinese(*command, "cassettes")
+    assert "不实说法" in text
+    assert english_in(text) == []
+
+
+def test_the_refusal_in_a_divergence():
+    copy_example("orders")
+    edit("tools.py", "stop_on_guess=True", "stop_on_guess=False")
+    text = in_chinese("replay", "cassettes/guessed-amount")
+    assert '被出处闸门拦下："未执行：用户从未给出' in text
+    assert english_in(text) == []
+
+
+def test_a_quoted_refusal_wherever_it_is_cut():
+    schema = {"required": ["甲", "乙"], "properties": {"丙": {"type": "array"}}}
+    refusal = faults(schema, {"丙": '"\n'})
+    for limit in range(refusal.index(". ") + 12, len(refusal) + 12):
+        assert english_in(quote_retold(brief(refusal, limit), "gate", "zh", is_all_ours=True)) == []
+    choices = faults({"enum": list(range(100, 140))}, 1)
+    assert quote_retold(brief(choices, 40), "gate", "zh", is_all_ours=True).startswith('"该值 应为以下之一：100, 101')
+
+
+@pytest.mark.parametrize("outcome", NEXT_STEP)
+def test_a_tools_own_words_stay_inside_our_reply(outcome):
+    own = "weight must be at most 30, and is 45."
+    told = CHINESE.reply(reply(outcome, own), "executor")
+    assert own in told
+    assert not re.search("[a-z]", told.replace(own, ""))
+    assert CHINESE.reply(reply(outcome, own), "tool") == reply(outcome, own)
+
+
+@pytest.mark.parametrize("own", ["Did you mean Oslo?", "The coupon is not valid: it ran out.", "the file is empty"])
+def test_a_rule_that_sounds_like_us_stays(own):
+    assert CHINESE.refusal(own) == own
+
+
+def test_how_a_value_was_worked_out():
+    schema = {"type": "object", "properties": {"date": {"type": "string"}}}
+    log = traffic.log("明天寄出", {"date": "2025-03-04"}, tools=[traffic.function("ship", schema)])
+    log["messages"].insert(0, {"role": "system", "content": "今天是 2025-03-03。"})
+    write("log.jsonl", [log])
+    assert "因为今天是 2025-03-03" in in_chinese("show", "log.jsonl")
+    assert "因为今天是 2025-03-03" in in_chinese("replay", "log.jsonl", "--format", "html")
+
+
+@pytest.mark.parametrize(
+    ("rule", "value"),
+    [
+        *(({keyword: 5}, 3) for keyword in ("minimum", "exclusiveMinimum", "multipleOf", "const")),
+        *(({keyword: 1}, 3) for keyword in ("maximum", "exclusiveMaximum")),
+        ({"minLength": 9, "pattern": "^1"}, "好. 好"),
+        ({"maxLength": 1, "enum": [1, 2]}, "好" * 200),
+        ({"minItems": 3, "maxItems": 1}, [1, 2]),
+        ({"type": "string"}, 3),
+        ({"type": "string"}, [3]),
+        ({"required": ["甲"], "additionalProperties": False, "properties": {"甲": {}}}, {"乙": 1}),
+        ({"oneOf": [{}, {}]}, 3),
+        ({"uniqueItems": True, "not": {}, "contains": False}, [1, 1]),
+        ({"minProperties": 3, "maxProperties": 1, "dependentRequired": {"甲": ["丙"]}}, {"甲": 1, "乙": 2}),
+        ({"minProperties": 1}, {}),
+    ],
+)
+def test_what_the_schema_gate_says_is_retold_in_chinese(rule, value):
+    said = faults({"properties": {"值": rule}}, {"值": value})
+    assert set(re.findall("[a-z]+", CHINESE.refusal(said))) <= {"string"}
+
+
+@pytest.mark.parametrize("text", ["[1]", '"{}"', '{"A": 1, "A": 2}', "[" * 200 + "]" * 200])
+def test_so_are_faults_of_the_arguments_text(text):
+    assert not re.search("[a-z]", CHINESE.refusal(parse(text, False).fault))
+
+
+def test_so_is_a_stopped_guess_but_not_a_users_own_rule():
+    write("audit.toml", "[tool.refund]\nimported = true\nstop_on_guess = true")
+    text = in_chinese(
+        "replay", write("log.jsonl", [troubles.contradicted_refund(), troubles.guessed_refund()]), "--all"
+    )
+    assert "未执行：用户从未给出 amount = 7。请向用户询问。" in text
+    assert "未执行：传入了 amount = 90，但用户确认的是" in text
+    assert CHINESE.refusal("Too heavy. Split it.") == "Too heavy. Split it."
