@@ -12,7 +12,7 @@ from audit.report.retelling import CATALOGUES, retold
 from tests.support import ROOT
 
 SPEAKERS = ("read", "tools", "provenance", "grade", "model", "privacy")
-LIBRARIES = ("json", "yaml", "gzip", "system")  # tables of other programs' words
+LIBRARIES = ("jsonschema", "json", "yaml", "gzip", "system")  # tables of other programs' words
 NOT_SPELT_OUT = ("tag", "stored")  # tables of words that the code takes from names
 NEVER_IN_A_REPORT = ("cannot write", "JSON cannot hold", "has no `content`")  # of writing, and of the API
 HOLE = "7"
