@@ -38,7 +38,7 @@ def _asides(seen: Sighting, say: Phrases) -> Iterator[str]:
     if not (found.guess or found.is_claim):
         yield say.look(found)
     elif seen.blocks:
-        yield say("guess-fails")
+        yield say(f"makes-{seen.outcome}")
 
 
 def _context(seen: Sighting, say: Phrases, is_short: bool) -> Iterator[Field]:

@@ -41,7 +41,8 @@ class _Writer:
     def blocks(self) -> Iterator[Block]:
         overview, say = self.overview, self.say
         status = overview.status
-        yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
+        notes = say.origin(overview, by_reason=True)
+        yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], notes)
         yield from self._problems()
         yield from self._gone()
         yield from self._errors()
@@ -82,7 +83,7 @@ class _Writer:
         say = self.say
         harm = say.harm(problem.worst)
         if problem.blocks:
-            harm += say("comma") + say("fail")
+            harm += say("comma") + say(problem.worst.outcome)
         return [f"{number}.", harm, say.problem_title(problem.kind), say.tally(problem, self.overview)]
 
     def _problem(self, problem: Problem, number: str = "") -> Item:

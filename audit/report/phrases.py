@@ -1,6 +1,7 @@
 """The reports' own words, in the reader's language, and the sentences that several formats share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from audit.language.wording import Fact, Language, Words, catalogue
@@ -56,6 +57,21 @@ class Phrases:
         return self._entry(f"gate-{name}", name)
 
     def headline(self, overview: Overview) -> str:
+        return self._joined(self._totals(overview))
+
+    def verdict(self, overview: Overview) -> str:
+        """In plain words, and with no more than was checked."""
+        return self._joined(self._plainly(overview))
+
+    def after_verdict(self, overview: Overview) -> str:
+        """What the headline has to add to the verdict."""
+        said = self._plainly(overview)
+        return self._joined(sentence for sentence in self._totals(overview) if sentence not in said)
+
+    def _joined(self, sentences: Iterable[str]) -> str:
+        return "".join(sentence + self("stop") for sentence in sentences).strip()
+
+    def _totals(self, overview: Overview) -> list[str]:
         sentences = []
         if overview.sessions and not overview.checked["calls"]:
             sentences.append(self("no-calls"))
@@ -70,22 +86,20 @@ class Phrases:
         elif not overview.errors:
             sentences.append(self("nothing"))
         others = {"errors": len(overview.errors), "gone": len(overview.gone), "skipped": overview.skipped}
-        sentences += self._counted(others)
-        return "".join(sentence + self("stop") for sentence in sentences).strip()
+        return sentences + self._counted(others)
 
-    def verdict(self, overview: Overview) -> str:
-        """In plain words, and with no more than was checked."""
+    def _plainly(self, overview: Overview) -> list[str]:
         failed = overview.verdicts["fail"] - overview.excused
         sentences = []
         if overview.status == 2:
-            sentences.append(self("plain-incomplete"))
+            sentences.append(self("plain-incomplete" if overview.sessions else "plain-nothing"))
         if failed and not overview.excused:
             sentences.append(self("plain-failed", overview.sessions, failed=f"{failed:,}"))
         if overview.gone:
             sentences.append(self("n-gone", len(overview.gone)))
         if overview.excused:
             sentences.append(self("sessions", overview.sessions) + self._verdicts(overview))
-        return "".join(sentence + self("stop") for sentence in sentences or [self("plain-passed")]).strip()
+        return sentences or [self("plain-passed")]
 
     def session_verdict(self, session: Session) -> str:
         if not session.expected_failure:
@@ -109,24 +123,31 @@ class Phrases:
     def _counted(self, counts: dict[str, int]) -> list[str]:
         return [self(f"n-{name}", count) for name, count in counts.items() if count]
 
-    def origin(self, overview: Overview) -> list[str]:
-        parts = [self(f"origin-{origin}", n) + self("stop") for origin, n in sorted(overview.origins.items())]
-        lines = [self("origin") + "".join(parts).strip()] if parts else []
+    def origin(self, overview: Overview, by_reason: bool = False) -> list[str]:
+        parts = [self(f"origin-{origin}", n) for origin, n in sorted(overview.origins.items())]
+        lines = [self("origin") + self._joined(parts)] if parts else []
         lines += [about.in_(self.language) for about in overview.about]
-        return lines + self.left_out(overview)
+        return lines + self.left_out(overview, by_reason)
 
-    def left_out(self, overview: Overview) -> list[str]:
+    def left_out(self, overview: Overview, by_reason: bool = False) -> list[str]:
+        """`by_reason` names apart the files that were never searched. The JSON report has a field for that."""
         lines = []
         if overview.unrecorded:
             lines.append(self.unrecorded(overview))
-        if overview.skipped_files:
-            names = self("comma").join(skipped.file for skipped in overview.skipped_files[:MAX_SKIPPED])
-            if overview.skipped > MAX_SKIPPED:
-                names += self("and-more", overview.skipped - MAX_SKIPPED)
-            lines.append(self("skipped-files", files=names))
+        names = defaultdict(list)
+        for skipped in overview.skipped_files:
+            is_unread = by_reason and skipped.reason == "other-kind"
+            names["unread-files" if is_unread else "skipped-files"].append(skipped.file)
+        lines += [self(key, files=self._some_of(files)) for key, files in sorted(names.items())]
         if overview.falls_short:
             lines.append(self("falls-short"))
         return lines
+
+    def _some_of(self, files: list[str]) -> str:
+        names = self("comma").join(files[:MAX_SKIPPED])
+        if len(files) > MAX_SKIPPED:
+            names += self("and-more", len(files) - MAX_SKIPPED)
+        return names
 
     def unrecorded(self, overview: Overview) -> str:
         runs = (self("runs-here", asked, scenario=name, here=here) for name, here, asked in overview.unrecorded)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from audit.model.books import by_place
 from audit.model.findings import UNGRADED, Finding
 from audit.model.leaves import Leaf
-from audit.model.session import GradedCall, Session
+from audit.model.session import GradedCall, Session, Verdict
 from audit.model.values import path_text
 from audit.provenance.effects import writes
 from audit.report.harm import Harm, harm_of
@@ -55,6 +55,11 @@ class Sighting:
         """Whether it keeps its session from passing."""
         found = self.finding
         return self.section == "problems" and (found.severity == "error" or found.code in UNGRADED)
+
+    @property
+    def outcome(self) -> Verdict:
+        """What it makes of its session, if it blocks it."""
+        return "ungraded" if self.finding.code in UNGRADED else "fail"
 
     @property
     def can_be_accepted(self) -> bool:

@@ -55,6 +55,7 @@ def test_the_first_screen_has_the_verdict_the_origin_and_the_guess(opened):
     for selector in ("h1", ".origin", "#problems .sentence"):
         in_view(page.locator(selector))
     assert "3 fail as declared" in page.inner_text("h1")
+    assert page.inner_text("header").count("15 sessions") == 1
     assert "not Bailian recordings" in page.inner_text(".origin")
     signs = page.locator("#grid a.cell").all_text_contents()
     assert (signs.count("✓"), signs.count("✓?"), signs.count("✕")) == (11, 1, 3)
@@ -95,6 +96,30 @@ def test_a_stopped_call_is_in_the_overview_and_its_link_lands_on_it(opened, log)
     assert "1 of 33 sessions failed" in page.inner_text("h1")
     page.click("#stopped a")
     in_view(page.locator(".gate.stopped"))
+
+
+def test_unreadable_lines_do_not_push_the_problems_off_the_screen(opened):
+    page = opened("replay", write("log.jsonl", [troubles.false_claim(), *[{"ticket": 7}] * 40]))
+    in_view(page.locator("#problems .sentence"))
+    in_view(page.locator("#errors summary", has_text="Could not be read (40)"))
+    page.click("#errors summary")
+    assert page.locator("#errors dd:visible", has_text="not a session").count() == 40
+
+
+def test_a_problem_with_one_finding_has_one_box_to_accept_it(opened, log):
+    row = problem(opened("replay", log), "false claim")
+    row.locator(".accept > input").fill("put right by phone")
+    expect(row).to_have_class(re.compile("marked"))
+
+
+def test_the_command_does_not_cover_the_reason_that_is_being_typed(opened, log):
+    page = opened("replay", log, viewport={"width": 360, "height": 700})
+    reason = problem(page, "search_hotels").locator(".finding .accept > input").first
+    reason.evaluate("input => scrollBy(0, input.getBoundingClientRect().bottom - innerHeight + 10)")
+    reason.evaluate("input => input.focus({ preventScroll: true })")
+    page.keyboard.type("o")
+    box = reason.bounding_box()
+    assert box["y"] + box["height"] <= page.locator("#basket").bounding_box()["y"]
 
 
 def test_a_long_system_prompt_can_be_read(opened, log):
@@ -189,7 +214,7 @@ def test_a_chinese_page_has_no_english_of_ours(opened):
     page = opened("replay", write("log.jsonl", logs), "--lang", "zh")
     page.locator("details:not(.accept *)").evaluate_all("boxes => boxes.forEach(box => box.open = true)")
     text = re.sub(r"\b[0-9a-f]{12}\b", "", page.inner_text("body"))
-    names = {"ship", "weight", "unit", "kg", "done", "log", "jsonl", "number", "imported", "schema", "stop_on_guess"}
+    names = {"ship", "weight", "unit", "kg", "done", "log", "jsonl", "number", "schema", "stop_on_guess"}
     assert set(re.findall(r"[A-Za-z_]{2,}", text)) <= names
 
 

@@ -49,7 +49,6 @@ function showControl(control) {
   if (control.matches(".all")) {
     const problem = problemAt(control);
     control.querySelector("span").textContent = `(${problem.matching.filter((finding) => finding.id).length})`;
-    problem.element.classList.toggle("marked", idsOf(problem.findings).every((id) => marked.has(id)));
   } else {
     control.closest(".finding").classList.toggle("marked", box.checked);
   }
@@ -57,6 +56,10 @@ function showControl(control) {
 
 function showMarks() {
   all(".accept").forEach(showControl);
+  for (const problem of problems.values()) {
+    const ids = idsOf(problem.findings);
+    problem.element.classList.toggle("marked", ids.length > 0 && ids.every((id) => marked.has(id)));
+  }
   const isReady = [...marked.values()].every(isReason);
   const count = findings.filter((finding) => marked.has(finding.id)).length;
   basket.hidden = !marked.size;
@@ -110,7 +113,7 @@ if (basket) {
     finding.element.append(control);
   }
   for (const problem of problems.values()) {
-    if (idsOf(problem.findings).length) {
+    if (idsOf(problem.findings).length > 1) {
       problem.element.querySelector(".examples").before(byId("accept-all").content.cloneNode(true));
     }
   }
