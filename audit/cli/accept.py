@@ -26,7 +26,9 @@ class Revision:
     any_value: bool
 
     @classmethod
-    def asked(cls, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool) -> "Revision | None":
+    def asked(
+        cls, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool, say: Phrases
+    ) -> "Revision | None":
         if bool(accept) != bool(reasons):
             raise AuditError("--accept and --reason go together")
         if not (update or accept):
@@ -35,7 +37,7 @@ class Revision:
             return None
         for reason in reasons:
             if not any(map(str.isalnum, reason)):
-                raise AuditError(f'"{reason}" is no reason: after --reason, say in words why the finding is accepted')
+                raise AuditError(say("no-reason", reason=reason))
         if len(reasons) == 1:
             reasons = [reasons[0]] * len(accept)
         if len(reasons) != len(accept):
@@ -61,9 +63,9 @@ class Revision:
         reasons: dict[str, str] = {}
         for name, reason in self.reasons.items():
             if name in members.ungraded:
-                raise AuditError(f"{name} is in a session that could not be graded, so it cannot be accepted")
+                raise AuditError(say("ungraded-id", id=name))
             if name.startswith("p") and name not in problems:
-                raise AuditError(f"no problem has the id {name}: its findings may have changed. Review them again.")
+                raise AuditError(say("unknown-problem", id=name))
             reasons |= dict.fromkeys(problems.get(name, ()), reason)
         reasons |= {name: reason for name, reason in self.reasons.items() if name not in problems}
         if self.update:

@@ -102,7 +102,7 @@ def replay_and_report(
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
     settings = batch.Settings(suite, "guess" in fail_on, fail_on_claim="claim" in fail_on, strict=strict)
-    revision = Revision.asked(update_baseline, accept, reason, any_value)
+    revision = Revision.asked(update_baseline, accept, reason, any_value, say)
     if revision and not baseline:
         raise AuditError("name the baseline's file with --baseline")
     if revision and STANDARD_INPUT in paths:
@@ -123,6 +123,9 @@ def replay_and_report(
 
         done = collect(paths, settings, format_names=list(targets), language=language, root=root, jobs=jobs, each=each)
     overview = done.overview
+    if baseline:  # it may lie among the cassettes, and would then leave a strict run incomplete
+        own = baseline.resolve()
+        overview.skipped_files = [each for each in overview.skipped_files if Path(each.file).resolve() != own]
     if root is None:  # the demo takes no baseline
         overview.accept_command = command_start(paths, settings, language)
     for name, target in targets.items():

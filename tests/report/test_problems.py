@@ -1,6 +1,7 @@
 """Findings as ranked problems, in the terminal."""
 
 import re
+import shlex
 
 import pytest
 
@@ -57,6 +58,27 @@ def test_all_gives_every_finding_its_command(kind):
     ids = {found["id"] for session in replay("log.jsonl")["sessions"] for found in session["findings"]}
     assert len(ids) == 70
     assert ids <= set(re.findall(r"--accept (\w+)", text))
+
+
+def test_a_pasted_command_passes_a_strict_run_of_the_folder_that_its_baseline_goes_into():
+    write("log.jsonl", [troubles.guessed_refund()])
+    command = re.search("audit (replay .*)", audit("replay", ".", "--strict", "--fail-on", "guess").stdout)[1]
+    assert audit(*shlex.split(command)).exit_code == 2
+    done = audit(*shlex.split(command.replace("...", "a goodwill amount")))
+    assert (done.exit_code, "skipped" in done.stdout) == (0, False)
+
+
+def test_an_ungraded_session_is_not_said_to_fail():
+    page = report([{"messages": [{"role": "wizard", "content": "Hello"}]}], "--format", "html")
+    assert ("leaves its session ungraded" in page, "fails its session" in page) == (True, False)
+
+
+def test_a_file_that_was_never_searched_is_not_said_to_hold_no_traffic():
+    write("logs/calls.parquet", "refund,7")
+    write("logs/settings.json", {"colour": "red"})
+    lines = audit("replay", "logs").stdout.splitlines()
+    assert "Skipped, with no traffic found in them: logs/settings.json" in lines
+    assert "Skipped, as audit does not read their kind: logs/calls.parquet" in lines
 
 
 @pytest.mark.parametrize("kind", ["text", "html"])
