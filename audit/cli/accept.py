@@ -14,6 +14,7 @@ from audit.replay.baseline import USUAL_FILE, Baseline
 from audit.report.collect import collect
 from audit.report.commands import path_word, shell_line
 from audit.report.overview import Summary
+from audit.report.phrases import Phrases
 from audit.report.problems import is_named_with_its_problem
 from audit.report.sightings import Kind
 
@@ -25,7 +26,9 @@ class Revision:
     any_value: bool
 
     @classmethod
-    def asked(cls, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool) -> "Revision | None":
+    def asked(
+        cls, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool, say: Phrases
+    ) -> "Revision | None":
         if bool(accept) != bool(reasons):
             raise AuditError("--accept and --reason go together")
         if not (update or accept):
@@ -34,7 +37,7 @@ class Revision:
             return None
         for reason in reasons:
             if not any(map(str.isalnum, reason)):
-                raise AuditError(f'"{reason}" is no reason: after --reason, say in words why the finding is accepted')
+                raise AuditError(say("no-reason", reason=reason))
         if len(reasons) == 1:
             reasons = [reasons[0]] * len(accept)
         if len(reasons) != len(accept):
@@ -48,7 +51,7 @@ class Revision:
             raise AuditError("--accept needs the id of a finding")
         return cls(update, by_id, any_value)
 
-    def saved(self, paths: Sequence[Path], settings: batch.Settings, jobs: int) -> Baseline:
+    def saved(self, paths: Sequence[Path], settings: batch.Settings, jobs: int, say: Phrases) -> Baseline:
         """Nothing is written unless every id is found."""
         baseline = settings.baseline
         assert baseline is not None
@@ -60,16 +63,16 @@ class Revision:
         reasons: dict[str, str] = {}
         for name, reason in self.reasons.items():
             if name in members.ungraded:
-                raise AuditError(f"{name} is in a session that could not be graded, so it cannot be accepted")
+                raise AuditError(say("ungraded-id", id=name))
             if name.startswith("p") and name not in problems:
-                raise AuditError(f"no problem has the id {name}: its findings may have changed. Review them again.")
+                raise AuditError(say("unknown-problem", id=name))
             reasons |= dict.fromkeys(problems.get(name, ()), reason)
         reasons |= {name: reason for name, reason in self.reasons.items() if name not in problems}
         if self.update:
             baseline = baseline.updated(today.covered, today.overview.gone, self.any_value)
         baseline = baseline.accepting(today.covered, reasons, self.any_value)
         baseline.save()
-        tell(f"wrote {baseline.path}: {len(baseline.sessions)} sessions, {len(baseline.accepted)} accepted")
+        tell(say("told-baseline", file=baseline.path, sessions=len(baseline.sessions), accepted=len(baseline.accepted)))
         return baseline
 
 

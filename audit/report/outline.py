@@ -41,7 +41,8 @@ class _Writer:
     def blocks(self) -> Iterator[Block]:
         overview, say = self.overview, self.say
         status = overview.status
-        yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], say.origin(overview))
+        notes = say.origin(overview, by_reason=True)
+        yield Headline(say(f"status-{status}"), say.headline(overview), _STATUS_TONES[status], notes)
         yield from self._problems()
         yield from self._gone()
         yield from self._errors()
@@ -82,7 +83,7 @@ class _Writer:
         say = self.say
         harm = say.harm(problem.worst)
         if problem.blocks:
-            harm += say("comma") + say("fail")
+            harm += say("comma") + say(problem.worst.outcome)
         return [f"{number}.", harm, say.problem_title(problem.kind), say.tally(problem, self.overview)]
 
     def _problem(self, problem: Problem, number: str = "") -> Item:
@@ -134,7 +135,7 @@ class _Writer:
         worst = problem.worst
         about = worst.finding.accepted
         if about is None:
-            about = f"{worst.finding.code}: {self.say.sentence(worst)}"
+            about = self.say("titled", about=worst.finding.code, title=self.say.sentence(worst))
         return [self.say.problem_title(problem.kind), f"{problem.times:,}", about]
 
     def _unlisted(self, section: Section) -> Iterator[Block]:
@@ -152,7 +153,8 @@ class _Writer:
         errors = self.overview.errors
         if errors:
             yield Heading(self.say("section-errors"))
-            yield from (Item(error.name, tone="bad", body=error.message) for error in self._first(errors, _FEW))
+            for error in self._first(errors, _FEW):
+                yield Item(error.name, tone="bad", body=self.say.cause(error.message))
             yield from self._more(errors, _FEW)
 
     def _stopped(self) -> Iterator[Block]:

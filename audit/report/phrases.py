@@ -1,19 +1,30 @@
 """The reports' own words, in the reader's language, and the sentences that several formats share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-from audit.language.wording import Language, Words, catalogue
+from audit.language.wording import Fact, Language, Words, catalogue
 from audit.model.findings import Finding, Guess
+from audit.model.recording import Unreadable
 from audit.model.session import Session
 from audit.model.values import brief
 from audit.report.overview import Overview, Row, Stop
 from audit.report.problems import Problem
-from audit.report.refusals import retold
+from audit.report.replies import Speaker, quote_retold, reason_retold, reply_retold
+from audit.report.retelling import retold
 from audit.report.sightings import Kind, Sighting
 
 MAX_SKIPPED = 20  # files that are named outside the JSON report
-_CAUSED_BY_US = ("not-checked.gate", "incomplete-turn")  # in other findings the cause is a tool's own words
+# The facts of findings that hold English of ours, each with the table that retells it.
+_TABLES = {
+    ("unreadable-protocol", "protocol"): "cause",
+    ("no-reply", "cause"): "failure",
+    ("incomplete-turn", "cause"): "broken",
+    ("not-checked.gate", "cause"): "unusable",
+    ("not-checked.setting", "mistake"): "mistake",
+    ("false-claim.failed", "cause"): "reply",
+}
 _GIST = 50  # characters
 
 
@@ -46,6 +57,21 @@ class Phrases:
         return self._entry(f"gate-{name}", name)
 
     def headline(self, overview: Overview) -> str:
+        return self._joined(self._totals(overview))
+
+    def verdict(self, overview: Overview) -> str:
+        """In plain words, and with no more than was checked."""
+        return self._joined(self._plainly(overview))
+
+    def after_verdict(self, overview: Overview) -> str:
+        """What the headline has to add to the verdict."""
+        said = self._plainly(overview)
+        return self._joined(sentence for sentence in self._totals(overview) if sentence not in said)
+
+    def _joined(self, sentences: Iterable[str]) -> str:
+        return "".join(sentence + self("stop") for sentence in sentences).strip()
+
+    def _totals(self, overview: Overview) -> list[str]:
         sentences = []
         if overview.sessions and not overview.checked["calls"]:
             sentences.append(self("no-calls"))
@@ -60,22 +86,20 @@ class Phrases:
         elif not overview.errors:
             sentences.append(self("nothing"))
         others = {"errors": len(overview.errors), "gone": len(overview.gone), "skipped": overview.skipped}
-        sentences += self._counted(others)
-        return "".join(sentence + self("stop") for sentence in sentences).strip()
+        return sentences + self._counted(others)
 
-    def verdict(self, overview: Overview) -> str:
-        """In plain words, and with no more than was checked."""
+    def _plainly(self, overview: Overview) -> list[str]:
         failed = overview.verdicts["fail"] - overview.excused
         sentences = []
         if overview.status == 2:
-            sentences.append(self("plain-incomplete"))
+            sentences.append(self("plain-incomplete" if overview.sessions else "plain-nothing"))
         if failed and not overview.excused:
             sentences.append(self("plain-failed", overview.sessions, failed=f"{failed:,}"))
         if overview.gone:
             sentences.append(self("n-gone", len(overview.gone)))
         if overview.excused:
             sentences.append(self("sessions", overview.sessions) + self._verdicts(overview))
-        return "".join(sentence + self("stop") for sentence in sentences or [self("plain-passed")]).strip()
+        return sentences or [self("plain-passed")]
 
     def session_verdict(self, session: Session) -> str:
         if not session.expected_failure:
@@ -99,24 +123,31 @@ class Phrases:
     def _counted(self, counts: dict[str, int]) -> list[str]:
         return [self(f"n-{name}", count) for name, count in counts.items() if count]
 
-    def origin(self, overview: Overview) -> list[str]:
-        parts = [self(f"origin-{origin}", n) + self("stop") for origin, n in sorted(overview.origins.items())]
-        lines = [self("origin") + "".join(parts).strip()] if parts else []
+    def origin(self, overview: Overview, by_reason: bool = False) -> list[str]:
+        parts = [self(f"origin-{origin}", n) for origin, n in sorted(overview.origins.items())]
+        lines = [self("origin") + self._joined(parts)] if parts else []
         lines += [about.in_(self.language) for about in overview.about]
-        return lines + self.left_out(overview)
+        return lines + self.left_out(overview, by_reason)
 
-    def left_out(self, overview: Overview) -> list[str]:
+    def left_out(self, overview: Overview, by_reason: bool = False) -> list[str]:
+        """`by_reason` names apart the files that were never searched. The JSON report has a field for that."""
         lines = []
         if overview.unrecorded:
             lines.append(self.unrecorded(overview))
-        if overview.skipped_files:
-            names = self("comma").join(skipped.file for skipped in overview.skipped_files[:MAX_SKIPPED])
-            if overview.skipped > MAX_SKIPPED:
-                names += self("and-more", overview.skipped - MAX_SKIPPED)
-            lines.append(self("skipped-files", files=names))
+        names = defaultdict(list)
+        for skipped in overview.skipped_files:
+            is_unread = by_reason and skipped.reason == "other-kind"
+            names["unread-files" if is_unread else "skipped-files"].append(skipped.file)
+        lines += [self(key, files=self._some_of(files)) for key, files in sorted(names.items())]
         if overview.falls_short:
             lines.append(self("falls-short"))
         return lines
+
+    def _some_of(self, files: list[str]) -> str:
+        names = self("comma").join(files[:MAX_SKIPPED])
+        if len(files) > MAX_SKIPPED:
+            names += self("and-more", len(files) - MAX_SKIPPED)
+        return names
 
     def unrecorded(self, overview: Overview) -> str:
         runs = (self("runs-here", asked, scenario=name, here=here) for name, here, asked in overview.unrecorded)
@@ -136,18 +167,36 @@ class Phrases:
         return self.guess_title(found.guess) if found.guess else self._localised(found.words).in_(self.language)
 
     def _localised(self, words: Words) -> Words:
-        """A finding holds a gate's name and words as the model had them."""
+        """A finding holds a gate's name, and our own words, in English."""
         facts = dict(words.facts)
         for name, fact in words.facts:
             if isinstance(fact, Words):
                 facts[name] = self._localised(fact)
             elif isinstance(fact, tuple):
                 facts[name] = tuple(map(self._localised, fact))
-            elif name == "gate":
-                facts[name] = self.gate(str(fact))
-            elif name in ("reason", "mistake") or (name == "cause" and words.key in _CAUSED_BY_US):
-                facts[name] = self.refusal(str(fact))
+            elif isinstance(fact, str):
+                facts[name] = self._fact(name, fact, words)
         return Words(words.key, tuple(facts.items()))
+
+    def _fact(self, name: str, text: str, words: Words) -> str:
+        if name == "gate":
+            return self.gate(text)
+        if name == "outcome":
+            return self(f"outcome-{text}")
+        if name == "reason":
+            return self.refusal(text)
+        if name == "said" and words.key.startswith("course."):
+            return self._course(text, dict(words.facts))
+        if table := _TABLES.get((words.key, name)):
+            return retold(text, table, self.language)
+        return text
+
+    def _course(self, quote: str, facts: dict[str, Fact]) -> str:
+        """How a call that diverged ended, then or today."""
+        if facts.get("outcome") == "ok":
+            return quote
+        speaker: Speaker = "gate" if "gate" in facts else "executor"
+        return quote_retold(quote, speaker, self.language, is_all_ours=facts.get("gate") != "rules")
 
     def gist(self, seen: Sighting) -> str:
         """What sets an example apart from the others of its problem."""
@@ -170,7 +219,28 @@ class Phrases:
 
     def refusal(self, text: str) -> str:
         """What a gate told the model."""
-        return retold(text, self.language)
+        return reason_retold(text, "gate", self.language)
+
+    def reply(self, text: str, speaker: Speaker) -> str:
+        """What the model was sent for a call."""
+        return reply_retold(text, speaker, self.language)
+
+    def cause(self, text: str) -> str:
+        """Why a file could not be read."""
+        return retold(text, "cause", self.language)
+
+    def error(self, error: Unreadable) -> str:
+        return self("told-error", file=error.name, cause=self.cause(error.message))
+
+    def working(self, text: str) -> str:
+        """How a derived value follows from its evidence."""
+        return retold(text, "working", self.language)
+
+    def code(self, code: str) -> str:
+        """A code is made of English words, so another language gives its own name for it first."""
+        if self.language == "en":
+            return code
+        return self(f"kind.{code}") + self("aside", aside=code)
 
     def reason(self, code: str) -> str:
         """Why a value is guessed or unchecked."""
