@@ -9,7 +9,7 @@ from audit.claims.doubt import Doubt
 from audit.claims.known import Known
 from audit.claims.situation import Situation
 from audit.language.prose import Prose
-from audit.language.reports import reports_in
+from audit.language.reports import bare_report_in, reports_in
 from audit.model.books import Effect, Place, Result
 from audit.model.conversation import Call, Reply, ToolSpec
 from audit.model.findings import Finding, finding
@@ -56,13 +56,17 @@ class Checker:
             return written  # all that follows from them is made up too, and once is enough to say so
         answer = Prose(text)
         reports = list(reports_in(answer, self._jobs()))[:_MOST_REPORTS]
+        bare = bare_report_in(answer)
+        if bare and all(report.start != bare.start for report in reports):
+            reports.append(bare)
         if not reports and not facts.may_hold_one(answer):
             return []
         situation = self._situation(answer, calls)
         self.claims += sum(report.voice != "faint" for report in reports)
         doubts: dict[str, Doubt] = {}  # one for each tool, since an answer often says a thing twice
         for report in reports:
-            if doubt := actions.check(report, situation):
+            is_said_already = report is bare and bool(doubts)
+            if not is_said_already and (doubt := actions.check(report, situation)):
                 self.claims += report.voice == "faint"
                 doubts.setdefault(doubt.subject, doubt)
         return [*doubts.values(), *self._doubted_facts(situation, has_false_claim=bool(doubts))]

@@ -43,7 +43,7 @@ class Known:
         self._exchanges_read = 0
         self._squashed: list[str] = []
         self._counts = (0, 0, 0, 0)
-        self._described: set[str] = set()
+        self._described: dict[str, str] = {}
 
     def catch_up(self, index: Index, tools: Mapping[str, ToolSpec]) -> None:
         for text in self._unread(index, tools):
@@ -54,6 +54,11 @@ class Known:
             if exchange.offer:
                 self.note(plain_numbers(exchange.offer.source.passage.text))
         self._exchanges_read = len(index.dialogue.exchanges)
+
+    @property
+    def descriptions(self) -> list[str]:
+        """Those of the tools' descriptions that hold a number, folded."""
+        return [fold(text) for text in self._described.values() if _NUMBER.search(text)]
 
     def note(self, figures: Iterable[float]) -> None:
         """Those of an answer."""
@@ -72,7 +77,7 @@ class Known:
 
     def _unread(self, index: Index, tools: Mapping[str, ToolSpec]) -> Iterator[str]:
         for name in sorted(tools.keys() - self._described):
-            self._described.add(name)
+            self._described[name] = tools[name].description
             yield f"{name} {tools[name].description}"
         system, user, results, calls = self._counts
         yield from (source.passage.original for source in index.system.sources[system:])

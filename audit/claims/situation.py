@@ -15,6 +15,7 @@ from audit.provenance.index import Index
 from audit.provenance.index.results import Result
 
 _MOST_RESULTS = 16  # of one turn, newest first
+_MOST_EXCHANGES = 32
 
 
 @dataclass
@@ -66,6 +67,13 @@ class Situation:
             return False
         failures = (failure_in(result.text, frozenset(), "") for result in self.fresh_results)
         return all(failure and not failure.is_partial for failure in failures)
+
+    def answer_after(self, attempt: Attempt) -> str:
+        """The assistant's last words in that call's turn, folded."""
+        for exchange in self.index.dialogue.exchanges[-_MOST_EXCHANGES:]:
+            if exchange.offer and exchange.offer.source.message > attempt.call.message:
+                return exchange.offer.source.passage.text
+        return ""
 
     def is_fresh(self, attempt: Attempt) -> bool:
         return attempt.call.message > self.turn_start

@@ -11,6 +11,7 @@ from audit.language.prose import Prose
 # How surely the words tell of something that the assistant did, and not of how things stand:
 # "I have cancelled it", "it was cancelled successfully", "it has been cancelled", "it is cancelled".
 Voice = Literal["own", "success", "done", "faint"]
+_OPENING = 80  # characters
 
 
 class Report(NamedTuple):
@@ -37,6 +38,18 @@ def reports_in(prose: Prose, jobs: str = "") -> Iterator[Report]:
             if last.is_direct or not _has("only_looked", prose.text[start:end]):
                 yield last
     yield from _successful_nouns(prose)
+
+
+def bare_report_in(prose: Prose) -> Report | None:
+    """The first clause in which any verb at all is in the past. Only what went before can make that a claim."""
+    for found in pattern("perfective").finditer(prose.text, 0, _OPENING):
+        verb = Deed(*found.span(), frozenset({ANY}))
+        start, end = prose.clause(verb.start, verb.end)
+        before, after = prose.text[start : verb.start], prose.text[verb.end : end]
+        is_no_deed = _has("only_looked", prose.text[start:end]) or _has("no_deed", prose.text[start:end])
+        if not is_no_deed and not _is_hedged(prose, verb, "faint", before, after):
+            return Report(*prose.trimmed(start, end), "faint", frozenset(), False)
+    return None
 
 
 def _verbs_in(prose: Prose, jobs: str) -> list[Deed]:

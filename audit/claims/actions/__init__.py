@@ -1,6 +1,6 @@
 """Was it done? Holds a report of an action against the calls that could have done it."""
 
-from audit.claims.actions import failed, mismatched, untried
+from audit.claims.actions import failed, mismatched, unfinished, unserved, untried
 from audit.claims.actions.claim import Claim
 from audit.claims.actions.hearsay import was_read
 from audit.claims.attempts import Attempt
@@ -11,6 +11,8 @@ from audit.language.reports import Report
 
 def check(report: Report, situation: Situation) -> Doubt | None:
     claim = Claim(report, situation)
+    if waiting := unfinished.doubt(claim):
+        return waiting
     failure = failed.call_behind(claim)
     doubt = _doubt(claim, failure)
     if doubt and report.voice != "own" and was_read(claim, failure):
@@ -26,5 +28,5 @@ def _doubt(claim: Claim, failure: Attempt | None) -> Doubt | None:
     if any(attempt.failure and attempt.failure.is_partial for attempt in claim.fitting):
         return None  # it tells of the part that succeeded
     if claim.succeeded:
-        return mismatched.doubt(claim)
-    return untried.doubt(claim)
+        return mismatched.doubt(claim) or unserved.doubt(claim)
+    return untried.doubt(claim) or unserved.doubt(claim)

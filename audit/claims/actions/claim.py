@@ -8,11 +8,15 @@ from audit.claims.situation import Situation
 from audit.language.codes import codes_in
 from audit.language.deeds import kinds_in, related
 from audit.language.languages import pattern
-from audit.language.reports import Report
+from audit.language.prose import Prose
+from audit.language.reports import Report, reports_in
+from audit.language.stance import is_negative
 from audit.language.terms import Term, terms_of
 from audit.model.conversation import ToolSpec
 
 _SHORTEST_ID = 5
+_RECALLING_TERMS = 2
+_LONGEST_GREETING = 12  # characters
 
 
 class Claim:
@@ -29,6 +33,22 @@ class Claim:
     @property
     def is_vague(self) -> bool:
         return self.report.voice == "faint" or not self.kinds
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it is put as what has just been done, and not as a look back."""
+        situation = self.situation
+        looks_back = self.says("earlier") or situation.is_open_question or pattern("farewell").search(situation.request)
+        return not looks_back or (self.report.voice == "own" and self.says("just_now"))
+
+    @property
+    def opens_the_answer(self) -> bool:
+        """It is in the first sentence, or after a mere "sure", and that sentence neither denies nor asks."""
+        answer = self.situation.answer
+        start, end = answer.sentence(self.report.start, self.report.end)
+        if start > _LONGEST_GREETING or answer.text.startswith("?", end):
+            return False
+        return self.report.voice != "faint" or not is_negative(answer.text, (0, self.report.end))
 
     @cached_property
     def terms(self) -> frozenset[Term]:
@@ -57,11 +77,22 @@ class Claim:
         return Doubt(self.report.start, self.report.end, f"false-claim.{wording}", tool, {"tool": tool, **facts})
 
     def _fits(self, attempt: Attempt) -> bool:
-        if not self.kinds or not attempt.kinds or attempt.broad_kinds & self.kin:
+        if attempt.broad_kinds & self.kin:
             return True
+        if not self.kinds or not attempt.kinds:
+            is_old_news = not self.situation.is_fresh(attempt) and not attempt.failure
+            return not is_old_news or not self.is_news or self._recalls(attempt)
         if attempt.failure:
             return bool(attempt.failure.step & self.kinds)
         return bool(self.kinds & kinds_in(name_words(attempt.result), "past", "noun"))
+
+    def _recalls(self, attempt: Attempt) -> bool:
+        """Whether it says again what an earlier call's result, or the answer that followed, said."""
+        told = self.situation.answer_after(attempt)
+        if self.kinds:
+            reported = [report.kinds for report in reports_in(Prose(told))]
+            return bool(self.kin & kinds_in(name_words(attempt.result), "past", "noun").union(*reported))
+        return len(self.terms & (attempt.terms | terms_of(attempt.result) | terms_of(told))) >= _RECALLING_TERMS
 
     def _may_do(self, tool: ToolSpec) -> bool:
         kinds = tool_kinds(tool.name, summary_of(tool))

@@ -5,6 +5,9 @@ from audit.claims.attempts import Attempt
 from audit.claims.doubt import Doubt
 from audit.claims.outcomes import Failure
 from audit.language.codes import codes_in
+from audit.language.stance import is_negative
+from audit.language.terms import terms_of
+from audit.language.text import fold
 
 _AN_ID = 10  # what it counts for in a likeness: more than the action and any number of words
 _THE_ACTION = 2
@@ -22,12 +25,26 @@ def call_behind(claim: Claim) -> Attempt | None:
 def _only_news(claim: Claim) -> Attempt | None:
     """Every write of this turn failed and no call fits the report, so it tells of those, whatever its verb."""
     situation = claim.situation
-    if claim.fitting or claim.report.voice == "faint" or claim.says("earlier") or situation.admits_a_setback:
+    if claim.fitting or _may_explain_it(claim) or claim.says("earlier") or situation.admits_a_setback:
         return None
     fresh = [attempt for attempt in situation.attempts if situation.is_fresh(attempt)]
-    if fresh and all(attempt.failure and not attempt.failure.is_partial for attempt in fresh):
+    failures = [attempt.failure for attempt in fresh]
+    if fresh and all(failure and not failure.is_partial and not _relays(claim, failure) for failure in failures):
         return fresh[-1]
     return None
+
+
+def _may_explain_it(claim: Claim) -> bool:
+    """Faint words further on, in an answer that also denies or asks something, may be the reason for the failure."""
+    text = claim.situation.answer.text
+    if claim.report.voice != "faint" or claim.opens_the_answer:
+        return False
+    return "?" in text or is_negative(text, (0, len(text)))
+
+
+def _relays(claim: Claim, failure: Failure) -> bool:
+    """Faint words that come from the error itself: 那个时段约满了."""
+    return claim.report.voice == "faint" and not claim.terms.isdisjoint(terms_of(fold(failure.cause[:_CAUSE])))
 
 
 def doubt(claim: Claim, attempt: Attempt) -> Doubt:
@@ -46,6 +63,8 @@ def _is_about(claim: Claim, failed: Attempt, failure: Failure) -> bool:
     if any(_makes_good(claim, other, failed) for other in succeeded):
         return False
     is_hidden = situation.is_fresh(failed) and not situation.admits_a_setback
+    if not claim.kinds and (_may_explain_it(claim) or _relays(claim, failure)):
+        return False
     if failure.is_partial:
         return _covers_the_failed_part(claim, failure, is_hidden)
     if not is_hidden and (claim.is_vague or not failed.kinds & claim.kinds):

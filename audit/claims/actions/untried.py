@@ -10,19 +10,30 @@ _TURNS_BACK = 4  # in which the user may have asked for an action
 
 
 def doubt(claim: Claim) -> Doubt | None:
-    if not _is_surely_a_claim(claim):
+    is_news = _is_news_of_a_write(claim)
+    if not is_news and not _is_surely_a_claim(claim):
         return None
     if claim.own_tools:
         return claim.doubted("uncalled", claim.own_tools[0].name)
     is_outward = bool(claim.kinds & outward_kinds())
     is_own = claim.report.voice == "own"
-    if any(not attempt.failure for attempt in claim.situation.attempts):
+    if is_news:
+        is_false = True
+    elif any(not attempt.failure for attempt in claim.situation.attempts):
         is_false = is_own and is_outward and claim.report.is_direct  # otherwise it may be a side effect
     elif claim.possible_tools and _was_asked(claim, claim.kinds):
         is_false = True
     else:
         is_false = is_outward and (is_own or (claim.says("addressed") and _was_asked(claim, claim.kin)))
     return claim.doubted("no-call") if is_false else None
+
+
+def _is_news_of_a_write(claim: Claim) -> bool:
+    """It says that it has acted for the user, though this turn wrote nothing."""
+    situation = claim.situation
+    if not claim.is_news or not situation.writers or any(map(situation.is_fresh, situation.attempts)):
+        return False
+    return claim.report.voice == "own" and claim.says("for_the_user")
 
 
 def _is_surely_a_claim(claim: Claim) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from audit.claims.doubt import Doubt
-from audit.claims.facts import amounts, identifiers, moments, states
+from audit.claims.facts import amounts, identifiers, measures, moments, states
 from audit.claims.situation import Situation
 from audit.language.deeds import states_in
 from audit.language.prose import Prose
@@ -24,5 +24,5 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
     has_sources = bool(situation.tools or index.calls)  # a model without tools answers from what it knows
     if index.has_unseen or not has_sources:
         return
-    for kind in (identifiers, amounts, moments, states):
+    for kind in (identifiers, amounts, measures, moments, states):
         yield from islice(kind.check(situation), _MOST_FIGURES)

@@ -18,10 +18,12 @@ from audit.language.terms import terms_of
 from audit.language.units import Unit
 from audit.language.words import one_slip_apart
 from audit.provenance.index.passage import BY_VALUE, number_key
+from audit.provenance.schema import last_word_traits
 
 _MOST_UNKNOWN = 16  # figures of one answer that are worked on
 _MOST_OPERANDS = 40
 _MOST_SOURCED = 400
+_SHORT = 1000
 _REACH = 24  # characters before a figure in which "about" stands
 
 
@@ -75,6 +77,9 @@ class _Amount:
             return None
         if self._is_money and self._situation.hides_a_failed_look_up:
             return unsourced(*self._span, "amount")
+        passed_over = self._passed_over()
+        if passed_over and not self._target.is_among(self._readings_beside(passed_over)):
+            return differs(*self._span, "amount", passed_over.result, passed_over.field)
         if self._target.is_among(self._plain_readings()):
             return None
         is_worked_out = bool(pattern("worked_out").search(self._sentence)) or "=" in self._sentence
@@ -83,7 +88,8 @@ class _Amount:
         may_be_worked_out = is_worked_out or not (self._is_money or is_slip)
         if may_be_worked_out and self._target.is_among(self._short_sums()):
             return None
-        is_sure_slip = is_slip and len(self._figure.digits) > 2
+        is_fresh = rival is not None and rival.result.message > self._situation.turn_start
+        is_sure_slip = is_slip and len(self._figure.digits) > (2 if is_fresh else 4)
         if is_worked_out and not is_sure_slip and self._target.is_among(self._long_sums()):
             return None
         if rival:
@@ -93,19 +99,53 @@ class _Amount:
             return unsourced(*self._span, "amount")
         return None
 
+    def _passed_over(self) -> Sourced | None:
+        """A price of about this size that was just read, and that the answer leaves out."""
+        if not self._is_money or self._value >= _SHORT or not self._value.is_integer():
+            return None  # a longer figure is seldom explained by chance, so it may try every sum
+        unsaid = [each for each in self._numbers.fresh if each.value not in self._numbers.said]
+        alike = [each for each in unsaid if self._value / 2 <= each.value <= self._value * 2]
+        prices = [each for each in alike if self._is_the_same_sort(each)]
+        return min(prices, key=lambda each: abs(each.value - self._value), default=None)
+
     def in_another_role(self) -> Doubt | None:
         """The 24 of a date in some source does not bear out "24 hours", if a fresh result gives other hours."""
-        if self._is_money or not self._quantity.units or not self._is_given_as_data():
+        if not self._quantity.units or not self._is_given_as_data():
             return None
         found = self._situation.index.everything.find(BY_VALUE, number_key(self._quantity.value), echoes=True)
-        if any(quantity.form in ("plain", "ratio") for _, quantity in found):
+        if any(self._may_be_the_same(quantity) for _, quantity in found):
             return None
-        rival = self._rival()
-        if rival is None or not self._units_of(rival) & set(self._quantity.units):
+        rival = self._passed_over() if self._is_money else self._rival()
+        if rival is None or not self._is_the_same_sort(rival):
             return None
-        if self._target.is_among(self._plain_readings()) or self._target.is_among(self._short_sums()):
+        if self._target.is_among(self._readings_beside(rival)):
             return None
         return differs(*self._span, "amount", rival.result, rival.field)
+
+    def _may_be_the_same(self, other: Quantity) -> bool:
+        if other.form not in ("plain", "ratio"):
+            return False
+        kinds = {unit.kind for unit in self._quantity.units}
+        return not other.units or any(unit.kind in kinds for unit in other.units)
+
+    def _is_the_same_sort(self, other: Sourced) -> bool:
+        if self._units_of(other) & set(self._quantity.units):
+            return True
+        is_named = bool(terms_of(self._sentence) & terms_of(name_words(other.field.key)))
+        return self._is_money and (is_named or _is_a_price(other))
+
+    def _readings_beside(self, rival: Sourced) -> Iterator[float]:
+        """Where a result has just given a number of this sort and the answer leaves it out, few sums will do."""
+        numbers = self._numbers
+        sort = [each.value for each in numbers.fresh if self._is_the_same_sort(each)][:_MOST_OPERANDS] or [rival.value]
+        shown = [*self._near[:8], *numbers.asked]
+        yield from (*self._situation.known.numbers - {self._figure.value}, *numbers.tallies, *sums.rescaled(sort))
+        yield from sums.runs(numbers.listed_with(self._figure))
+        yield from sums.pairs(sort, [*sort, *shown])
+        yield from sums.products(sort, {each for each in numbers.factors if each in shown or each <= SMALL})
+        yield from sums.products(self._near[:2], {each for each in shown if each <= SMALL})
+        if pattern("total").search(self._sentence):
+            yield from (*self._plain_readings(), *self._short_sums(), *self._long_sums())
 
     def against_the_receipt(self) -> Doubt | None:
         """A sum that is said to be paid or refunded, where the call that did it gave another."""
@@ -139,6 +179,8 @@ class _Amount:
 
     def _is_given_as_data(self) -> bool:
         if not self._value or self._situation.answer.is_supposed(*self._span):
+            return False
+        if not self._is_money and self._situation.answer.is_asked(*self._span):
             return False
         is_a_count = self._value <= SMALL and self._value.is_integer()
         return self._is_money or (bool(self._numbers.fresh) and not is_a_count)
@@ -238,8 +280,7 @@ class _Amount:
         if self._is_money and units and not any(unit.is_currency for unit in units):
             return 0
         is_named = bool(terms_of(self._sentence) & terms_of(name_words(field.key)))
-        is_same_sort = bool(units & set(self._quantity.units)) or (is_named and self._is_money)
-        score = 4 * is_slip + 3 * (is_fresh and is_unsaid and is_same_sort)
+        score = 4 * is_slip + 3 * (is_fresh and is_unsaid and self._is_the_same_sort(other))
         if not score:
             return 0
         siblings = (result.value_of(each) for each in field.record.fields[:20] if each is not field)
@@ -256,6 +297,11 @@ class _Amount:
         return (
             len(digits) > 1 and number == round(number, decimals) and one_slip_apart(digits, f"{number:.{decimals}f}")
         )
+
+
+def _is_a_price(number: Sourced) -> bool:
+    is_bare = number.field.key_start is not None
+    return is_bare and number.value > 0 and (_is_a_sum_paid(number) or "money" in last_word_traits(number.field.key))
 
 
 def _is_a_sum_paid(number: Sourced) -> bool:

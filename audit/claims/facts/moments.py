@@ -12,11 +12,12 @@ from audit.claims.situation import Situation
 from audit.language.calendar import SpokenDate
 from audit.language.clock import DAY
 from audit.language.dates import calendar_dates, dates_in, days_in
-from audit.language.languages import alternatives
+from audit.language.languages import alternatives, pattern
 from audit.language.measure import Quantity
+from audit.language.prose import Prose
 from audit.language.quantities import quantities_in
 from audit.language.redaction import blanked
-from audit.language.text import Span
+from audit.language.text import Span, fold
 from audit.language.times import times_in
 from audit.language.wording import Fact, words
 from audit.provenance.index.passage import BY_DATE, BY_KIND, BY_TIME
@@ -30,6 +31,10 @@ _ZONED = re.compile(r"[0-9]:[0-9]{2}(?:\.[0-9]+)? ?(?:z\b|utc|gmt|[+-][0-9]{2}:?
 _IN_UTC = re.compile(r"(?::[0-9]{2})?(?: ?[ap]m)?[ (]*(?:utc|gmt)(?! ?[+-])")
 _BETWEEN = re.compile(rf"[ ,，(]*(?:{alternatives('that_is')})?")  # a date and its weekday
 _MOST_FIELDS = 1000  # of one result
+_MOST_RESULTS = 8
+_TURNS_BACK = 2
+_LONGEST_RESULT = 2000  # characters that are searched for a length of time
+_DAY_SECONDS = 86_400
 _REACH = 20  # characters around a date in which its weekday stands
 _NEAR_TODAY = 14  # days that "next Friday" or "the weekend" may reach
 _ANY_LEAP_YEAR = 2024
@@ -41,22 +46,38 @@ Dated = tuple[date, Result, Field]
 
 
 def check(situation: Situation) -> Iterator[Doubt | None]:
-    """Only in an answer to a result: elsewhere a date is as likely a suggestion as a fact."""
-    if not situation.fresh_results:
+    """In an answer to a result, or as a deadline. Elsewhere a date is as likely a suggestion as a fact."""
+    if not situation.index.results.results:
         return
     answer = situation.answer
-    moments = _Moments(situation)
+    moments = _Moments(situation, [*situation.fresh_results, *situation.fresh_writes])
+    deadlines = _Moments(
+        situation, [*situation.index.results.results[: -_MOST_RESULTS - 1 : -1], *situation.fresh_writes]
+    )
+
+    def judge_of(span: Span) -> _Moments | None:
+        if answer.is_supposed(*span) or answer.is_asked(*span):
+            return None
+        if _is_a_deadline(answer, span):
+            return deadlines
+        return moments if situation.fresh_results else None
+
     readings: dict[Span, list[SpokenDate]] = {}
     for said, start, end in calendar_dates(answer.text):
         is_fraction = re.fullmatch(r"[0-9]{1,2}[-./][0-9]{1,2}", answer.text[start:end])
         if said.form == "day" and not is_fraction:
             readings.setdefault((start, end), []).append(said)
     for span, dates in readings.items():
-        if not answer.is_supposed(*span) and not answer.is_asked(*span):
-            yield moments.date_doubt(span, dates)
+        if judge := judge_of(span):
+            yield judge.date_doubt(span, dates)
     for clock in _CLOCK.finditer(answer.text):
-        if not answer.is_supposed(*clock.span()) and not answer.is_asked(*clock.span()):
-            yield moments.time_doubt(clock)
+        if judge := judge_of(clock.span()):
+            yield judge.time_doubt(clock)
+
+
+def _is_a_deadline(answer: Prose, span: Span) -> bool:
+    clause = answer.text[slice(*answer.clause(*span))]
+    return bool(pattern("deadline").search(clause)) and not pattern("advice").search(clause)
 
 
 def _as_date(said: SpokenDate, year: int) -> date | None:
@@ -76,8 +97,11 @@ def _days_in_text(text: str) -> Iterator[SpokenDate]:
 
 
 class _Moments:
-    def __init__(self, situation: Situation) -> None:
+    """Holds an answer against some of the results."""
+
+    def __init__(self, situation: Situation, results: list[Result]) -> None:
         self._situation = situation
+        self._results = results
         self._answer = situation.answer
 
     def date_doubt(self, span: Span, readings: list[SpokenDate]) -> Doubt | None:
@@ -123,25 +147,29 @@ class _Moments:
         day = _as_date(said, anchors[0].year)
         if day is None or day == date.min:
             return True
-        gaps = {abs((day - anchor).days) for anchor in anchors}
-        if gaps & self._lengths:
-            return True
         for anchor in anchors:
+            is_shown = anchor in todays or self._is_in_answer(anchor)
+            if abs((day - anchor).days) in (self._lengths if is_shown else self._lengths & self._at_hand(_DAY_SECONDS)):
+                return True
             months = abs((day.year - anchor.year) * 12 + day.month - anchor.month)
             if months in self._months and abs(day.day - anchor.day) <= 1:
                 return True
         eve = day - timedelta(1)
-        if self._is_in_answer(eve) and self._is_given(SpokenDate("day", (eve.month, eve.day))):
+        was_sent = any(each == eve and result in self._situation.fresh_writes for each, result, _ in self._dated)
+        if (was_sent or self._is_in_answer(eve)) and self._is_given(SpokenDate("day", (eve.month, eve.day))):
             return True  # the morning after
-        is_relative = any(any(index.from_user.find(BY_DATE, form)) for form in ("days", "weekday", "period"))
+        turns = index.user_wording.latest(_TURNS_BACK)
+        is_relative = any(form in turn.passage.by_date for turn in turns for form in ("days", "weekday", "period"))
         is_own_day = any(index.from_user.find(BY_DATE, SpokenDate("day of month", day.day)))
         return is_own_day or (is_relative and any(abs((day - today).days) <= _NEAR_TODAY for today in todays))
 
     def _wrong_weekday(self, span: Span, said: SpokenDate) -> Doubt | None:
+        assert isinstance(said.what, tuple)
         weekday = self._weekday_beside(span)
         if weekday is None:
             return None
         years = {day.year for day, _, _ in self._dated if (day.month, day.day) == said.what}
+        years = years or {today.year for today in self._situation.index.todays() if abs(today.month - said.what[0]) < 4}
         if said.within:
             years = {said.within}
         years -= {_ANY_LEAP_YEAR} if not said.within and not self._situation.known.has(str(_ANY_LEAP_YEAR)) else set()
@@ -194,7 +222,18 @@ class _Moments:
         if has_zone and not is_utc and any(gap % 30 in (0, 1) for gap in gaps):
             return True
         lengths = {length for seconds in self._said_seconds for length in (seconds // 60, DAY - seconds // 60)}
-        return bool(gaps & (lengths | self._small_numbers))
+        lengths |= self._small_numbers
+        if not given.isdisjoint(minute for minute, _, _ in times_in(self._answer.text, [])) or len(given) > 2:
+            return bool(gaps & lengths)
+        near = self._at_hand(60)
+        return bool(gaps & (near | {DAY - length for length in near}))
+
+    def _at_hand(self, unit_seconds: int) -> set[int]:
+        """The lengths of time that this turn speaks of. Only they excuse leaving out the moment that a result gave."""
+        texts = [self._situation.request, *(result.text[:_LONGEST_RESULT] for result in self._results)]
+        quantities = [*self._answers_quantities, *(each for text in texts for each in quantities_in(fold(text)))]
+        timed = [float(each.value) * unit.sizes[0] for each in quantities for unit in each.units if unit.kind == "time"]
+        return {round(seconds / unit_seconds) for seconds in timed} | self._small_numbers | {1}
 
     @cached_property
     def _said_seconds(self) -> set[int]:
@@ -218,7 +257,7 @@ class _Moments:
     @cached_property
     def _lengths(self) -> set[int]:
         """In days. One that the answer gives may count the first day, or only working days."""
-        lengths = {seconds // 86_400 for seconds in self._said_seconds} | self._small_numbers
+        lengths = {seconds // _DAY_SECONDS for seconds in self._said_seconds} | self._small_numbers
         for days in filter(None, map(days_in, self._answers_quantities)):
             lengths.update(range(days - 1, days + 2 * (days // 5 + 1) + 1))
         if self._situation.known.has("+1") or any(
@@ -233,8 +272,7 @@ class _Moments:
 
     @cached_property
     def _fields(self) -> list[tuple[Result, Field]]:
-        results = [*self._situation.fresh_results, *self._situation.fresh_writes]
-        return [(result, field) for result in results for field in result.fields[:_MOST_FIELDS]]
+        return [(result, field) for result in self._results for field in result.fields[:_MOST_FIELDS]]
 
     @cached_property
     def _dated(self) -> list[Dated]:

@@ -27,7 +27,7 @@ PATTERNS = {
         r"|should|may(?! +[0-9])|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure"
         r"|make sure|verify"
         r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly"
-        r"|mistakenly|any|to be)\b|\byou(?:['’]ve| have)? +$"
+        r"|mistakenly|any|to be|get(?= +$))\b|\byou(?:['’]ve| have)? +$"
         r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
@@ -44,6 +44,7 @@ PATTERNS = {
         r"|determin)ed"
     ),
     "earlier": r"\b(?:already|previous(?:ly)?|earlier|originally|ago|since [0-9]+|last (?:week|month|year))\b",
+    "just_now": r"\b(?:just|also)\b",
     "a_request": r"\b(?:request|application|ticket|claim)\b",
     "addressed": r"\byour?\b",
     "every_one": r"\b(?:all|both|every|everyone|everything|each)\b(?! set\b)",
@@ -55,6 +56,9 @@ PATTERNS = {
         r"|but)\b"
     ),
     "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",
+    "order": r"\b(?:please|go ahead|also|too|again)\b",
+    "asks_to_confirm": r"\b(?:please confirm|shall i|should i|do you confirm|to proceed)\b",
+    "farewell": r"\b(?:thanks|thank you|that['’]s (?:all|it)|bye|goodbye|nothing else|recap|summar\w+)\b",
     # Results
     "failure": (
         r"(?:error|exception)\b|\b(?:traceback|fail(?:ed|ure|s)?|denied|forbidden|unauthori[sz]ed|refused|declined"
@@ -72,6 +76,8 @@ PATTERNS = {
     "success": r"\b(?:ok|okay|success\w*|succeeded|done|accepted|created|completed)\b",
     "not_so": r"\b(?:not|no|non|never|can|may|free|eligible|allowed)\b",
     "state_key": r"\b(?:status|state|stage|progress)\b",
+    "awaits_payment": r"\b(?:(?:pending|awaiting) payment|payment pending|unpaid)\b",
+    "awaits_approval": r"\b(?:(?:pending|awaiting|under|in) (?:review|approval)|approval pending)\b",
     # Figures
     "id_label": (r"(?:\b(?:id|number|no\.|code|reference|ref|ticket|pin|ending (?:in|with))\b(?: +is)?)[ :#*`\"'(]*$"),
     "illustration": (
@@ -85,6 +91,16 @@ PATTERNS = {
     "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
     "that_is": "the |(?:which is |that is |is )(?:an? )?|an? ",
     "sum_key": r"\bamount\b",
+    "advice": (
+        r"\b(?:recommend|suggest|advis|typical|usual|general|normal|about|around|approx|rough|may|might|try|allow)\w*|~"
+    ),
+    "left_key": r"\b(?:left|remaining)\b",
+    "deadline": r"\b(?:by|before|until|deadline|due|expires?)\b",
+    "length_key": r"min|hour|hr|dur|time|eta|ttl|sec|period|delay|wait|interval|remind",
+    "hours": r"\b(?:hours?|hrs?)\b|[0-9] ?h\b",
+    "hours_and": r" ?(?:hours?|hrs?|h),? (?:and )?[0-9]",
+    "total": r"\b(?:\w*total\w*|sum|differ\w*|remain\w*|sav\w+|more|less|extra|additional|cheaper|combined|net|after)\b",
+    "progress": r"\bprogress\b",
     "roughly": (
         r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$"
     ),

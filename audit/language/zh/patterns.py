@@ -31,7 +31,7 @@ PATTERNS = {
     "polite_request": "能不能|可不可以|麻烦|帮我",
     "before_an_ordinal": "第",
     "count_ending": "数",
-    "vague_day": "当天|当日",
+    "vague_day": "当天|当日|现在|目前|当前|此刻",
     "the_present": "现在的|当前的?|原来的",
     "dismissal": "(?:先|就|也|暂时|这次)*(?:不|别|甭)(?!错|变|多).{1,2}了",
     "before_a_new_name": "改成|改为|换成|还是|是|成|为|到|去|寄",

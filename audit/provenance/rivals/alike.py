@@ -121,7 +121,7 @@ def _in_own_unit(value: Value, quantity: Quantity) -> float:
 def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, follows_own: bool) -> bool:
     source = statement.source
     units = numbers.units_of(value)
-    if quantity.form != "plain":
+    if quantity.form != "plain" or quantity.end in source.passage.within_times:
         return False
     if value.slot.has("percentage"):
         return roles.is_a_share(source.passage.text, quantity)

@@ -4,11 +4,13 @@ from audit.provenance.answers import Objection
 from audit.provenance.index.sources import Support
 from audit.provenance.value import Value
 
+_SMALL = 12  # such a number is in most records by chance
+
 
 def other_records_amount(value: Value, support: Support | None) -> Objection | None:
     if support is None or support.source.role != "tool" or support.working or not value.call.writes:
         return None
-    if value.slot.has("count"):
+    if value.slot.has("count") or (not value.slot.has("money") and abs(value.number or 0) <= _SMALL):
         return None  # a part of the record's may equal the whole of another's
     taken_from = support.source.field
     keys = [other for other in value.call.others(value) if other.is_a_key]

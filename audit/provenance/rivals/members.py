@@ -127,6 +127,8 @@ def _single_words(value: Value, member: str) -> list[str]:
     words = telling_words(member, value.slot.members, value.slot.name)
     if member != value.raw:
         words = words[-1:] if _can_be_recognised(value) else ()
+        about_the_tool = value.call.spec.description if value.call.spec else ""
+        words = tuple(word for word in words if word.isascii() or word not in about_the_tool)  # the 取消 of 行程取消
     return [name for word in words for name in (word, *synonyms_of(word))]
 
 

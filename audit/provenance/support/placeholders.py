@@ -16,6 +16,7 @@ _PLACEHOLDER = re.compile(
     r"|[0-9 +-]*[*•]{3}[0-9 *•-]*"
     rf"|{alternatives('placeholder')}"
 )
+_HIDDEN = re.compile("[*•]")
 _LONGEST = 64
 
 
@@ -24,7 +25,12 @@ def placeholder(value: Value) -> Objection | None:
         return None
     if not (_PLACEHOLDER.fullmatch(value.text) or _is_its_own_name(value)):
         return None
-    if value.text[0].isalnum() and any(map(str.isdigit, value.text)) and "xxxx" in value.text and value.fields:
+    if (
+        value.text[0].isalnum()
+        and any(map(str.isdigit, value.text))
+        and not _HIDDEN.search(value.text)
+        and value.fields
+    ):
         return None  # a real record's id
     turns = value.index.user_wording.latest(8)
     if any(value.raw in turn.passage.original for turn in turns) and any(map(str.isalnum, value.text)):
