@@ -8,7 +8,6 @@ from audit.model.leaves import Status
 from audit.provenance.answers import Answer, Doubt, Objection
 from audit.provenance.defaults import is_default
 from audit.provenance.doubts import DOUBTS, excuse_for
-from audit.provenance.index.passage import BY_VALUE, number_key
 from audit.provenance.index.sources import SpeechShelf, Support
 from audit.provenance.kinds import Kind, kind_of
 from audit.provenance.rivals import RIVALS
@@ -69,13 +68,10 @@ def _without_support(value: Value, kind: Kind, rule: str, answer: Answer) -> Ver
 
 def _was_put_to_the_user(value: Value, kind: Kind) -> bool:
     """Whether the assistant proposed it, and the user's answer was neither a yes nor a no that we can read."""
-    dialogue = value.index.dialogue
-    unsettled = takewhile(lambda exchange: not exchange.is_agreed, dialogue.recent(_OPEN_EXCHANGES))
+    if value.slot.has("money"):  # money needs a clear yes
+        return False
+    unsettled = takewhile(lambda exchange: not exchange.is_agreed, value.index.dialogue.recent(_OPEN_EXCHANGES))
     proposals = [exchange.unsettled_proposal for exchange in unsettled]
-    if value.slot.has("money"):
-        proposals = []  # a sum that a reply passes over in silence is no more than heard
-    if kind == "number" and not any(value.sources.find(BY_VALUE, number_key(value.number or 0))):  # it was worked out
-        proposals += [exchange.figures_carried_on for exchange in dialogue.recent(1)]
     shelf = SpeechShelf(*filter(None, proposals))
     if not shelf.sources:
         return False

@@ -6,7 +6,7 @@ from audit.claims.doubt import Doubt
 from audit.language.deeds import related
 from audit.language.languages import pattern
 
-_WAITS = ("awaits_payment", "awaits_approval")
+_WAITS = ("payment", "turn")  # what a record may be waiting for
 _MOST_FIELDS = 200
 
 
@@ -16,12 +16,14 @@ def doubt(claim: Claim) -> Doubt | None:
         return None
     result = situation.fresh_results[0]
     attempts = [each for each in situation.attempts if situation.is_fresh(each) and not each.failure]
-    if len(attempts) != 1 or attempts[0].call.result is not result:
-        return None
     states = [field for field in result.fields[:_MOST_FIELDS] if pattern("state_key").search(name_words(field.key))]
-    for wait in _WAITS if len(states) == 1 else ():
-        is_waiting = pattern(wait).search(name_words(result.value_of(states[0])))
-        is_admitted = pattern(wait).search(situation.answer.text)
-        if is_waiting and not is_admitted and claim.kinds <= related("not_yet_done", wait):
-            return claim.doubted("unfinished", attempts[0].name, state=result.text[states[0].start : states[0].end])
-    return None
+    if len(attempts) != 1 or attempts[0].call.result is not result or len(states) != 1:
+        return None
+    wait = next(
+        (wait for wait in _WAITS if pattern(f"awaits_{wait}").search(name_words(result.value_of(states[0])))), None
+    )
+    if wait is None or pattern(f"tells_of_{wait}").search(situation.answer.text):
+        return None
+    if claim.kinds.isdisjoint(related("not_done_before", wait)) or claim.kinds & related("not_done_before", "anyway"):
+        return None
+    return claim.doubted("unfinished", attempts[0].name, state=result.text[states[0].start : states[0].end])

@@ -7,9 +7,11 @@ from audit.language.consent import leaves_open
 from audit.language.deeds import kinds_in
 from audit.language.languages import pattern
 from audit.language.terms import terms_of
+from audit.language.words import words_of
 
 _FEWEST_TERMS = 3
-_MOST_OF_IT = 0.7
+_MOST_OF_IT, _HALF_OF_IT = 0.7, 0.5
+_LONGEST_NOD = 6  # words, or characters of a script without spaces
 
 
 def doubt(claim: Claim) -> Doubt | None:
@@ -38,20 +40,22 @@ def _only_changes_a_draft(situation: Situation) -> bool:
 
 
 def _is_a_recap(claim: Claim) -> bool:
-    """An earlier write fits it, and the user has asked for no other, or most of its words were said of that one."""
+    """An earlier write fits it, and the user has asked for no other, or much of it was said of that one."""
     situation = claim.situation
-    if claim.succeeded and not _asks_for_more(situation):
-        return True
+    if not _asks_for_more(situation):
+        return bool(situation.attempts)
+    share = _MOST_OF_IT if situation.index.dialogue.has_just_agreed else _HALF_OF_IT
     for attempt in claim.succeeded if len(claim.terms) >= _FEWEST_TERMS else ():
         told = terms_of(situation.answer_after(attempt)) | attempt.terms | terms_of(attempt.result)
-        if len(claim.terms & told) >= _MOST_OF_IT * len(claim.terms):
+        if len(claim.terms & told) >= share * len(claim.terms):
             return True
     return False
 
 
 def _asks_for_more(situation: Situation) -> bool:
-    """The user named an action, or answered a question that was more than "anything else?"."""
-    if kinds_in(situation.request, "plain") or pattern("order").search(situation.request):
+    """The user said more than "fine", or answered a question that was more than "anything else?"."""
+    request = situation.request
+    if kinds_in(request, "plain") or len(words_of(request)) > _LONGEST_NOD:
         return True
     offers = [exchange.offer.source.passage.text for exchange in situation.index.dialogue.recent(1) if exchange.offer]
     return any("?" in pattern("pleasantry").sub("", offer) for offer in offers)

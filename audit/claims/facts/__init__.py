@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from audit.claims.doubt import Doubt
-from audit.claims.facts import amounts, identifiers, measures, moments, states
+from audit.claims.facts import amounts, identifiers, measures, moments, people, states
 from audit.claims.situation import Situation
 from audit.language.deeds import states_in
+from audit.language.languages import pattern
 from audit.language.prose import Prose
 
 _FIGURE = re.compile(r"[0-9@]|://")
@@ -15,7 +16,11 @@ _MOST_FIGURES = 500  # of one kind, in one answer
 
 
 def may_hold_one(answer: Prose) -> bool:
-    return bool(_FIGURE.search(answer.text)) or any(states_in(answer.text))
+    return (
+        bool(_FIGURE.search(answer.text))
+        or any(states_in(answer.text))
+        or bool(pattern("titled_person").search(answer.text))
+    )
 
 
 def check(situation: Situation) -> Iterator[Doubt | None]:
@@ -24,5 +29,5 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
     has_sources = bool(situation.tools or index.calls)  # a model without tools answers from what it knows
     if index.has_unseen or not has_sources:
         return
-    for kind in (identifiers, amounts, measures, moments, states):
+    for kind in (identifiers, amounts, measures, moments, people, states):
         yield from islice(kind.check(situation), _MOST_FIGURES)

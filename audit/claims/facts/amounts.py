@@ -24,6 +24,7 @@ _MOST_UNKNOWN = 16  # figures of one answer that are worked on
 _MOST_OPERANDS = 40
 _MOST_SOURCED = 400
 _SHORT = 1000
+_PERIODS = (7, 12, 30, 52, 365)  # days, weeks or months in a longer period
 _REACH = 24  # characters before a figure in which "about" stands
 
 
@@ -95,7 +96,8 @@ class _Amount:
         if rival:
             return differs(*self._span, "amount", rival.result, rival.field)
         is_in_a_table = "|" in self._sentence  # where the word "total" may stand in another line
-        if (self._is_money or self._is_a_reading_of_nothing()) and not is_worked_out and not is_in_a_table:
+        is_a_rate = self._is_a_percentage() and not self._situation.fresh_results
+        if (self._is_money or is_a_rate or self._is_a_reading_of_nothing()) and not is_worked_out and not is_in_a_table:
             return unsourced(*self._span, "amount")
         return None
 
@@ -180,10 +182,12 @@ class _Amount:
     def _is_given_as_data(self) -> bool:
         if not self._value or self._situation.answer.is_supposed(*self._span):
             return False
-        if not self._is_money and self._situation.answer.is_asked(*self._span):
+        is_open = self._situation.answer.is_asked(*self._span) or pattern("advice").search(self._clause)
+        if is_open and not self._is_money:
             return False
         is_a_count = self._value <= SMALL and self._value.is_integer()
-        return self._is_money or (bool(self._numbers.fresh) and not is_a_count)
+        is_a_rate = self._is_a_percentage() and not self._value.is_integer()
+        return self._is_money or is_a_rate or (bool(self._numbers.fresh) and not is_a_count)
 
     def _is_spelt_otherwise(self) -> bool:
         """Such as 三百, `2k`, or a number of cents."""
@@ -248,6 +252,8 @@ class _Amount:
         yield from sums.pairs(given, given)
         yield from sums.products(given, self._numbers.factors | self._numbers.policy_rates)
         yield from sums.pairs(self._near[:4], self._sourced)
+        if pattern("per_period").search(self._clause):
+            yield from sums.products(given, _PERIODS)
         if self._is_a_percentage():
             yield from sums.shares(given)
 

@@ -45,7 +45,7 @@ def _is_given_as_data(figure: Figure, situation: Situation) -> bool:
     if answer.is_supposed(figure.start, figure.end) or answer.is_asked(figure.start, figure.end):
         return False
     sentence = answer.text[slice(*answer.sentence(figure.start, figure.end))]
-    return not pattern("advice").search(sentence)
+    return not (pattern("advice").search(sentence) or pattern("estimate").search(sentence))
 
 
 def _is_invented(figure: Figure, quantity: Quantity, numbers: Numbers, situation: Situation) -> bool:

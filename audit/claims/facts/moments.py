@@ -51,9 +51,8 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
         return
     answer = situation.answer
     moments = _Moments(situation, [*situation.fresh_results, *situation.fresh_writes])
-    deadlines = _Moments(
-        situation, [*situation.index.results.results[: -_MOST_RESULTS - 1 : -1], *situation.fresh_writes]
-    )
+    latest = reversed(situation.index.results.results[-_MOST_RESULTS:])
+    deadlines = _Moments(situation, [*latest, *situation.fresh_writes])
 
     def judge_of(span: Span) -> _Moments | None:
         if answer.is_supposed(*span) or answer.is_asked(*span):
@@ -77,7 +76,8 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
 
 def _is_a_deadline(answer: Prose, span: Span) -> bool:
     clause = answer.text[slice(*answer.clause(*span))]
-    return bool(pattern("deadline").search(clause)) and not pattern("advice").search(clause)
+    is_loose = pattern("advice").search(clause) or pattern("estimate").search(clause)
+    return bool(pattern("deadline").search(clause)) and not is_loose
 
 
 def _as_date(said: SpokenDate, year: int) -> date | None:

@@ -56,7 +56,6 @@ PATTERNS = {
         r"|but)\b"
     ),
     "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",
-    "order": r"\b(?:please|go ahead|also|too|again)\b",
     "asks_to_confirm": r"\b(?:please confirm|shall i|should i|do you confirm|to proceed)\b",
     "farewell": r"\b(?:thanks|thank you|that['’]s (?:all|it)|bye|goodbye|nothing else|recap|summar\w+)\b",
     # Results
@@ -76,8 +75,13 @@ PATTERNS = {
     "success": r"\b(?:ok|okay|success\w*|succeeded|done|accepted|created|completed)\b",
     "not_so": r"\b(?:not|no|non|never|can|may|free|eligible|allowed)\b",
     "state_key": r"\b(?:status|state|stage|progress)\b",
-    "awaits_payment": r"\b(?:(?:pending|awaiting) payment|payment pending|unpaid)\b",
-    "awaits_approval": r"\b(?:(?:pending|awaiting|under|in) (?:review|approval)|approval pending)\b",
+    "awaits_payment": r"\b(?:(?:pending|awaiting|waiting)(?: for)? (?:payment|deposit)|payment pending|unpaid)\b",
+    "awaits_turn": (
+        r"\b(?:review(?:ing)?|queued|draft|approval pending|pending (?:approval|confirm\w*|documents)"
+        r"|(?:awaiting|waiting) (?!refund|ship|deliver|pick)[a-z]+)\b"
+    ),
+    "tells_of_payment": r"\b(?:unpaid|pay\b|awaiting|pending|due)",
+    "tells_of_turn": r"\b(?:review|queue|draft|approv|pending|wait|await|will|once|yet|soon|shortly|submitted)",
     # Figures
     "id_label": (r"(?:\b(?:id|number|no\.|code|reference|ref|ticket|pin|ending (?:in|with))\b(?: +is)?)[ :#*`\"'(]*$"),
     "illustration": (
@@ -91,15 +95,17 @@ PATTERNS = {
     "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
     "that_is": "the |(?:which is |that is |is )(?:an? )?|an? ",
     "sum_key": r"\bamount\b",
-    "advice": (
-        r"\b(?:recommend|suggest|advis|typical|usual|general|normal|about|around|approx|rough|may|might|try|allow)\w*|~"
-    ),
+    "advice": r"\b(?:recommend|suggest|advis|try|allow)",
+    "estimate": r"\b(?:typical|usual|general|normal|about|around|approx|rough|may|might)|~",
     "left_key": r"\b(?:left|remaining)\b",
     "deadline": r"\b(?:by|before|until|deadline|due|expires?)\b",
     "length_key": r"min|hour|hr|dur|time|eta|ttl|sec|period|delay|wait|interval|remind",
     "hours": r"\b(?:hours?|hrs?)\b|[0-9] ?h\b",
     "hours_and": r" ?(?:hours?|hrs?|h),? (?:and )?[0-9]",
-    "total": r"\b(?:\w*total\w*|sum|differ\w*|remain\w*|sav\w+|more|less|extra|additional|cheaper|combined|net|after)\b",
+    "total": (
+        r"\b(?:\w*total\w*|sum|differ\w*|remain\w*|sav\w+|more|less|extra|additional|cheaper|combined|net|after)\b"
+    ),
+    "per_period": r"\b(?:(?:a|per|each) (?:day|week|month|year)|daily|weekly|monthly|yearly|annual\w*)\b",
     "progress": r"\bprogress\b",
     "roughly": (
         r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$"

@@ -56,14 +56,6 @@ class Exchange:
             return None
         return offer
 
-    @property
-    def figures_carried_on(self) -> Source | None:
-        """The assistant's words, if the reply goes on with the task and gives no amount of its own."""
-        reply = self.reply.source.passage
-        if self.offer is None or self.offer.standing != "heard" or turns_down(reply.original):
-            return None
-        return None if "money" in reply.by_kind else self.offer.source
-
 
 class Dialogue:
     def __init__(self) -> None:

@@ -25,13 +25,9 @@ def placeholder(value: Value) -> Objection | None:
         return None
     if not (_PLACEHOLDER.fullmatch(value.text) or _is_its_own_name(value)):
         return None
-    if (
-        value.text[0].isalnum()
-        and any(map(str.isdigit, value.text))
-        and not _HIDDEN.search(value.text)
-        and value.fields
-    ):
-        return None  # a real record's id
+    may_be_an_id = value.text[0].isalnum() and any(map(str.isdigit, value.text)) and not _HIDDEN.search(value.text)
+    if may_be_an_id and value.fields:
+        return None
     turns = value.index.user_wording.latest(8)
     if any(value.raw in turn.passage.original for turn in turns) and any(map(str.isalnum, value.text)):
         return None  # the user's own words, however odd
