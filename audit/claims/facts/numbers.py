@@ -55,17 +55,16 @@ class Numbers:
         return None
 
     def may_be_a_coincidence(self, figure: Figure) -> bool:
-        """A short number that only older sources have."""
+        """A short number that only older sources have, or only a date or an id."""
         if not SMALL < figure.value < 1000 or not figure.value.is_integer() or not self._situation.fresh_results:
             return False
         return figure.value not in self._this_turns
 
     @cached_property
     def _this_turns(self) -> set[float]:
-        results = self._situation.fresh_results
-        texts = [self._situation.request, *(each.text for each in results)]
-        texts += [call.echo.text for call in self._situation.index.calls[-_MOST_RESULTS:]]
-        return {number for text in texts for number in plain_numbers(text)}
+        calls = self._situation.index.calls[-_MOST_RESULTS:]
+        texts = [self._situation.request, *(call.echo.text for call in calls)]
+        return {each.value for each in self.fresh}.union(*map(plain_numbers, texts))
 
     def listed_with(self, figure: Figure) -> list[float]:
         """The answer's other amounts around this one, in order."""
