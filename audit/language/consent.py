@@ -24,8 +24,7 @@ _PAUSE = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")  # a space in a scrip
 def accepted(offer: str, reply: str) -> str | None:
     """The offer, folded, with all that the reply left open blanked out. None if it accepted nothing."""
     opening = fold(reply[:_OPENING])
-    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(_PAUSE.sub(",", opening))]
-    clauses = [clause for clause in clauses if clause]
+    clauses = _clauses_of(opening)
     if not clauses:
         return None
     text = fold(offer)
@@ -34,12 +33,23 @@ def accepted(offer: str, reply: str) -> str | None:
         return redact_proposal(text) if goes_ahead and proposes(text) else None
     if _picks(clauses[0]):
         return text
-    is_yes = _agrees(clauses[0]) or _repeats_the_verb(clauses[0], text) or _goes_ahead(reply)
+    is_yes = opens_with_a_yes(reply, text) or _goes_ahead(reply)
     if is_yes and proposes(text):
         return _as_amended(redact_proposal(text), opening)
     if len(offer) <= _LONGEST_QUESTION and numerals_in(opening):
         return _unit_asked_in(text)
     return None
+
+
+def opens_with_a_yes(reply: str, offer: str) -> bool:
+    """`offer` is folded."""
+    clauses = _clauses_of(fold(reply[:_OPENING]))
+    return bool(clauses) and (_agrees(clauses[0]) or _repeats_the_verb(clauses[0], offer))
+
+
+def _clauses_of(opening: str) -> list[str]:
+    clauses = [_without_hesitation(clause.strip()) for clause in _CLAUSE.findall(_PAUSE.sub(",", opening))]
+    return [clause for clause in clauses if clause]
 
 
 def _as_amended(offer: str, reply: str) -> str:

@@ -1,7 +1,7 @@
 """Whether a speaker stands by the words in a span, turns them down, or goes on to correct them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from audit.language.languages import is_unspaced, pattern
@@ -71,11 +71,15 @@ def is_question(text: str, clause: Span) -> bool:
     return text.startswith("?", end) or text.endswith(cues("question_endings"), start, end)
 
 
-def may_speak_of(reply: str, words: Iterable[str]) -> bool:
+def may_speak_of(reply: str, words: Collection[str]) -> bool:
     """Whether a reply could be about them in other words: 长的 for 长款. Of Latin words, it always could."""
-    characters = {character for word in words for character in word if is_unspaced(character)}
-    telling = {character for character in characters if character not in _words("empty_characters")}
-    return not characters or not telling.isdisjoint(reply[:_LONGEST_REPLY])
+    return not any(map(is_unspaced, "".join(words))) or bool(shared_characters(reply, words))
+
+
+def shared_characters(reply: str, words: Iterable[str]) -> set[str]:
+    """Those of a script without spaces, but for the ones that any two texts share."""
+    shared = set("".join(words)).intersection(reply[:_LONGEST_REPLY])
+    return {character for character in shared if is_unspaced(character) and character not in _words("empty_characters")}
 
 
 def picks_another(reply: str) -> bool:

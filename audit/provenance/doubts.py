@@ -79,7 +79,7 @@ def _counts_what_the_call_names(value: Value) -> bool:
 
 
 def _follows_from_a_change(value: Value) -> bool:
-    """The user spoke of one more, of half or of the rest, and it is what that could make of a number at hand."""
+    """The user spoke of one more, half, double or the rest, and it is what that could make of a number at hand."""
     number = value.number or 0
     for exchange in value.index.dialogue.recent(_RECENT_CHANGES):
         reply = exchange.reply.source.passage
@@ -99,6 +99,8 @@ def _changed(reply: str, given: set[float], steps: list[float]) -> Iterator[floa
     for old in given:
         if says("halves"):
             yield old / 2
+        if says("doubles"):
+            yield old * 2
         for step in [step for step in steps if step != old]:
             if says("additions"):
                 yield from (old + step, old + step + says("oneself"))

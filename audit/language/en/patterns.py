@@ -25,6 +25,8 @@ PATTERNS = {
     "request": "please (?:tell|provide|confirm|specify|give|share|clarify)|let me know (?:wh|the |how|your )",
     "polite_request": r"\b(?:can|could|would|will) you\b|\bplease\b",
     "ordinal": r"(?:first|second|third|fourth|fifth|[0-9]+(?:st|nd|rd|th))\b",
+    "offers_an_extra": r"\b(?:would you like|do you want|want) (?:it|that|one|to add)\b",
+    "optional_extra": r"[ *-]*(?:you can (?:also )?add|optionally)\b",
     "before_an_ordinal": r"\b(?:option|step|no\.) ",
     "named_zone": r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time",
     "city_time": rf"({_CITY}) [Tt]ime\b|(?::[0-9]{{2}}|[0-9] ?[apAP][mM]) in ({_CITY})",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from audit.provenance.answers import Objection
 from audit.provenance.index.sources import Support
-from audit.provenance.rivals import amounts, forbidden, members, mentions, records, stale, swaps
+from audit.provenance.rivals import amounts, forbidden, leftovers, members, mentions, records, stale, swaps
 from audit.provenance.value import Value
 
 Contest = Callable[[Value, Support | None], Objection | None]
@@ -13,10 +13,11 @@ _RECORD: dict[str, Contest] = {"rival-record": records.other_record}
 _MENTION: dict[str, Contest] = {"rival-mention": mentions.other_mention}
 _FORBIDDEN: dict[str, Contest] = {"forbidden": forbidden.forbidden}
 _STALE: dict[str, Contest] = {"stale": stale.left_unchanged}
+_AMOUNTS: dict[str, Contest] = {"rival-amount": amounts.other_records_amount, "leftover": leftovers.leftover}
 
 RIVALS: dict[str, dict[str, Contest]] = {
     "choice": _SWAP | {"rival-member": members.other_member},
-    "number": _SWAP | _RECORD | _MENTION | _FORBIDDEN | _STALE | {"rival-amount": amounts.other_records_amount},
+    "number": _SWAP | _RECORD | _MENTION | _FORBIDDEN | _STALE | _AMOUNTS,
     "instant": _SWAP,
     "moment": _SWAP | _MENTION | _STALE,
     "identifier": _SWAP | _RECORD | _MENTION | _FORBIDDEN,

@@ -91,7 +91,7 @@ def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Su
         equal = source.passage.by_value.get(number_key(value.number or 0), [])
         own = [Support(source, *each.span_with_unit) for each in equal] or [found._replace(working=None)]
     if statement.standing == "agreed":
-        own = [each for each in own if not _is_some_other_sum(value, each)]
+        own = [each for each in own if not is_some_other_sum(value, each)]
     others = {}
     for quantity in source.passage.quantities[:_MOST_MENTIONS]:
         mention = Support(source, *quantity.span_with_unit)
@@ -102,7 +102,7 @@ def _amounts(value: Value, statement: Statement) -> tuple[list[Support], dict[Su
     return own, others
 
 
-def _is_some_other_sum(value: Value, mention: Support) -> bool:
+def is_some_other_sum(value: Value, mention: Support) -> bool:
     """The summary calls it a fee or an estimate, and the tool speaks of no such thing."""
     text = mention.source.passage.text
     label = lexicon("arithmetic", "other_sums").before(text, skip_spaces_back(text, mention.start))
@@ -149,6 +149,8 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     text = source.passage.text
     own = list(occurrences(str(value.raw), Search(statement.shelf)))
     others: dict[Support, str] = {}
+    if statement.standing == "said" and value.is_an_address and not own and (addresses := _addresses(value, source)):
+        return own, addresses
     if statement.standing == "said" and not _DIGITS.search(value.text):
         return own, _names_put_forward(value, source, own)
     if statement.standing != "said" or not _codes_in(text[:2000]):
@@ -164,6 +166,19 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
         elif _shape(found[0]) in shapes:
             others[mention] = found[0]
     return own, others
+
+
+def _addresses(value: Value, source: Source) -> dict[Support, str]:
+    """Those that no value of the call is a part of, or holds."""
+    if not pattern("street_address").search(value.text):
+        return {}
+    sent = [each.text for each in value.call.values if len(each.text) > 4]
+    found = pattern("street_address").finditer(source.passage.text, 0, 2000)
+    return {
+        Support(source, *each.span()): each[0]
+        for each in found
+        if not any(each[0][-5:] in text or text in each[0] for text in sent)
+    }
 
 
 def _names_put_forward(value: Value, source: Source, own: list[Support]) -> dict[Support, str]:

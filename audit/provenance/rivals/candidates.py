@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.language.stance import clause_around, is_denied, is_kept
+from audit.language.languages import pattern
+from audit.language.stance import clause_around, corrections_in, is_denied, is_kept
 from audit.language.terms import Term
 from audit.language.text import Span
 from audit.language.words import stems_of
@@ -12,11 +13,12 @@ from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Source, Support
 from audit.provenance.rivals.descriptions import described_terms, names_in, terms_of_value, terms_used
-from audit.provenance.rivals.latest import Denial, standing
+from audit.provenance.rivals.latest import Denial, calls_since, standing
 from audit.provenance.support.identifiers import has_edges
 from audit.provenance.support.wording import occurrences
 from audit.provenance.value import Value
 
+_LONGEST_REPLY = 500
 _NAMED = 4  # what a record's id weighs, against one term of its description
 
 
@@ -67,6 +69,10 @@ class Contest:
             return words
         return self._described_by(statement, {named[mention]: mention for mention in reversed(kept)})
 
+    def speaks_of_the_value(self, statement: Statement) -> bool:
+        telling = self.own.marks.difference(*(rival.marks for rival in self.rivals))
+        return bool(self.own.named_in(statement)) or not telling.isdisjoint(self._marks_in(statement))
+
     def _own_name_set_aside(self, statement: Statement) -> Support | None:
         """`all but Dune`, 电饭煲留着."""
         text = statement.source.passage.text
@@ -80,6 +86,8 @@ class Contest:
 
     def _described_by(self, statement: Statement, named: dict[Candidate, Support]) -> Candidate | Support | None:
         said = self._marks_in(statement)
+        if statement.standing == "said":
+            said = _after_the_last_correction(said, statement)
         own = self.own.marks & said.keys()
         explained = frozenset().union(*(each.marks for each in self.also_sent))
         best: tuple[int, Support] | None = None
@@ -88,6 +96,8 @@ class Contest:
             for_own = own - rival.marks
             for_rival = (rival.marks & said.keys()) - own - explained
             weight = len(for_rival) + _NAMED * (rival in named)
+            if weight == 1 and not own and for_rival and _is_chosen_by(statement, said[min(for_rival)]):
+                weight += not self._was_acted_on(min(for_rival), statement)
             is_described = is_described or bool(for_own)
             if self._outweighs(weight, len(for_own), statement) and (best is None or weight > best[0]):
                 best = weight, named.get(rival) or _around(statement, [said[term] for term in for_rival])
@@ -97,11 +107,17 @@ class Contest:
             return None
         return best[1]
 
+    def _was_acted_on(self, term: Term, statement: Statement) -> bool:
+        """Whether it describes a record that another call has since been made for."""
+        sent = [text for call in calls_since(self.value, statement.source.message) for text in call.values]
+        return any(term in described_terms(self.value.index.results.fields_equal_to(text)) for text in sent)
+
     def _outweighs(self, for_rival: int, for_own: int, statement: Statement) -> bool:
         if statement.standing in ("agreed", "picked"):
             return for_rival >= 2 and for_rival > 2 * for_own
         # One word in an earlier turn may have been about anything.
-        is_earlier = statement.source.role == "user" and statement.source not in self.value.index.user_wording.latest(1)
+        turns = (turn for turn in self.value.index.user_wording.latest(2) if any(map(str.isalpha, turn.passage.text)))
+        is_earlier = statement.source.role == "user" and statement.source is not next(turns, None)
         return for_rival >= 2 + is_earlier and for_own == 0
 
     def _may_be_a_recap(self, statement: Statement) -> bool:
@@ -131,6 +147,18 @@ class Contest:
     @cached_property
     def _in_the_call(self) -> frozenset[Term]:
         return frozenset().union(*(terms_of_value(other.text) for other in self.value.call.others(self.value)))
+
+
+def _after_the_last_correction(said: dict[Term, Span], statement: Statement) -> dict[Term, Span]:
+    """What was said before it may have been taken back in words that describe no record."""
+    corrections = corrections_in(statement.source.passage.text[:_LONGEST_REPLY])
+    return {term: span for term, span in said.items() if span[0] >= corrections[-1][0]} if corrections else said
+
+
+def _is_chosen_by(statement: Statement, word: Span) -> bool:
+    """Most Chinese words make only one term. It tells where the user chooses by it: 做渠道的, 积压那条."""
+    is_the_users = statement.source.role == "user"
+    return is_the_users and bool(pattern("after_a_choice").match(statement.source.passage.text, word[1]))
 
 
 def _around(statement: Statement, spans: list[Span]) -> Support:

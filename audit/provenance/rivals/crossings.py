@@ -1,19 +1,22 @@
 """Two numbers of one call, each in the other's place: two items' weights, adults and children."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from audit.language import glossary
 from audit.language.measure import Quantity
 from audit.language.stance import changes_something
+from audit.language.terms import terms_of
 from audit.language.vocabulary import lexicon
-from audit.provenance.index.passage import BY_VALUE, number_key
-from audit.provenance.index.sources import Search, Support
+from audit.provenance.index.passage import BY_VALUE, Passage, number_key
+from audit.provenance.index.sources import Search, Source, Support
 from audit.provenance.rivals.descriptions import names_in
 from audit.provenance.schema import name_words
 from audit.provenance.support.wording import occurrences
 from audit.provenance.value import Value
 
+_A_FIGURE = re.compile(r"[ ×x*:]{0,4}[0-9]")
 _EXCHANGES = 4
 _MOST_MENTIONS = 8
 _REACH = 16  # characters between a thing and its number
@@ -90,16 +93,38 @@ def _given_for(owner: Value, other: Value) -> tuple[Value, Support] | None:
 
 
 def _latest_mentions(owner: Value, things: list[Value]) -> Iterator[Support]:
-    names = [name for thing in things for name in (str(thing.raw), *sorted(names_in(thing.fields)))]
+    names = [name for thing in things for name in _names_of(thing)]
     others = [each for each in owner.call.others(owner) if each.group is not owner.group]
-    shared = {name for each in others for name in (str(each.raw), *names_in(each.fields))}
+    shared = {name for each in others for name in _names_of(each)}
     for exchange in owner.index.dialogue.recent(_EXCHANGES):
         for statement in exchange.statements:
             for name in names:
                 if name not in shared:
                     yield from occurrences(name, Search(statement.shelf))
-            if changes_something(exchange.reply.source.passage.text):
+            yield from _short_names(names, shared, statement.source)
+            if _may_change_a_number(exchange.reply.source.passage):
                 return  # either number may have been changed, in words that we cannot tie to its thing
+
+
+def _may_change_a_number(reply: Passage) -> bool:
+    is_about_a_moment = bool(reply.quantities) and all(
+        each.start + 1 in reply.within_times for each in reply.quantities
+    )
+    return changes_something(reply.text) and not is_about_a_moment
+
+
+def _names_of(thing: Value) -> list[str]:
+    synonyms = glossary.names_for(thing.text) if thing.slot.members else ()
+    return [str(thing.raw), *sorted(names_in(thing.fields)), *synonyms]
+
+
+def _short_names(names: list[str], others: set[str], source: Source) -> Iterator[Support]:
+    """The 原味 of 原味×3, for 原味螺蛳粉."""
+    own, theirs = (frozenset().union(*map(terms_of, each)) for each in (names, others))
+    for term in sorted((own - theirs) & source.passage.terms.keys()):
+        if not any(map(str.isascii, term.split())):
+            spans = [span for span in source.passage.terms[term] if _A_FIGURE.match(source.passage.text, span[1])]
+            yield from (Support(source, *span) for span in spans)
 
 
 def _gap(thing: Support, quantity: Quantity) -> int:
@@ -111,4 +136,6 @@ def _gap(thing: Support, quantity: Quantity) -> int:
 
 
 def _names_its_object(value: Value) -> bool:
-    return value.is_a_key or (isinstance(value.raw, str) and value.slot.is_named("title"))
+    return value.is_a_key or (
+        isinstance(value.raw, str) and (value.slot.is_named("title") or value.slot.is_named("category"))
+    )

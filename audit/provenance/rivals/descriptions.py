@@ -8,7 +8,7 @@ from itertools import islice
 from audit.language import glossary
 from audit.language.calendar import SpokenDate
 from audit.language.languages import is_unspaced
-from audit.language.stance import changes_something
+from audit.language.stance import changes_something, clause_around
 from audit.language.terms import Term, terms_of
 from audit.language.text import Span
 from audit.language.vocabulary import lexicon
@@ -29,6 +29,7 @@ _MOST_FIELDS = 120
 _MOST_OWN_FIELDS = 16
 _LONGEST_VALUE = 200
 _LONGEST_PICK = 20
+_LONGEST_ENDING = 5  # characters that follow 下午 in a clause that picks by it
 _LONGEST_NAME = 12
 
 
@@ -63,7 +64,14 @@ def names_in(fields: Iterable[Source]) -> frozenset[str]:
     for source in islice(fields, _MOST_RECORDS):
         if source.field and source.result and not source.field.in_list and source.result.may_be_unspaced:
             names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))
-    return frozenset(name for name in names if 2 <= len(name) <= _LONGEST_NAME and any(map(is_unspaced, name)))
+    short = [name for name in names if 2 <= len(name) <= _LONGEST_NAME and any(map(is_unspaced, name))]
+    return frozenset(short).union(*map(_other_names, short))
+
+
+def _other_names(name: str) -> tuple[str, ...]:
+    """闺女 for 女儿. A word that is also listed in English has looser synonyms."""
+    others = glossary.names_for(name)
+    return () if any(map(str.isascii, others)) else others
 
 
 def terms_used(wanted: frozenset[Term], statement: Statement, index: Index) -> dict[Term, Span]:
@@ -86,7 +94,9 @@ def _terms_of_times(statement: Statement) -> dict[Term, Span]:
     for part in PARTS_OF_THE_DAY if is_a_pick else ():
         for name in glossary.names_for(part):
             for found in occurrences(name, Search(statement.shelf)):
-                terms |= dict.fromkeys([f"in the {part}", f"{part} time"], (found.start, found.end))
+                _, closing = clause_around(found.source.passage.text, found.start, found.end)
+                if closing - found.end <= _LONGEST_ENDING:
+                    terms |= dict.fromkeys([f"in the {part}", f"{part} time"], (found.start, found.end))
     for minute, spans in statement.source.passage.by_time.items():
         if isinstance(minute, int):
             terms |= dict.fromkeys([f"at {minute}", f"minute {minute}"], spans[-1])
@@ -137,6 +147,7 @@ def _terms_of_clock(text: str) -> set[Term]:
 def _translated(text: str) -> set[Term]:
     """测试 describes `api-test`."""
     names = [name for word in _WORD.findall(text)[:4] for name in glossary.names_for(word)]
+    names += _other_names(text) if is_unspaced(text[:1]) else ()
     return {term for name in names if is_unspaced(name[0]) for term in terms_of(name)}
 
 

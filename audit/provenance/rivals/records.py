@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from audit.language import glossary
+from audit.language.languages import pattern
 from audit.language.stance import may_speak_of, picks_another
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
@@ -14,6 +15,7 @@ from audit.provenance.rivals.latest import calls_since, open_exchanges
 from audit.provenance.value import Value
 
 _EXCHANGES = 6
+_EXCHANGES_OF_A_READ = 2  # the request, and perhaps the answer to "who are you?"
 _MOST_RIVALS = 64
 
 
@@ -31,7 +33,9 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     if not rivals:
         return None
     sent = {other.text for other in value.call.others(value)}
-    for exchange in open_exchanges(value, _EXCHANGES if value.call.writes else 1):
+    if tried := _tried_just_now(value, own, rivals):
+        return Objection("other-record", tried)
+    for exchange in open_exchanges(value, _EXCHANGES if value.call.writes else _EXCHANGES_OF_A_READ):
         done = sent | _visited(value, exchange.reply.source.message)
         open_rivals = [rival for rival in rivals if rival.text not in done]
         contest = Contest(value, own, open_rivals, [rival for rival in rivals if rival.text in sent])
@@ -80,6 +84,30 @@ def _was_just_agreed_by_name(value: Value) -> bool:
 
 def _is_a_plain_yes(exchange: Exchange) -> bool:
     return exchange.is_agreed and not exchange.pick and not picks_another(exchange.reply.source.passage.text)
+
+
+def _tried_just_now(value: Value, own: Candidate, rivals: list[Candidate]) -> Support | None:
+    """The same write has just failed for another record, and nothing since has turned to this one."""
+    exchange = next(value.index.dialogue.recent(1), None)
+    if exchange is None or exchange.offer is None or not _is_a_retry(value, exchange.offer, exchange):
+        return None
+    sent = value.index.calls[-1].values
+    tried = [rival for rival in rivals if rival.text in sent]
+    if len(tried) != 1 or value.text in sent or value.slot.is_named("payment"):
+        return None
+    contest = Contest(value, own, tried, [])
+    if any(map(contest.speaks_of_the_value, exchange.statements)):
+        return None
+    return Support.whole(tried[0].fields[0])
+
+
+def _is_a_retry(value: Value, offer: Statement, exchange: Exchange) -> bool:
+    last = value.index.calls[-1] if value.index.calls else None
+    if last is None or last.result is None or last.name != value.call.name or not value.call.writes:
+        return False
+    if last.result.message != offer.source.message - 1 or not pattern("setback").search(offer.source.passage.text):
+        return False
+    return exchange.is_agreed and not any(picks_another(each.source.passage.text) for each in exchange.statements)
 
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:

@@ -13,6 +13,7 @@ from audit.provenance.index.sources import Search, Support
 from audit.provenance.kinds import kind_of
 from audit.provenance.rivals.crossings import crossed
 from audit.provenance.rivals.descriptions import names_in
+from audit.provenance.rivals.labels import mislabelled
 from audit.provenance.rivals.latest import calls_since
 from audit.provenance.schema import name_words
 from audit.provenance.support import MATCHERS
@@ -28,14 +29,14 @@ _ARROW_REACH = 16  # characters between the two ends of a journey
 
 
 def swapped(value: Value, support: Support | None) -> Objection | None:
-    if support is None:
+    if support is None and not moments_in(value.text):
         return None
     for other in value.call.others(value):
         if other.text == value.text or not other.text:
             continue
         ends = _ends(value, other)
         rival = _reversed(*ends, value) if ends else None
-        rival = rival or crossed(value, other)
+        rival = rival or (support and (crossed(value, other) or mislabelled(value, other)))
         if rival:
             return Objection("swapped", rival)
     return None
@@ -84,7 +85,7 @@ def _reversed(source: Value, target: Value, value: Value) -> Support | None:
         order = _by_wording(source, target)
     if order is not False:
         return None
-    return _words_for(other)
+    return _words_for(other) or _words_for(value)
 
 
 def _words_for(value: Value) -> Support | None:
@@ -128,9 +129,15 @@ def _by_records(source: Value, target: Value) -> bool | None:
             if not source.is_a_key:
                 continue
             depths = _depth(source, record), _depth(target, record)
-            if depths[0] != depths[1] and not any(word in lexicon("arguments", "parties") for word in _subject(source)):
+            if depths[0] != depths[1] and not _are_two_parties(source, target):
                 return depths[0] < depths[1]  # what is to be replaced is what the record has now
     return None
+
+
+def _are_two_parties(source: Value, target: Value) -> bool:
+    """`from_account` and `to_account` both stay, where `new_account` replaces `old_account`."""
+    is_a_party = any(word in lexicon("arguments", "parties") for word in _subject(source))
+    return is_a_party and "new" not in _words_in(target.path)
 
 
 def _depth(value: Value, record: Record) -> int:
@@ -158,7 +165,7 @@ def _by_wording(source: Value, target: Value) -> bool | None:
             forwards = _leads(starts, ends)
             backwards = _leads(ends, starts)
             if forwards or backwards:
-                return forwards
+                return forwards >= backwards
             is_mentioned = is_mentioned or bool(starts or ends)
         if is_mentioned and source.is_a_key:  # earlier words about an account may be about something else
             return None
@@ -201,14 +208,12 @@ def _parts_of(value: Value) -> list[str]:
     return sorted(names_in(value.fields)) if value.is_a_key else []
 
 
-def _leads(starts: list[Support], ends: list[Support]) -> bool:
-    """Whether a statement marks one as where something starts, or the other as where it ends."""
-    for end in ends:
-        if _follows(end, "towards"):
-            is_journey = any(0 <= end.start - start.end <= _ARROW_REACH for start in starts)
-            if is_journey or not starts or any(map(_is_a_start, starts)):
-                return True
-    return any(map(_is_a_start, starts))
+def _leads(starts: list[Support], ends: list[Support]) -> int:
+    """Two if a statement gives the way from one to the other, and one if it marks only one of the ends."""
+    marked = [end for end in ends if _follows(end, "towards")]
+    if any(0 <= end.start - start.end <= _ARROW_REACH for end in marked for start in starts):
+        return 2
+    return int(bool(marked and not starts) or any(map(_is_a_start, starts)))
 
 
 def _is_a_start(mention: Support) -> bool:

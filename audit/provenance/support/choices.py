@@ -24,7 +24,7 @@ _RECENT = 4  # messages
 def member(value: Value) -> Support | None:
     support = named(value, value.raw)
     if support and _is_one_case_of_a_policy(value, support):
-        support = None
+        support = named(replace(value, sources=value.index.from_user), value.raw)
     return support or _by_elimination(value) or _by_a_telling_word(value) or _as_a_moment(value)
 
 

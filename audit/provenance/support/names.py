@@ -27,6 +27,7 @@ from audit.provenance.value import Value
 
 _TERM = re.compile(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
 _MEASURE = re.compile(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")  # 30min, $20, 300-600: no id, for all its digits
+_SPELLING_TURNS = 3
 _ENOUGH_WORDS = 0.6  # the share of a phrase that must have been said
 _RECENT_TURNS = 4
 _OPENING = 2000  # characters of a turn that are searched
@@ -69,8 +70,21 @@ def respelt(value: Value) -> Support | None:
     if value.slot.is_named("handle"):
         return _romanised(value)
     if value.slot.is_named("payee"):  # Danielle is not Daniel
-        return _initials(value) or _romanised(value)
-    return _misspelt(value) or _initials(value) or _romanised(value)
+        return _initials(value) or _romanised(value) or _spelt_out(value)
+    return _misspelt(value) or _initials(value) or _romanised(value) or _spelt_out(value)
+
+
+def _spelt_out(value: Value) -> Support | None:
+    """符晓蕾, after 符晓雷 and 是花蕾的蕾."""
+    turns = list(value.index.user_wording.latest(_SPELLING_TURNS)) if not value.text.isascii() else []
+    for turn in turns:
+        for spelling in pattern("spelt_character").finditer(turn.passage.text, 0, 500):
+            character = spelling[0][-1]
+            if character in spelling[0][:-1] and character in value.text and len(value.text) > 1:
+                as_first_written = re.compile(re.escape(value.text).replace(character, ".", 1))
+                if any(as_first_written.search(each.passage.text, 0, 500) for each in turns):
+                    return Support(turn, *spelling.span())
+    return None
 
 
 def exploring(value: Value) -> Doubt | None:

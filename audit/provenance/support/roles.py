@@ -27,7 +27,7 @@ _NOUN_REACH = 24  # characters after a count that name what is counted
 
 
 def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
-    if not _has_the_right_form(value, source, quantity):
+    if not has_the_right_form(value, source, quantity):
         return False
     if source.role == "user" or is_distinctive(quantity):
         return True
@@ -133,7 +133,7 @@ def is_only_a_limit(value: Value, source: Source, quantity: Quantity) -> bool:
     return not any(lexicon("dialogue", "the_most").occurs_in(turn.passage.text[:500]) for turn in turns)
 
 
-def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> bool:
+def has_the_right_form(value: Value, source: Source, quantity: Quantity) -> bool:
     slot = value.slot
     declared = declared_units(slot)
     text = source.passage.text
@@ -194,6 +194,12 @@ def _may_be_in(declared: tuple[Unit, ...], quantity: Quantity) -> bool:
     return quantity.unit.is_short and is_doubtful and all(unit.kind != declared[0].kind for unit in quantity.units)
 
 
+@lru_cache(maxsize=2048)
+def _names_its_counter(slot: Slot) -> bool:
+    counter = lexicon("numerals", "counters").at(slot.description, 0)
+    return bool(counter) and slot.description.startswith(tuple(_COUNT_ENDINGS), len(counter))
+
+
 def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> bool:
     """Three nights are not three guests, and $6 is not six bags."""
     wanted = last_word_traits(slot.name)
@@ -206,8 +212,13 @@ def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> 
     if "price" in given or (is_a_sum and (has_a_sure_unit or has_a_sign)):
         return (slot.has("count") and not slot.has("money")) or "headcount" in wanted
     is_a_duration = bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
-    if "price" in wanted:
+    is_a_size = has_a_sure_unit or any(unit.kind == "data" for unit in quantity.units)
+    if is_a_size and not is_a_duration and _names_its_counter(slot):
+        return True  # 20 GB are not twenty 份
+    if "price" in wanted or (is_a_duration and has_a_sure_unit and slot.has("money") and not slot.has("calendar")):
         return is_a_duration or "count" in given
+    if slot.has("count") and quantity.end in source.passage.within_times:
+        return True
     if "headcount" in wanted:
         return is_a_duration or has_a_sure_unit or quantity.end in source.passage.within_times
     return False

@@ -4,15 +4,24 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from audit.language import glossary
+from audit.language.consent import opens_with_a_yes
 from audit.language.languages import language_of, pattern
-from audit.language.stance import clause_around, clauses_of, is_dismissed, is_negative, is_question, may_speak_of
+from audit.language.stance import (
+    clause_around,
+    clauses_of,
+    is_dismissed,
+    is_negative,
+    is_question,
+    may_speak_of,
+    shared_characters,
+)
 from audit.language.terms import Term, terms_in, terms_of
-from audit.language.text import Span, fold, split_name
+from audit.language.text import SENTENCE_END, Span, fold, split_name
 from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Answer, Objection
 from audit.provenance.effects import does
 from audit.provenance.index.dialogue import Exchange, Statement
-from audit.provenance.index.sources import Support
+from audit.provenance.index.sources import Source, Support
 from audit.provenance.schema import Slot
 from audit.provenance.value import Value
 
@@ -20,6 +29,7 @@ Wish = tuple[Support, bool | None]  # words, and whether they want it on; None w
 _POSITIONS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _EXCHANGES = 12
 _LONGEST_REFUSAL = 6  # characters of a clause that does nothing else
+_FEWEST_SHARED = 2  # characters
 _LONGEST_DESCRIPTION = 200
 _LONGEST_REQUEST = 1000  # characters; a longer turn is a document or a template, and mentions much in passing
 
@@ -37,6 +47,7 @@ def position_of(value: Value) -> bool | None:
 def switch(value: Value) -> Answer:
     topic = _topic(value.slot, value.call.name, _said_of_the_rest(value))
     is_on = position_of(value) != value.slot.has("negative")
+    is_summed_up = False  # a summary that the user answered would have held an earlier wish
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         for words, wanted in _wishes(exchange, topic, does(value.slot.name, "removes")):
             if wanted is None:
@@ -45,9 +56,14 @@ def switch(value: Value) -> Answer:
                 return words
             is_clear = is_on or _names_all_of(value, words)
             return Objection("contradicted", words) if is_clear else None
-        reply = exchange.reply.source.passage.text
-        if _may_have_come_up(reply, topic) or pattern("dropping_it").search(reply, 0, _LONGEST_REQUEST):
+        reply = exchange.reply.source
+        if is_on and (refusal := _refusal_in_other_words(reply, topic)):
+            return Objection("contradicted", refusal)
+        if pattern("dropping_it").search(reply.passage.text, 0, _LONGEST_REQUEST):
             return None
+        if not is_summed_up and _may_ask_for_it(value, reply.passage.text, topic):
+            return None
+        is_summed_up = is_summed_up or exchange.is_agreed
     if support := _named_by_a_failure(value, topic):
         return support
     return Objection("unasked") if position_of(value) and _needs_the_users_word(value, topic) else None
@@ -61,7 +77,7 @@ def _wishes(exchange: Exchange, topic: frozenset[Term], removes: bool) -> Iterat
             continue
         text = statement.source.passage.text
         words = Support(statement.source, *span)
-        is_asked = is_question(text, span)
+        is_asked = is_question(text, span) or (statement.standing != "said" and _is_on_offer(text, span))
         is_wanted = not is_negative(text, span) and not is_dismissed(text, span[1] + 1)
         if removes and lexicon("stance", "keeps_after").occurs_in(text[slice(*span)]):  # 分支先留着
             is_wanted = False
@@ -79,18 +95,28 @@ def _wishes(exchange: Exchange, topic: frozenset[Term], removes: bool) -> Iterat
             yield words, None
 
 
+def _is_on_offer(text: str, clause: Span) -> bool:
+    """An extra that the assistant mentions, and does not count in: 意外险每人10元，要加吗？"""
+    closing = SENTENCE_END.search(text, clause[1])
+    rest = text[clause[1] : closing.end() if closing else len(text)]
+    is_asked = rest.endswith("?") and bool(pattern("offers_an_extra").search(rest))
+    return is_asked or bool(pattern("optional_extra").match(text, clause[0]))
+
+
 def _answer(exchange: Exchange, offer: Statement, asked: Support, topic: frozenset[Term]) -> Wish:
     """To the assistant's question about it. The user may refuse it in other words: 不要保险, of 意外险."""
     reply = exchange.reply.source
-    text = reply.passage.text
+    text, question = reply.passage.text, offer.source.passage.text
+    is_taken_up = offer.standing in ("agreed", "picked")
+    is_the_first_question = "?" not in question[: asked.start]
     refusals = [clause for clause in clauses_of(text) if is_negative(text, clause)]
     for start, end in refusals:
-        is_a_plain_no = start == 0 and offer.standing not in ("agreed", "picked")
+        is_a_plain_no = start == 0 and (is_the_first_question or not is_taken_up)
         if is_a_plain_no or (_may_have_come_up(text[start:end], topic) and len(text[start:end]) <= _LONGEST_REFUSAL):
             return Support(reply, start, end), False
-    if refusals or offer.standing not in ("agreed", "picked"):
-        return asked, None
-    return asked, not is_negative(offer.source.passage.text, (asked.start, asked.end))
+    if refusals or not is_taken_up or not opens_with_a_yes(reply.passage.original, question):
+        return asked, None  # "go ahead" does not answer "with insurance?"
+    return asked, not is_negative(question, (asked.start, asked.end))
 
 
 def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
@@ -106,6 +132,27 @@ def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
     start, end = best
     words = passage.text[start:end]
     return start + len(words) - len(words.lstrip(" -*")), end
+
+
+def _refusal_in_other_words(reply: Source, topic: frozenset[Term]) -> Support | None:
+    """别放柜子, of 放快递柜."""
+    text = reply.passage.text
+    for start, end in clauses_of(text) if pattern("prohibition").search(text, 0, _LONGEST_REQUEST) else ():
+        order = pattern("prohibition").search(text, start, end)
+        if order and len(shared_characters(text[order.end() : end], topic)) >= _FEWEST_SHARED:
+            return Support(reply, start, end)
+    return None
+
+
+def _may_ask_for_it(value: Value, reply: str, topic: frozenset[Term]) -> bool:
+    """In other words. A clause that says no, or that gives another argument, does not."""
+    others = [other.text for other in value.call.others(value) if len(other.text) > 1 and not other.slot.has("prose")]
+    for clause in clauses_of(reply):
+        words = reply[slice(*clause)]
+        says_no = is_negative(reply, clause) and not value.slot.has("negative")
+        if _may_have_come_up(words, topic) and not says_no and not any(other in words for other in others):
+            return True
+    return False
 
 
 def _may_have_come_up(words: str, topic: frozenset[Term]) -> bool:

@@ -28,6 +28,9 @@ def time_of_day(value: Value, minute: int, may_be_shifted: bool) -> Answer:
                 )
         if _is_from_now(source.passage.text, quantity) and not any(value.sources.find(BY_TIME, "any")):
             return Doubt("unknown-present")
+    turns = value.index.user_wording.latest(2)
+    if any(lexicon("arithmetic", "same_length").occurs_in(turn.passage.text[:500]) for turn in turns):
+        return Doubt("recalculated")  # the end of something that was moved
     if may_be_shifted and minute not in (0, DAY - 1) and _may_be_in_another_zone(value, minute):
         return Doubt("unknown-zone")
     return None
