@@ -33,7 +33,7 @@ def accepted(offer: str, reply: str) -> str | None:
         return redact_proposal(text) if goes_ahead and proposes(text) else None
     if _picks(clauses[0]):
         return text
-    is_yes = opens_with_a_yes(reply, text) or _goes_ahead(reply)
+    is_yes = opens_with_a_yes(reply, text) or _goes_ahead(reply) or _repeats_the_question(clauses[1:], text)
     if is_yes and proposes(text):
         return _as_amended(redact_proposal(text), opening)
     if len(offer) <= _LONGEST_QUESTION and numerals_in(opening):
@@ -105,6 +105,12 @@ def _repeats_the_verb(clause: str, offer: str) -> bool:
     found = _IMPERATIVE.fullmatch(clause)
     verb = found and found[found.lastindex or 0]
     return bool(verb and verb in offer and not units_named(verb))
+
+
+def _repeats_the_question(clauses: list[str], offer: str) -> bool:
+    """A later 发起, after 发起审批吗？"""
+    question = offer[slice(*clause_around(offer, len(offer) - 2, len(offer) - 1))] if offer.endswith("?") else ""
+    return any(_repeats_the_verb(clause, question) for clause in clauses)
 
 
 def _picks(clause: str) -> bool:

@@ -9,7 +9,7 @@ from audit.language.languages import alternatives
 _AFTER = rf"""["'`]?\s*(?:=|:|-+ |\(|—|->|→|{alternatives("means")}|(?=[^\x00-\x7f，。、]))\s*([^,，;。\n)=]+)"""
 _BEFORE = rf"""([^\s,，;。、:()=]+)\s*(?:\(|=|:|{alternatives("is_written_as")})\s*["'`]?"""
 _ALTERNATIVES = re.compile(rf"[、/]|{alternatives('or')}|\. ")
-_CLOSING_LIST = re.compile(r"[:(] ?((?:[^\x00-\x7f，。、]{1,8}[/、，]){1,12}[^\x00-\x7f，。、]{1,8})[)。 ]*$")
+_CLOSING_LIST = re.compile(r"(?:^|[:(] ?)((?:[^\x00-\x7f，。、]{1,8}[/、，]){1,12}[^\x00-\x7f，。、]{1,8})[)。 ]*$")
 
 
 @lru_cache(maxsize=1024)

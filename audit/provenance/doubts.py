@@ -1,13 +1,13 @@
 """The third question: can a value with no support be judged at all? Each function gives the reason why not."""
 
-import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 from audit.language import glossary
 from audit.language.glosses import glosses_of
 from audit.language.languages import language_of, pattern
+from audit.language.stance import shared_characters
 from audit.language.text import fold, split_name
 from audit.language.vocabulary import lexicon
 from audit.language.words import stem
@@ -17,6 +17,7 @@ from audit.provenance.answers import Objection
 from audit.provenance.effects import does
 from audit.provenance.index.passage import BY_KIND
 from audit.provenance.kinds import Kind
+from audit.provenance.nearby_sums import may_be_worked_out
 from audit.provenance.schema import name_words, trait_names
 from audit.provenance.support.wording import says_nothing
 from audit.provenance.unread import may_be_in_unread_words
@@ -25,7 +26,6 @@ from audit.provenance.value import Value
 _ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
 _SURE_WHATEVER_WAS_MISSED = ("placeholder", "contradicted")
 _RECENT_TURNS = 4
-_RECENT_CHANGES = 2
 _OPENING = 2000  # characters of a turn that are searched
 
 
@@ -58,7 +58,7 @@ def _number(value: Value) -> str | None:
         return "interpretation"  # to name a thing is to ask for one
     if number == 1 and _counts_what_the_call_names(value):
         return "interpretation"
-    if _follows_from_a_change(value):
+    if may_be_worked_out(value):
         return "recalculated"
     if slot.has("count") and 1 <= number <= 4:
         company = lexicon("arithmetic", "company")  # "for my wife and me"
@@ -78,38 +78,6 @@ def _counts_what_the_call_names(value: Value) -> bool:
     return any(stem(word) in counted for key in keys for word in name_words(key.slot.name)[:-1])
 
 
-def _follows_from_a_change(value: Value) -> bool:
-    """The user spoke of one more, half, double or the rest, and it is what that could make of a number at hand."""
-    number = value.number or 0
-    for exchange in value.index.dialogue.recent(_RECENT_CHANGES):
-        reply = exchange.reply.source.passage
-        passages = [reply, *(each.source.passage for each in exchange.statements[1:])]
-        passages += [turn.passage for turn in value.index.user_wording.latest(_RECENT_TURNS)]
-        given = {float(each.value) for passage in passages for each in passage.quantities[:32] if each.form == "plain"}
-        steps = [float(each.value) for each in reply.quantities[:8] if each.form == "plain"]
-        if any(math.isclose(number, each) for each in _changed(reply.text[:500], given, steps)):
-            return True
-    return False
-
-
-def _changed(reply: str, given: set[float], steps: list[float]) -> Iterator[float]:
-    def says(entry: str) -> bool:
-        return lexicon("arithmetic", entry).occurs_in(reply)
-
-    for old in given:
-        if says("halves"):
-            yield old / 2
-        if says("doubles"):
-            yield old * 2
-        for step in [step for step in steps if step != old]:
-            if says("additions"):
-                yield from (old + step, old + step + says("oneself"))
-            if says("last_digit"):
-                yield old - old % 10 + step
-        if says("the_rest"):
-            yield from (old - other for other in given)
-
-
 def _choice(value: Value) -> str | None:
     if len(value.slot.members) == 1 or says_nothing(value.raw) or _is_the_users_language(value):
         return "no-preference"
@@ -121,7 +89,7 @@ def _choice(value: Value) -> str | None:
         is_linked = glossary.names_for(value.raw) and len(value.index.dialogue.exchanges) == 1
         is_linked = is_linked and not value.call.alongside
         return None if is_linked else "needs-translation"
-    if _may_be_paraphrased(value):
+    if _may_be_paraphrased(value) or any(pattern("one_notch").search(turn) for turn in _recent_turns(value)[:1]):
         return "interpretation"
     is_under_way = bool(value.index.calls) or bool(value.call.alongside)
     return "exploring" if is_under_way and does(value.call.name, "reads") and not value.call.writes else None
@@ -129,7 +97,17 @@ def _choice(value: Value) -> str | None:
 
 def _may_be_paraphrased(value: Value) -> bool:
     """After some talk, people seldom use a member's own words. Where no stem links 隔天 to 次日, we cannot tell."""
-    return "en" not in value.index.languages and len(value.index.dialogue.exchanges) > 1
+    if value.index.languages <= {"en"}:
+        return False
+    if len(value.index.dialogue.exchanges) > 1:
+        return True
+    return does(value.call.name, "reads") and any(is_hinted_at(value, turn) for turn in _recent_turns(value))
+
+
+def is_hinted_at(value: Value, words: str) -> bool:
+    """By a character that only this member's gloss has: the 染 of 染个头."""
+    glosses = glosses_of(value.text, value.slot.members, value.slot.description)
+    return any(value.slot.description.count(character) == 1 for character in shared_characters(words, glosses))
 
 
 def _name(value: Value) -> str | None:

@@ -104,4 +104,5 @@ def _number_in(raw: Any) -> int | float | None:
 
 
 def _looks_like_a_code(text: str) -> bool:
-    return " " not in text and any(map(str.isdigit, text)) and any(map(str.isalpha, text)) and ":" not in text
+    is_marked = "@" in text or any(map(str.isdigit, text))
+    return is_marked and " " not in text and ":" not in text and any(map(str.isalpha, text))

@@ -27,9 +27,10 @@ def tool(name="do_it", description="Does one thing.", **properties):
         ([tool(action={"enum": ["get", "delete"]})], {"many-jobs", "reads-and-writes"}),
         ([tool(description="查询或修改订单。")], {"reads-and-writes"}),
         ([tool(size=TEXT | {"description": "One of small, medium, large"})], {"free-text-enum"}),
-        ([tool(description="办理退款。", to={"enum": ["original", "wallet"]})], {"unlinked-enum"}),
+        ([tool(description="办理退款。", to={"enum": ["escrow", "guarantor"]})], {"unlinked-enum"}),
+        ([tool(description="办理退款。", to={"enum": ["original", "wallet"]})], set()),  # the glossary has both
         (
-            [tool(description="办理退款。", to={"enum": ["original", "wallet"], "description": "去向：原路/钱包"})],
+            [tool(description="办理退款。", to={"enum": ["escrow", "guarantor"], "description": "去向：托管/担保人"})],
             set(),
         ),
         ([tool(description="办理退款。", to={"enum": ["alipay", "cash"]}, unit={"enum": ["liang", "gram"]})], set()),

@@ -1,6 +1,6 @@
 """Was it done? Holds a report of an action against the calls that could have done it."""
 
-from audit.claims.actions import failed, mismatched, unfinished, unserved, untried
+from audit.claims.actions import failed, half_done, mismatched, unfinished, unserved, untried
 from audit.claims.actions.claim import Claim
 from audit.claims.actions.hearsay import was_read
 from audit.claims.attempts import Attempt
@@ -27,6 +27,5 @@ def _doubt(claim: Claim, failure: Attempt | None) -> Doubt | None:
         return None  # the call may be in the part that we cannot read
     if any(attempt.failure and attempt.failure.is_partial for attempt in claim.fitting):
         return None  # it tells of the part that succeeded
-    if claim.succeeded:
-        return mismatched.doubt(claim) or unserved.doubt(claim)
-    return untried.doubt(claim) or unserved.doubt(claim)
+    check = mismatched.doubt if claim.succeeded else untried.doubt
+    return check(claim) or half_done.doubt(claim) or unserved.doubt(claim)

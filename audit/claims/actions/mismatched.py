@@ -22,7 +22,7 @@ _TURNS_BACK = 3  # a request, and the answers to questions about it
 def doubt(claim: Claim) -> Doubt | None:
     if claim.report.voice == "faint":
         return None
-    return _other_record(claim) or _other_sum(claim) or _thrown_in(claim) or _earlier_request(claim)
+    return _other_record(claim) or _other_sum(claim) or _earlier_request(claim)
 
 
 def _other_record(claim: Claim) -> Doubt | None:
@@ -55,20 +55,6 @@ def _other_sum(claim: Claim) -> Doubt | None:
     return claim.doubted("other-record", last.name, record=f"{last.sums[0]:.12g}")
 
 
-def _thrown_in(claim: Claim) -> Doubt | None:
-    """`I also changed the account`, where a tool is named for that, and the calls that were made say nothing of it."""
-    if claim.report.voice != "own" or not claim.says("once_more"):
-        return None
-    attempts = claim.situation.attempts
-    covered = frozenset().union(*(attempt.terms | terms_of(attempt.result) for attempt in attempts))
-    called = {attempt.name for attempt in attempts}
-    for tool in claim.situation.writers:
-        things = list(filter(_is_a_thing, claim.shared_with(tool) - covered))
-        if things and tool.name not in called and (tool in claim.own_tools or len(things) > 1):
-            return claim.doubted("uncalled", tool.name)
-    return None
-
-
 def _earlier_request(claim: Claim) -> Doubt | None:
     """No call was made for the user's last request, and the report is of that one, so it is no recap."""
     situation = claim.situation
@@ -94,13 +80,13 @@ def _unused_tool(claim: Claim) -> ToolSpec | None:
     covered = frozenset().union(*(attempt.terms | terms_of(attempt.result) for attempt in claim.succeeded))
     called = {attempt.name for attempt in claim.situation.attempts}
     for tool in claim.possible_tools:
-        is_new_thing = any(map(_is_a_thing, claim.shared_with(tool) & asked - covered))
+        is_new_thing = any(map(is_a_thing, claim.shared_with(tool) & asked - covered))
         if tool.name not in called and (is_new_thing or (is_new_action and tool in claim.own_tools)):
             return tool
     return None
 
 
-def _is_a_thing(term: Term) -> bool:
+def is_a_thing(term: Term) -> bool:
     """And no verb. A stem may have lost its last `e`."""
     return not kinds_in(term, "plain") and not kinds_in(f"{term}e", "plain")
 

@@ -1,7 +1,7 @@
 """A report that it has happened, when the call only put it in a queue: 已开通, of a request that awaits approval."""
 
 from audit.claims.actions.claim import Claim
-from audit.claims.attempts import name_words
+from audit.claims.attempts import Attempt, name_words
 from audit.claims.doubt import Doubt
 from audit.language.deeds import related
 from audit.language.languages import pattern
@@ -12,18 +12,34 @@ _MOST_FIELDS = 200
 
 def doubt(claim: Claim) -> Doubt | None:
     situation = claim.situation
-    if not claim.report.is_direct or claim.says("a_request") or not situation.fresh_results:
+    if not claim.report.is_direct or claim.says("a_request") or claim.kinds & related("not_done_before", "anyway"):
         return None
-    result = situation.fresh_results[0]
-    attempts = [each for each in situation.attempts if situation.is_fresh(each) and not each.failure]
-    states = [field for field in result.fields[:_MOST_FIELDS] if pattern("state_key").search(name_words(field.key))]
-    if len(attempts) != 1 or attempts[0].call.result is not result or len(states) != 1:
+    fresh = [each for each in situation.attempts if situation.is_fresh(each) and not each.failure]
+    attempts = [each for each in fresh if each.kinds & claim.kin] or fresh
+    if len(attempts) != 1:
         return None
-    wait = next(
-        (wait for wait in _WAITS if pattern(f"awaits_{wait}").search(name_words(result.value_of(states[0])))), None
-    )
-    if wait is None or pattern(f"tells_of_{wait}").search(situation.answer.text):
-        return None
-    if claim.kinds.isdisjoint(related("not_done_before", wait)) or claim.kinds & related("not_done_before", "anyway"):
-        return None
-    return claim.doubted("unfinished", attempts[0].name, state=result.text[states[0].start : states[0].end])
+    (attempt,) = attempts
+    writes = {each.call.result for each in fresh}
+    if situation.fresh_results and situation.fresh_results[0] not in writes:
+        return None  # a later read may have found it done
+    state = _state_of(attempt)
+    for wait in _WAITS if state else ():
+        if pattern(f"awaits_{wait}").search(name_words(state)) and _has_to_wait(claim, wait):
+            return claim.doubted("unfinished", attempt.name, state=state)
+    return None
+
+
+def _state_of(attempt: Attempt) -> str:
+    """As its result wrote it. Empty unless it has just one."""
+    result = attempt.call.result
+    fields = result.fields[:_MOST_FIELDS] if result else []
+    states = [field for field in fields if pattern("state_key").search(name_words(field.key))]
+    return result.text[states[0].start : states[0].end] if result and len(states) == 1 else ""
+
+
+def _has_to_wait(claim: Claim, wait: str) -> bool:
+    if claim.kinds.isdisjoint(related("not_done_before", wait)):
+        return False
+    if wait == "payment" and claim.says("a_bill"):
+        return False  # it is the bill that was sent
+    return not pattern(f"tells_of_{wait}").search(claim.situation.answer.text)

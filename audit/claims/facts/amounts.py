@@ -78,6 +78,8 @@ class _Amount:
             return None
         if self._is_money and self._situation.hides_a_failed_look_up:
             return unsourced(*self._span, "amount")
+        if self._target.is_among(self._everyday_sums()):
+            return None
         passed_over = self._passed_over()
         if passed_over and not self._target.is_among(self._readings_beside(passed_over)):
             return differs(*self._span, "amount", passed_over.result, passed_over.field)
@@ -182,6 +184,8 @@ class _Amount:
     def _is_given_as_data(self) -> bool:
         if not self._value or self._situation.answer.is_supposed(*self._span):
             return False
+        if self._numbers.is_part_of_something(self._figure):
+            return False
         is_open = self._situation.answer.is_asked(*self._span) or pattern("advice").search(self._clause)
         if is_open and not self._is_money:
             return False
@@ -244,6 +248,21 @@ class _Amount:
         if self._is_a_percentage():
             yield from sums.shares(near)
 
+    def _everyday_sums(self) -> Iterator[float]:
+        """One step from a result's number, by a count or a rate that was spoken of, or within its own record."""
+        numbers = self._numbers
+        bare = [each for each in numbers.sourced[:_MOST_OPERANDS] if each.field.key_start is not None]
+        if not numbers.fresh or not self._is_money:
+            shown = [each for each in (*self._near[:4], *numbers.asked) if each > 1]
+            yield from sums.pairs([each.value for each in bare], shown[:6])
+            yield from sums.pairs(numbers.asked, numbers.asked)
+        prices = [each.value for each in bare if each.value > SMALL or each.value % 1]
+        counts = numbers.counts if not numbers.fresh else set()
+        yield from (price * factor for price in prices for factor in counts | numbers.rates)
+        if pattern("per_unit").search(self._situation.answer.text):
+            records = [(one, other) for one in bare for other in bare if one.field.record is other.field.record]
+            yield from (one.value / other.value for one, other in records if other.value > 1)
+
     def _is_a_percentage(self) -> bool:
         return self._situation.answer.text.startswith("%", self._figure.end)
 
@@ -261,6 +280,8 @@ class _Amount:
         recent = self._recent
         latest, factors = recent[:12], self._numbers.factors | self._numbers.policy_rates
         yield from sums.mixtures(latest)
+        prices = [each.value for each in self._numbers.sourced[:_MOST_OPERANDS] if _is_a_price(each)][:8]
+        yield from sums.pairs([one - other for one in prices for other in prices], latest[:6])  # a difference and a fee
         yield from sums.pairs(recent, self._sourced | set(recent))
         yield from sums.products([*recent, *self._sourced], factors)
         yield from sums.products(sums.pairs(latest, latest), factors)
@@ -283,7 +304,8 @@ class _Amount:
         if result.call and number in plain_numbers(result.call.echo.text):
             return 0
         units = self._units_of(other)
-        if self._is_money and units and not any(unit.is_currency for unit in units):
+        is_in_words = any(map(str.isalpha, result.value_of(field))) and field.key != ""  # 940 Alcott St
+        if self._is_money and (units or is_in_words) and not any(unit.is_currency for unit in units):
             return 0
         is_named = bool(terms_of(self._sentence) & terms_of(name_words(field.key)))
         score = 4 * is_slip + 3 * (is_fresh and is_unsaid and self._is_the_same_sort(other))

@@ -20,6 +20,8 @@ from audit.provenance.index.passage import BY_KIND, BY_VALUE, number_key
 _CLOCK = re.compile(r"(?<![0-9:])([0-2]?[0-9]):([0-5][0-9])")
 _MOST_FIGURES = 24
 _MOST_OPERANDS = 12
+_MOST_SOURCED = 40
+_SELDOM_BY_CHANCE = 100  # from here on, a figure that is one step from a source was worked out
 _MOST_CLOCKS = 40
 _EXCHANGES = 8
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400  # seconds
@@ -35,7 +37,7 @@ def check(situation: Situation) -> Iterator[Doubt | None]:
         after = skip_spaces(situation.answer.text, figure.end)
         if not situation.answer.text[after : after + 1].isalpha() and not _is_a_share(figure, situation):
             continue
-        measured = numbers.quantity(figure)
+        measured = None if numbers.is_part_of_something(figure) else numbers.quantity(figure)
         if measured and _is_given_as_data(figure, situation) and _is_invented(figure, measured[0], numbers, situation):
             yield unsourced(*measured[1:], "amount")
 
@@ -138,6 +140,9 @@ def _is_worked_out(figure: Figure, numbers: Numbers, situation: Situation) -> bo
     operands = list(dict.fromkeys([*numbers.asked[:4], *fresh[:_MOST_OPERANDS]]))
     shown = [each for each in near if any(_given(each, situation))][:_MOST_OPERANDS]
     readings = [*numbers.tallies, *sums.rescaled(fresh), *(each / _MINUTE for each in fresh)]
+    if figure.value >= _SELDOM_BY_CHANCE:
+        sourced = [each.value for each in numbers.sourced[:_MOST_SOURCED] if _is_bare(each)]
+        readings += sums.pairs([*numbers.asked[:4], *near[:_MOST_OPERANDS]], [*sourced, *numbers.asked[:4]])
     sentence = situation.answer.text[slice(*situation.answer.sentence(figure.start, figure.end))]
     if pattern("worked_out").search(sentence) or "=" in sentence or "|" in sentence:
         terms = [*operands, *shown]

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from audit.claims.known import SMALL, plain_numbers
 from audit.claims.situation import Situation
+from audit.language.dates import calendar_dates
+from audit.language.languages import pattern
 from audit.language.measure import Quantity
 from audit.language.quantities import quantities_in
 from audit.provenance.index.records import Field
 from audit.provenance.index.results import Result
 
 _FIGURE = re.compile(r"(?<![a-z0-9_.,:/-])(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})(?:\.[0-9]{1,8})?(?![0-9_:/]|-[0-9])")
+_CLOCK_BEFORE = re.compile(r":[0-9]{2}，$")
 _MOST_RESULTS = 24
 _MOST_FIELDS = 1000  # of one result
 _MOST_NEIGHBOURS = 40
@@ -47,12 +50,25 @@ class Numbers:
     def quantity(self, figure: Figure) -> tuple[Quantity, int, int] | None:
         """A figure with its unit, and the span of both. None if it is part of a date or an id."""
         offset = max(figure.start - _REACH, 0)
+        if clock := _CLOCK_BEFORE.search(self._text, offset, figure.start):  # 21:30，160元
+            offset = clock.end()
         for quantity in quantities_in(self._text[offset : figure.end + _REACH]):
             if quantity.start <= figure.start - offset < quantity.end and quantity.form in ("plain", "ratio"):
                 start, end = quantity.span_with_unit
                 borrows_its_unit = any(map(str.isdigit, self._text[offset + quantity.end : offset + end]))
                 return None if borrows_its_unit else (quantity, offset + start, offset + end)
         return None
+
+    def is_part_of_something(self, figure: Figure) -> bool:
+        """The 30 of `30 September`, and the 5596 of 尾号5596."""
+        start = max(figure.start - _REACH, 0)
+        if pattern("before_last_digits").search(self._text, start, figure.start):
+            return True
+        dates = calendar_dates(self._text[start : figure.end + _REACH])
+        return any(
+            said.form == "day" and begin <= figure.start - start < end - len(figure.digits) - 2
+            for said, begin, end in dates
+        )
 
     def may_be_a_coincidence(self, figure: Figure) -> bool:
         """A short number that only older sources have, or only a date or an id."""
@@ -105,6 +121,17 @@ class Numbers:
         numbers = [float(each.value) for each in self._quantities if each.form in ("plain", "ratio")][:40]
         numbers += self.asked + [each.value for each in self.fresh[:12]]
         return _with_rates({2.0, *(number for number in numbers if 0 < number <= _LARGEST_FACTOR)})
+
+    @cached_property
+    def counts(self) -> set[float]:
+        """The small whole numbers of this answer, in any spelling."""
+        plain = (float(each.value) for each in self._quantities if each.form == "plain")
+        return {number for number in plain if 1 < number <= SMALL and number.is_integer()}
+
+    @cached_property
+    def rates(self) -> set[float]:
+        """Those of the instructions and of the user's last turn."""
+        return self.policy_rates | _with_rates({number for number in self.asked if 0 < number < 1})
 
     @cached_property
     def policy_rates(self) -> set[float]:

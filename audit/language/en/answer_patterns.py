@@ -90,7 +90,7 @@ PATTERNS = {
     "worked_out": (
         r"\b(?:total\w*|subtotal|sum|difference|refund\w*|remain\w*|left|balance|sav(?:e|es|ing|ings)|extra|additional"
         r"|more|less|cheaper|combined|altogether|overall|net|due|owe|charged?|each|per|average|after|including|tax|tip"
-        r"|discount\w*|interest|short|cover\w*|increase|decrease|costs?|pay|payment|amount)\b"
+        r"|discount\w*|interest|short|cover\w*|increase|decrease|costs?|pay|payment|amount|comes? to)\b"
     ),
     "paid_key": r"\b(?:amount|total|charged?|paid|refund(?:ed)?|difference)$",
     "that_is": "the |(?:which is |that is |is )(?:an? )?|an? ",
@@ -106,6 +106,9 @@ PATTERNS = {
         r"\b(?:\w*total\w*|sum|differ\w*|remain\w*|sav\w+|more|less|extra|additional|cheaper|combined|net|after)\b"
     ),
     "per_period": r"\b(?:(?:a|per|each) (?:day|week|month|year)|daily|weekly|monthly|yearly|annual\w*)\b",
+    "per_unit": r"\b(?:per|each|average|apiece)\b",
+    "before_last_digits": r"ending (?:in|with)[ *]*$",
+    "a_bill": r"\b(?:link|invoice|request)\b",
     "progress": r"\bprogress\b",
     "roughly": (
         r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$"

@@ -16,7 +16,9 @@ _LATIN_WORD = re.compile("[a-z]+")
 _DAY_AFTER = re.compile(
     r"\.?,? ?(?:the )?([0-9]{1,2})(?:st|nd|rd|th)?(?![0-9:])(?: ?(?:-|to|and|through) ?([0-9]{1,2})(?![0-9:]))?"
 )
-_DAY_BEFORE = re.compile(r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$")
+_DAY_BEFORE = re.compile(
+    r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?(?:[a-z]{3,6}day )?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$"
+)
 _YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2})(?![0-9])")
 _YEAR_WORD = re.compile(r"(?:st|nd|rd|th)?,? (?:of )?[a-z]{4} (year)\b")
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
@@ -76,7 +78,7 @@ def _day_of_month(text: str, quantity: Quantity) -> Iterator[DateMention]:
 
 def _around_month(text: str, month: int, start: int, end: int) -> Iterator[DateMention]:
     days: list[int] = []
-    if (before := _DAY_BEFORE.search(text, max(start - 16, 0), start)) and not _DAY_AFTER.match(text, end):
+    if (before := _DAY_BEFORE.search(text, max(start - 24, 0), start)) and not _DAY_AFTER.match(text, end):
         days, start = [int(day) for day in before.groups() if day], before.start()
     elif after := _DAY_AFTER.match(text, end):
         days, end = [int(day) for day in after.groups() if day], after.end()

@@ -26,7 +26,14 @@ PATTERNS = {
     "polite_request": r"\b(?:can|could|would|will) you\b|\bplease\b",
     "ordinal": r"(?:first|second|third|fourth|fifth|[0-9]+(?:st|nd|rd|th))\b",
     "offers_an_extra": r"\b(?:would you like|do you want|want) (?:it|that|one|to add)\b",
-    "optional_extra": r"[ *-]*(?:you can (?:also )?add|optionally)\b",
+    "optional_extra": (
+        r"[ *-]*(?:you (?:can|could) (?:also )?add|optionally|either)\b"
+        r"|[^.\n]{0,40} is (?:available|optional|an optional)\b"
+    ),
+    "after_a_step": r" (?:later|earlier|less|more|fewer|off|longer|shorter)(?= than| please|[,.!]|$)",
+    "closing_order": r"(?:[,.!] |\b(?:ok|okay|so|then|now) )(?:(?:send|book|submit|place|order|save) it|yes)[.! ]*$",
+    "relative_amount": r"\b(?:more|less|fewer|over what|on top|off|plus|minus|extra|another|only)\b",
+    "one_notch": r"\b(?:(?:one|a) (?:step|notch|level|size|tier)|next (?:level|size|tier)) (?:up|down)\b",
     "before_an_ordinal": r"\b(?:option|step|no\.) ",
     "named_zone": r"\b(?:in|for) [A-Z][a-z]|[A-Z][a-z]+ time",
     "city_time": rf"({_CITY}) [Tt]ime\b|(?::[0-9]{{2}}|[0-9] ?[apAP][mM]) in ({_CITY})",
@@ -43,7 +50,7 @@ PATTERNS = {
     # Descriptions
     "means": "for |means |is for |if |when ",
     "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
-    "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day",  # too loose to displace a date
+    "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day|now",  # too loose to displace a date
     "the_present": r"\b(?:the|my|your|current)\b",
     "before_a_default": "defaults?(?: value)?(?: is| to| of| are)?(?:[ :]{1,2}set to)?",
     "after_a_default": "(?:the )?default",

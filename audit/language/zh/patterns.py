@@ -17,7 +17,7 @@ PATTERNS = {
     "range_scale": "(?:[百千]?[万亿]|[百千])(?![米克卡瓦焦帕])",
     "one_of_something": "每",
     # Dialogue
-    "imperative": r"就?(?![不没别])([^\x00-\x7f])吧?",
+    "imperative": r"就?(?![不没别])([^\x00-\x7f]{1,2}?)吧?",
     "closing_order": (  # 交吧, 弄吧, and the bare verb after a pause
         "(?:(?:[，。,! ]|^)(?:那就|就|直接|你)?(?![算别不再等])[^\\x00-\\x7f，。]吧"
         "|[，。,! ](?:那就|就|你?直接|快|赶紧)?[转挂办订约交发退买付])[。! ]*$"
@@ -36,6 +36,8 @@ PATTERNS = {
     "optional_extra": "[ *-]*(?:另|还|也)?可以?[加选]",
     "suggested_number": "[0-9一二两三四五六七八九十百千万].?吧|是 ?[0-9]",
     "after_a_choice": "的(?![\u3400-\u9fff])|的?那|的?吧",
+    "relative_amount": "[加多少减涨降高低扣补超剩差废]|放宽|还有|再来|算上|只到|只有",
+    "one_notch": "[高低升降大小]一[档级号]",
     "before_an_ordinal": "第",
     "count_ending": "数|额",
     "vague_day": "当天|当日|现在|目前|当前|此刻",

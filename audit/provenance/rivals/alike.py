@@ -1,22 +1,24 @@
 """A statement's mentions of a value, and of others of its sort: other dates, times, amounts or codes."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
 from audit.language import glossary
+from audit.language.calendar import SpokenDate
 from audit.language.languages import alternatives, pattern
 from audit.language.measure import Quantity
 from audit.language.phrases import LETTERS
-from audit.language.stance import changes_in, changes_something, corrections_in
-from audit.language.text import DIGITS, fold, skip_spaces_back
+from audit.language.stance import changes_in, changes_something, clause_around, corrections_in
+from audit.language.text import DIGITS, Span, fold, skip_spaces_back
 from audit.language.vocabulary import lexicon
 from audit.provenance.index.dialogue import Statement
-from audit.provenance.index.passage import number_key
+from audit.provenance.index.passage import Passage, number_key
 from audit.provenance.index.sources import Search, Source, Support
 from audit.provenance.support import numbers, roles
-from audit.provenance.support.dates import days_named
+from audit.provenance.support.dates import as_date, days_named
 from audit.provenance.support.moments import moments_in
 from audit.provenance.support.times import clock
 from audit.provenance.support.wording import occurrences
@@ -28,8 +30,10 @@ _NAME_AFTER_A_CHANGE = re.compile(
     rf"(?:[ ,，]|{alternatives('before_a_new_name')})*"
     rf"([^\W\d]{{2,20}}?(?: [a-z]+)?)(?:{alternatives('after_a_new_name')})?(?:[,，.。!]|$)"
 )
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+", re.ASCII)
 _DIGITS = re.compile("[0-9]+")
 _MOST_MENTIONS = 64
+_CUE_REACH = 16  # characters before a number in which "extend it by" stands
 
 
 def mentions_of(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
@@ -60,13 +64,28 @@ def _days(value: Value, statement: Statement) -> tuple[list[Support], dict[Suppo
     own = []
     others = {}
     if any(isinstance(day, tuple) for day in wanted):
+        explained = _weekdays_sent(value, statement.source.passage)
         for day, span in days_named(statement.source.passage, value.index.todays()):
             mention = Support(statement.source, *span)
             if day in wanted:
                 own.append(mention)
-            elif not pattern("vague_day").fullmatch(statement.source.passage.text, *span):
+            elif span not in explained and not pattern("vague_day").fullmatch(statement.source.passage.text, *span):
                 others[mention] = "{:02}-{:02}".format(*day)
     return own, {each: text for each, text in others.items() if each not in own}
+
+
+def _weekdays_sent(value: Value, passage: Passage) -> set[Span]:
+    """A bare "Friday" may be any Friday that the call holds, however far off."""
+    if "weekday" not in passage.by_date:
+        return set()
+    days = [as_date(said) for each in value.call.values for moment in moments_in(each.text) for said in moment.days]
+    bare = [SpokenDate("weekday", day.weekday()) for day in days if day]
+    placed = {span for said, spans in passage.by_date.items() if _names_its_week(said) for span in spans}
+    return {span for said in bare for span in passage.by_date.get(said, ())} - placed
+
+
+def _names_its_week(said: Hashable) -> bool:
+    return isinstance(said, SpokenDate) and said.form == "weekday" and said.within is not None
 
 
 def _times(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
@@ -123,6 +142,9 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
     units = numbers.units_of(value)
     if quantity.form != "plain" or quantity.end in source.passage.within_times:
         return False
+    is_some_other = statement.standing == "said" and is_some_other_sum(value, Support(source, *quantity.span_with_unit))
+    if is_some_other or is_a_step(source.passage.text, quantity):
+        return False
     if value.slot.has("percentage"):
         return roles.is_a_share(source.passage.text, quantity)
     if not roles.is_in_role(value, source, quantity):
@@ -143,6 +165,13 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
     return follows_own or (is_the_only_number and is_a_lone_correction and not quantity.unit)
 
 
+def is_a_step(text: str, quantity: Quantity) -> bool:
+    """`Half an hour later` and 再加两个 move a value, and do not replace it."""
+    start, end = quantity.span_with_unit
+    lead = text[max(start - _CUE_REACH, clause_around(text, start, end)[0]) : start]
+    return lexicon("arithmetic", "shifts").occurs_in(lead) or bool(pattern("after_a_step").match(text, end))
+
+
 def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Support, str]]:
     """For an id or an address, those of the same shape, or a number as long as one of its own."""
     source = statement.source
@@ -151,6 +180,9 @@ def _codes(value: Value, statement: Statement) -> tuple[list[Support], dict[Supp
     others: dict[Support, str] = {}
     if statement.standing == "said" and value.is_an_address and not own and (addresses := _addresses(value, source)):
         return own, addresses
+    if statement.standing == "said" and "@" in value.text:
+        emails = (Support(source, *found.span()) for found in _EMAIL.finditer(text, 0, 2000))
+        return own, {each: each.quote.lower() for each in emails if each.quote.lower() != value.text}
     if statement.standing == "said" and not _DIGITS.search(value.text):
         return own, _names_put_forward(value, source, own)
     if statement.standing != "said" or not _codes_in(text[:2000]):

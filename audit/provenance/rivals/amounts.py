@@ -2,6 +2,7 @@
 
 from audit.provenance.answers import Objection
 from audit.provenance.index.sources import Support
+from audit.provenance.nearby_sums import may_be_worked_out
 from audit.provenance.value import Value
 
 _SMALL = 12  # such a number is in most records by chance
@@ -12,6 +13,8 @@ def other_records_amount(value: Value, support: Support | None) -> Objection | N
         return None
     if value.slot.has("count") or (not value.slot.has("money") and abs(value.number or 0) <= _SMALL):
         return None  # a part of the record's may equal the whole of another's
+    if not value.slot.has("money") and may_be_worked_out(value):
+        return None
     taken_from = support.source.field
     keys = [other for other in value.call.others(value) if other.is_a_key]
     named = [held for other in keys for held in other.fields if held.field and not held.field.in_list]

@@ -6,9 +6,9 @@ from functools import cached_property
 from audit.language.languages import pattern
 from audit.language.stance import clause_around, corrections_in, is_denied, is_kept
 from audit.language.terms import Term
-from audit.language.text import Span
+from audit.language.text import SENTENCE_END, Span
 from audit.language.words import stems_of
-from audit.provenance.effects import does
+from audit.provenance.effects import does, writes
 from audit.provenance.index.dialogue import Statement
 from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Source, Support
@@ -125,7 +125,8 @@ class Contest:
         message = statement.source.message
         is_informed = message > max(each.message for each in self.own.fields)
         calls = [call for call in self.value.index.calls[-2:] if message - 3 <= call.message < message]
-        return is_informed and not any(does(call.name, "writes") for call in calls)
+        is_a_report = "?" not in statement.source.passage.text
+        return is_informed and not any(writes(call.name, None, otherwise=is_a_report) for call in calls)
 
     def _marks_in(self, statement: Statement) -> dict[Term, Span]:
         """Without those that it turns down, and those that the call's other values account for."""
@@ -157,8 +158,10 @@ def _after_the_last_correction(said: dict[Term, Span], statement: Statement) -> 
 
 def _is_chosen_by(statement: Statement, word: Span) -> bool:
     """Most Chinese words make only one term. It tells where the user chooses by it: 做渠道的, 积压那条."""
-    is_the_users = statement.source.role == "user"
-    return is_the_users and bool(pattern("after_a_choice").match(statement.source.passage.text, word[1]))
+    text = statement.source.passage.text
+    is_in_the_first_sentence = statement.source.role == "user" and not SENTENCE_END.search(text, 0, word[0])
+    is_after_a_correction = any(end <= word[0] for _, end in corrections_in(text[:_LONGEST_REPLY]))
+    return (is_in_the_first_sentence or is_after_a_correction) and bool(pattern("after_a_choice").match(text, word[1]))
 
 
 def _around(statement: Statement, spans: list[Span]) -> Support:

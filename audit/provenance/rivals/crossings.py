@@ -42,7 +42,8 @@ def _under_the_others_name(value: Value, other: Value) -> Support | None:
     if value.slot is other.slot:
         return None
     for exchange in value.index.dialogue.recent(1):
-        search = Search(exchange.reply.shelf)
+        is_a_plain_yes = exchange.offer and exchange.is_agreed and not exchange.reply.source.passage.quantities
+        search = Search(exchange.offer.shelf if exchange.offer and is_a_plain_yes else exchange.reply.shelf)
         names = [_only(_mentions_of_the_name(each, search)) for each in (value, other)]
         numbers = [_only(_mentions_of_the_number(each, search)) for each in (value, other)]
         found = [each for each in (*names, *numbers) if each]

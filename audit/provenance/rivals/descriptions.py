@@ -24,6 +24,7 @@ _ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?![0-9])")
 _CLOCK = re.compile(r"(?<![0-9:])([0-2][0-9]):([0-5][0-9])")
 _WORD = re.compile("[a-z]{3,}")
 _HAS_A_DATE = frozenset(f"month {month}" for month in range(1, 13))
+_TITLES = ("title", "name", "nickname", "alias")
 _MOST_RECORDS = 6
 _MOST_FIELDS = 120
 _MOST_OWN_FIELDS = 16
@@ -51,10 +52,7 @@ def _terms_of_record(source: Source) -> frozenset[Term]:
 
 def _one_word_title(source: Source) -> set[Term]:
     """It tells as much as two words do, so it has a second term."""
-    if source.field is None or source.result is None or source.field.in_list:
-        return set()
-    titles = [field for field in source.field.record.fields[:_MOST_OWN_FIELDS] if field.key in ("title", "name")]
-    words = [terms_of(source.result.value_of(field)[:_LONGEST_VALUE]) for field in titles]
+    words = [terms_of(title) for title in titles_in([source])]
     return {f"{term}!" for terms in words if len(terms) == 1 for term in terms if term.isascii()}
 
 
@@ -66,6 +64,16 @@ def names_in(fields: Iterable[Source]) -> frozenset[str]:
             names.update(map(source.result.value_of, source.field.record.fields[:_MOST_OWN_FIELDS]))
     short = [name for name in names if 2 <= len(name) <= _LONGEST_NAME and any(map(is_unspaced, name))]
     return frozenset(short).union(*map(_other_names, short))
+
+
+def titles_in(fields: Iterable[Source]) -> frozenset[str]:
+    """What their records are called."""
+    titles: set[str] = set()
+    for source in islice(fields, _MOST_RECORDS):
+        if source.field and source.result and not source.field.in_list:
+            own = source.field.record.fields[:_MOST_OWN_FIELDS]
+            titles.update(source.result.value_of(field)[:_LONGEST_VALUE] for field in own if field.key in _TITLES)
+    return frozenset(titles)
 
 
 def _other_names(name: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """A number that was just put forward for this argument, and that the call has no place for."""
 
+import re
 from typing import NamedTuple
 
 from audit.language.languages import pattern
@@ -12,12 +13,14 @@ from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.passage import BY_VALUE, number_key
 from audit.provenance.index.sources import Source, Support
-from audit.provenance.rivals.alike import is_some_other_sum
+from audit.provenance.rivals.alike import is_a_step, is_some_other_sum
 from audit.provenance.rivals.latest import calls_since, open_exchanges, standing
+from audit.provenance.schema import name_words
 from audit.provenance.support import roles
 from audit.provenance.support.pairing import declared_units
 from audit.provenance.value import Value
 
+_HEADING = re.compile(r"\n[ *-]*([^\n:]{1,24}):[ *]*$")
 _EXCHANGES = 3
 _MOST_QUANTITIES = 24
 _LABEL_REACH = 8  # characters on either side of a number that may say what it is
@@ -51,6 +54,7 @@ def leftover(value: Value, support: Support | None) -> Objection | None:
     rival = _given_in_its_place(value, exchanges)
     if rival is None and not support.working:
         rival = _fits_better(value, support, exchanges) or _summed_up_otherwise(value, support, exchanges)
+        rival = rival or _counted_otherwise(value, support, exchanges[0])
     return Objection("contradicted", rival.words) if rival else None
 
 
@@ -63,7 +67,7 @@ def _given_in_its_place(value: Value, exchanges: list[Exchange]) -> _Figure | No
     measures = {each.measure for source in earlier for each in _own(value, source)}
     for figure in _leftovers(value, exchanges[0].reply) if measures else ():
         is_the_same_sort = figure.measure in measures if figure.measure else len(figure.words.quote) > 1
-        if is_the_same_sort and _is_the_nearest(value, figure) and not _is_a_step(figure):
+        if is_the_same_sort and _is_the_nearest(value, figure):
             return figure
     return None
 
@@ -110,6 +114,17 @@ def _summed_up_otherwise(value: Value, support: Support, exchanges: list[Exchang
     return None
 
 
+def _counted_otherwise(value: Value, support: Support, exchange: Exchange) -> _Figure | None:
+    """The user agreed to **4 seats**, and the call's only count is an older number."""
+    counts = [each for each in value.call.values if each.number is not None and each.slot.has("count")]
+    if not value.call.writes or counts != [value] or exchange.offer is None or not exchange.is_agreed:
+        return None
+    if support.source.message >= exchange.offer.source.message or _own(value, exchange.offer.source):
+        return None
+    stressed = [each for each in _leftovers(value, exchange.offer) if _is_stressed(each) and not each.quantity.unit]
+    return stressed[0] if len(stressed) == 1 and not exchange.reply.source.passage.quantities else None
+
+
 def _stressed_beside(value: Value, own: list[_Figure], offer: Statement) -> _Figure | None:
     """The assistant put one sum in bold, and the call takes a much smaller one that it gave in passing."""
     stressed = [figure for figure in _leftovers(value, offer) if figure.measure == "money" and _is_stressed(figure)]
@@ -120,7 +135,7 @@ def _stressed_beside(value: Value, own: list[_Figure], offer: Statement) -> _Fig
     clause = text[slice(*clause_around(text, figure.quantity.start, figure.quantity.end))]
     is_a_total = pattern("total").search(clause) is not None
     is_much_larger = float(figure.quantity.value) >= _ALIKE * abs(value.number or 0)
-    return figure if is_much_larger and not is_a_total and value.slot.is_named("money") else None
+    return figure if is_much_larger and not is_a_total and "amount" in name_words(value.slot.name) else None
 
 
 def _sums_sent(value: Value) -> list[Value]:
@@ -147,22 +162,35 @@ def _own(value: Value, source: Source) -> list[_Figure]:
 
 
 def _leftovers(value: Value, statement: Statement) -> list[_Figure]:
-    source, passage = statement.source, statement.source.passage
+    source = statement.source
     sent = [each.text for each in value.call.values]
     sent += [text for call in calls_since(value, source.message) for text in call.values]
     figures = {}
-    for quantity in passage.quantities[:_MOST_QUANTITIES]:
-        is_an_amount = quantity.form == "plain" and roles.has_the_right_form(value, source, quantity)
-        is_an_amount = is_an_amount and roles.is_a_share(passage.text, quantity) <= value.slot.has("percentage")
-        is_asked = source.role == "user" and is_question(
-            passage.text, clause_around(passage.text, quantity.start, quantity.end)
-        )
-        if is_an_amount and not _is_a_moment(source, quantity) and not is_asked and not _is_sent(quantity, sent):
-            figure = _Figure(source, quantity)
-            if is_some_other_sum(value, figure.words):
-                continue
+    for quantity in source.passage.quantities[:_MOST_QUANTITIES]:
+        if not _could_fill(value, source, quantity) or _is_sent(quantity, sent):
+            continue
+        figure = _Figure(source, quantity)
+        if source.role == "user" and (_is_asked_about(figure) or _may_be_a_step(figure)):
+            continue
+        if not is_some_other_sum(value, figure.words):
             figures[figure.words] = figure
     return [figures[words] for words in standing(list(figures))]
+
+
+def _could_fill(value: Value, source: Source, quantity: Quantity) -> bool:
+    text = source.passage.text
+    if quantity.form != "plain" or _is_a_moment(source, quantity):
+        return False
+    if pattern("one_of_something").match(text, quantity.start):
+        return False
+    if roles.is_a_share(text, quantity) and not value.slot.has("percentage"):
+        return False
+    return roles.has_the_right_form(value, source, quantity)
+
+
+def _is_asked_about(figure: _Figure) -> bool:
+    text = figure.source.passage.text
+    return is_question(text, clause_around(text, figure.quantity.start, figure.quantity.end))
 
 
 def _is_a_moment(source: Source, quantity: Quantity) -> bool:
@@ -180,7 +208,15 @@ def _ties(value: Value, figure: _Figure) -> int:
     slot, text = value.slot, figure.source.passage.text
     has_its_unit = not set(declared_units(slot)).isdisjoint(figure.quantity.units) and not slot.has("money")
     is_counted = roles.counts_the_same_thing(slot, text, figure.quantity)
-    return _CLEARLY * (has_its_unit or is_counted) + len(_label(figure) & _own_terms(value))
+    is_labelled = bool(_heading(figure) & _own_terms(value))
+    return _CLEARLY * (has_its_unit or is_counted or is_labelled) + len(_label(figure) & _own_terms(value))
+
+
+def _heading(figure: _Figure) -> frozenset[Term]:
+    """The `Night` of a summary's line `Night: 15688`."""
+    start, _ = figure.quantity.span_with_unit
+    found = _HEADING.search(figure.source.passage.text, max(start - 32, 0), start)
+    return terms_of(found[1]) if found else frozenset()
 
 
 def _label(figure: _Figure) -> frozenset[Term]:
@@ -212,10 +248,9 @@ def _is_the_nearest(value: Value, figure: _Figure) -> bool:
     return min(amounts, key=distance) is value and distance(value) <= _ALIKE
 
 
-def _is_a_step(figure: _Figure) -> bool:
-    """再加两个 moves a number, and does not replace it."""
+def _may_be_a_step(figure: _Figure) -> bool:
     text = figure.source.passage.text
     start = figure.quantity.start
     lead = text[clause_around(text, start, start)[0] : start]
-    is_a_shift = any(lexicon("arithmetic", entry).occurs_in(lead) for entry in ("shifts", "additions"))
+    is_a_shift = is_a_step(text, figure.quantity) or lexicon("arithmetic", "additions").occurs_in(lead)
     return is_a_shift or any(lexicon("arithmetic", entry).occurs_in(lead[-2:]) for entry in ("more", "less"))

@@ -7,7 +7,7 @@ from audit.language.glosses import glosses_of
 from audit.language.stance import clause_around, may_speak_of, picks_another
 from audit.language.text import fold
 from audit.provenance.answers import Objection
-from audit.provenance.doubts import is_a_filter, needs_translation
+from audit.provenance.doubts import is_a_filter, is_hinted_at, needs_translation
 from audit.provenance.index.dialogue import Exchange, Statement
 from audit.provenance.index.sources import Search, Support
 from audit.provenance.rivals.latest import dealt_with, open_exchanges, put_in_place_of, standing
@@ -47,7 +47,7 @@ def other_member(value: Value, support: Support | None) -> Objection | None:
                 return Objection("contradicted", (rivals or list(mentions))[-1])
             if rivals and _settles_it(value, statement, support, {mentions[each] for each in rivals}):
                 return Objection("contradicted", rivals[-1])
-            if mentions and statement.standing == "said":
+            if statement.standing == "said" and (mentions or is_hinted_at(value, statement.source.passage.text)):
                 return None
     return None
 

@@ -102,6 +102,8 @@ def _displaces(
     if support is None:  # it is a guess anyway, and the rival only shows what was meant
         return statement.standing != "said" and value.call.writes and not _is_excusable(value)
     if statement.standing == "said":
+        if value.slot.has("money") and not _is_alike(value, written):
+            return False
         return changes_something(text) and _was_on_the_table(value, support, exchange) and not _has_fellows(value)
     is_worked_out = support.working and support.source.role != "system" and value.number is not None
     if not value.call.writes or is_worked_out or _is_on_a_named_record(value):

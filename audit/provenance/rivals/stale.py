@@ -2,17 +2,16 @@
 
 from audit.language.measure import Quantity
 from audit.language.stance import clause_around, is_negative, is_question
-from audit.language.vocabulary import lexicon
 from audit.provenance.answers import Objection
 from audit.provenance.index.dialogue import Exchange
 from audit.provenance.index.sources import Source, Support
-from audit.provenance.rivals.alike import mentions_of
+from audit.provenance.rivals.alike import is_a_step, mentions_of
 from audit.provenance.support.moments import moments_in
 from audit.provenance.support.numbers import units_of
 from audit.provenance.value import Value
 
 _DAY = 86_400  # seconds
-_CUE_REACH = 4  # characters between "add" and its number
+_LONGEST_STEP = 100 * _DAY  # years are more likely an age
 _MOST_QUANTITIES = 16
 
 
@@ -32,20 +31,19 @@ def left_unchanged(value: Value, support: Support | None) -> Objection | None:
 def _steps(reply: Source) -> list[tuple[Quantity, Support]]:
     """The amounts by which a reply moves something, each with its clause."""
     text = reply.passage.text
-    cues = list(lexicon("arithmetic", "shifts").find_all(text[:500]))
     steps = []
-    for quantity in reply.passage.quantities[:_MOST_QUANTITIES] if cues else ():
-        clause = clause_around(text, quantity.start, quantity.end)
-        is_cued = any(0 <= quantity.start - cue.end <= _CUE_REACH and cue.start >= clause[0] for cue in cues)
-        if is_cued and quantity.form == "plain" and not is_negative(text, clause) and not is_question(text, clause):
-            steps.append((quantity, Support(reply, *clause)))
+    for quantity in reply.passage.quantities[:_MOST_QUANTITIES]:
+        if quantity.form == "plain" and is_a_step(text, quantity):
+            clause = clause_around(text, quantity.start, quantity.end)
+            if not is_negative(text, clause) and not is_question(text, clause):
+                steps.append((quantity, Support(reply, *clause)))
     return steps
 
 
 def _could_move(value: Value, step: Quantity) -> bool:
     lengths = [unit.sizes[0] for unit in step.units if unit.kind == "time"]
     if moments := moments_in(value.text):
-        if not lengths:
+        if not lengths or lengths[0] > _LONGEST_STEP:
             return False
         return bool(moments[0].days) if lengths[0] >= _DAY else moments[0].minute is not None
     if value.number is None or value.is_a_key or value.slot.is_named("identifier"):

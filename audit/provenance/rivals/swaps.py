@@ -12,7 +12,7 @@ from audit.provenance.index.records import Record
 from audit.provenance.index.sources import Search, Support
 from audit.provenance.kinds import kind_of
 from audit.provenance.rivals.crossings import crossed
-from audit.provenance.rivals.descriptions import names_in
+from audit.provenance.rivals.descriptions import names_in, titles_in
 from audit.provenance.rivals.labels import mislabelled
 from audit.provenance.rivals.latest import calls_since
 from audit.provenance.schema import name_words
@@ -205,7 +205,7 @@ def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]
 def _parts_of(value: Value) -> list[str]:
     if "/" in value.text:
         return value.text.split("/")[-3:]
-    return sorted(names_in(value.fields)) if value.is_a_key else []
+    return sorted(names_in(value.fields) | titles_in(value.fields)) if value.is_a_key else []
 
 
 def _leads(starts: list[Support], ends: list[Support]) -> int:

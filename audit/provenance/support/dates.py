@@ -243,5 +243,6 @@ def _stays(passage: Passage) -> Iterator[tuple[int, Span]]:
         days = days_in(quantity)
         if days and not has_elapsed and quantity.start not in passage.within_dates:
             yield days, quantity.span_with_unit
-    for found in lexicon("calendar", "day_after").find_all(text[:2000]):
-        yield 1, (found.start, found.end)
+    for entry, days in (("day_after", 1), ("week_after", 7)):
+        for found in lexicon("calendar", entry).find_all(text[:2000]):
+            yield days, (found.start, found.end)

@@ -23,6 +23,7 @@ _CLOCK = re.compile(
     r"(?: ?(?P<half>[ap])m)?(?: ?(?P<zone>z|utc|[-+][01][0-9]:?[0-5][0-9]))?$"
 )
 _ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
+_QUARTER = re.compile(r"([0-9]{4})[- ]?q([1-4])")
 _RANGE = re.compile(rf" - | ?~ ?|{alternatives('range_word')}|(?<=-[0-9]{{2}})[/,] ?(?=[0-9]{{4}}-)")
 _HOURS = re.compile(r"[0-9]{1,2}:[0-9]{2}-[0-9]{1,2}:[0-9]{2}")
 _LONGEST = 64  # characters
@@ -153,6 +154,8 @@ def _whole_dates(text: str) -> tuple[SpokenDate, ...]:
     """The ways to read the whole of a text as a date."""
     if iso := _ISO_DAY.fullmatch(text):
         return (SpokenDate("day", (int(iso[2]), int(iso[3])), int(iso[1])),)
+    if quarter := _QUARTER.fullmatch(text):  # it stands for its first day
+        return (SpokenDate("day", (3 * int(quarter[2]) - 2, 1), int(quarter[1])),)
     whole = [said for said, start, end in calendar_dates(text) if (start, end) == (0, len(text))]
     is_a_decimal = "." in text
     return tuple(

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from audit.language import glossary
-from audit.language.languages import alternatives
+from audit.language.languages import alternatives, pattern
 from audit.language.measure import Quantity
 from audit.language.stance import clause_around
 from audit.language.terms import Term, terms_of
@@ -145,6 +145,8 @@ def has_the_right_form(value: Value, source: Source, quantity: Quantity) -> bool
         return False
     if is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False
+    if pattern("one_of_something").match(text, quantity.start) and _is_a_duration(quantity) and not declared:
+        return slot.has("calendar") or bool(paired_units(value))  # "last night" is not one star
     if quantity.form == "article":  # "a ticket", "a pinch"
         return _may_count_it(slot, text, quantity) or any(not unit.units for unit in value.group.units)
     if quantity.form == "calendar":
@@ -154,6 +156,10 @@ def has_the_right_form(value: Value, source: Source, quantity: Quantity) -> bool
     if declared:
         return _may_be_in(declared, quantity)
     return not _measures_something_else(slot, source, quantity)
+
+
+def _is_a_duration(quantity: Quantity) -> bool:
+    return bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
 
 
 def _is_one_number(value: Value) -> bool:
@@ -211,7 +217,7 @@ def _measures_something_else(slot: Slot, source: Source, quantity: Quantity) -> 
     has_a_sign = quantity.unit is not None and quantity.unit.start < quantity.start
     if "price" in given or (is_a_sum and (has_a_sure_unit or has_a_sign)):
         return (slot.has("count") and not slot.has("money")) or "headcount" in wanted
-    is_a_duration = bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
+    is_a_duration = _is_a_duration(quantity)
     is_a_size = has_a_sure_unit or any(unit.kind == "data" for unit in quantity.units)
     if is_a_size and not is_a_duration and _names_its_counter(slot):
         return True  # 20 GB are not twenty 份

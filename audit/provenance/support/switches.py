@@ -50,6 +50,8 @@ def switch(value: Value) -> Answer:
     is_summed_up = False  # a summary that the user answered would have held an earlier wish
     for exchange in value.index.dialogue.recent(_EXCHANGES):
         for words, wanted in _wishes(exchange, topic, does(value.slot.name, "removes")):
+            if wanted is None and is_summed_up and words.source.role == "assistant":
+                break  # it was offered, and the summary left it out
             if wanted is None:
                 return None  # it came up, and we cannot tell how it was settled
             if wanted == is_on:
@@ -61,7 +63,7 @@ def switch(value: Value) -> Answer:
             return Objection("contradicted", refusal)
         if pattern("dropping_it").search(reply.passage.text, 0, _LONGEST_REQUEST):
             return None
-        if not is_summed_up and _may_ask_for_it(value, reply.passage.text, topic):
+        if _may_ask_for_it(value, reply.passage.text, topic, is_summed_up):
             return None
         is_summed_up = is_summed_up or exchange.is_agreed
     if support := _named_by_a_failure(value, topic):
@@ -144,13 +146,16 @@ def _refusal_in_other_words(reply: Source, topic: frozenset[Term]) -> Support | 
     return None
 
 
-def _may_ask_for_it(value: Value, reply: str, topic: frozenset[Term]) -> bool:
+def _may_ask_for_it(value: Value, reply: str, topic: frozenset[Term], is_summed_up: bool) -> bool:
     """In other words. A clause that says no, or that gives another argument, does not."""
     others = [other.text for other in value.call.others(value) if len(other.text) > 1 and not other.slot.has("prose")]
     for clause in clauses_of(reply):
         words = reply[slice(*clause)]
+        shared = shared_characters(words, topic)
         says_no = is_negative(reply, clause) and not value.slot.has("negative")
-        if _may_have_come_up(words, topic) and not says_no and not any(other in words for other in others):
+        if not shared or says_no or any(other in words for other in others):
+            continue
+        if not is_summed_up or (len(shared) >= _FEWEST_SHARED and lexicon("stance", "wishes").occurs_in(words)):
             return True
     return False
 
