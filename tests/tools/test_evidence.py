@@ -126,13 +126,17 @@ def test_a_setting_that_cannot_work_is_refused(options, message):
         door(note, **options)
 
 
-def test_production_knows_the_date():
+@pytest.mark.parametrize("history_holds_the_call", [False, True])
+def test_production_knows_the_date(history_holds_the_call):
     def book(day: date):
         return "Booked."
 
     def runs(days):
-        day = str(date.today() + timedelta(days))
-        return door(book, require_evidence=True).dispatch("book", {"day": day}, said("订明天的")).executed
+        arguments = json.dumps({"day": str(date.today() + timedelta(days))})
+        messages = said("订明天的")
+        if history_holds_the_call:
+            messages.append({"role": "assistant", "function_call": {"name": "book", "arguments": arguments}})
+        return door(book, require_evidence=True).dispatch("book", arguments, messages).executed
 
     assert (runs(1), runs(5)) == (True, False)
 

@@ -1,5 +1,7 @@
 """The history that dispatch is given. tests/frameworks has the frameworks' own objects."""
 
+import asyncio
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -90,3 +92,38 @@ def test_a_later_call_reads_only_the_end(dispatcher, monkeypatch):
     monkeypatch.setattr(history, "message_data", lambda message: read.append(message) or message)
     assert dispatcher.dispatch("pay", {"amount": 83}, [*messages, USER]).executed
     assert len(read) == 2
+
+
+def test_async_dispatch_judges_by_the_history(dispatcher):
+    def stopped_by(amount):
+        return asyncio.run(dispatcher.adispatch("pay", {"amount": amount}, [USER])).stopped_by
+
+    assert (stopped_by(83), stopped_by(47)) == (None, "provenance")
+
+
+def test_an_empty_history_bears_out_nothing(dispatcher):
+    assert dispatcher.dispatch("pay", {"amount": 83}, []).stopped_by == "provenance"
+
+
+@pytest.mark.parametrize(("pay_is_parallel", "executed"), [(True, False), (False, True)])
+def test_only_a_result_from_before_the_call_is_evidence(dispatcher, pay_is_parallel, executed):
+    look_up = {"id": "1", "type": "function", "function": {"name": "get_bill", "arguments": "{}"}}
+    pay = {"id": "2", "type": "function", "function": {"name": "pay", "arguments": '{"amount": 47}'}}
+    messages = [
+        {"role": "user", "content": "Hello."},
+        {"role": "assistant", "content": "How can I help?"},
+        {"role": "user", "content": "Pay my bill."},
+        {"role": "assistant", "tool_calls": [look_up, pay] if pay_is_parallel else [look_up]},
+        {"role": "tool", "tool_call_id": "1", "content": '{"amount": 47}'},
+    ]
+    assert dispatcher.dispatch("pay", {"amount": 47}, messages).executed == executed
+
+
+def test_a_result_of_the_same_tool_with_other_arguments_is_evidence(dispatcher):
+    paid = {"id": "1", "type": "function", "function": {"name": "pay", "arguments": '{"amount": 83}'}}
+    messages = [
+        {"role": "user", "content": "Pay 83 yuan, and then whatever is still due."},
+        {"role": "assistant", "tool_calls": [paid]},
+        {"role": "tool", "tool_call_id": "1", "content": '{"amount_due": 47}'},
+    ]
+    assert dispatcher.dispatch("pay", {"amount": 47}, messages).executed
