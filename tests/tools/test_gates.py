@@ -323,17 +323,3 @@ def test_a_barred_value_outside_an_imported_tools_enum_fails():
     found = session(write("a.yaml", cassette))
     assert found["verdict"] == "fail"
     assert "Did you mean kg" in found["findings"][0]["message"]
-
-
-def test_the_refusal_of_an_unknown_tool_names_only_the_allowed_ones():
-    @audit.tool(effect="pure")
-    def look_up():
-        return "Found."
-
-    @audit.tool(effect="pure")
-    def wipe():
-        return "Wiped."
-
-    refusal = audit.Toolbox([look_up, wipe]).dispatcher(allow=["look_up"]).dispatch("search", {})
-    assert "search" in refusal.content
-    assert "The tools are: look_up." in refusal.content

@@ -103,6 +103,12 @@ def test_an_unknown_tool_gets_the_list_of_those_available(pay):
     assert "pay, convert_unit" in result.content
 
 
+def test_the_refusal_of_an_unknown_tool_names_only_the_allowed_ones(pay):
+    result = door(pay, convert_unit, allow=["convert_unit"]).dispatch("transfer", "{}")
+    assert "transfer" in result.content
+    assert "The tools are: convert_unit." in result.content
+
+
 def test_a_tool_off_the_allow_list_is_denied_before_anyone_is_asked(pay):
     dispatcher = door(pay, convert_unit, allow=["convert_unit"], approve=pytest.fail)
     assert course(dispatcher.dispatch("pay", {"amount": 5})) == ("denied", "permission", False)
