@@ -19,7 +19,7 @@ from audit.checks.values.rivals import RIVALS
 from audit.checks.values.support import MATCHERS
 from audit.checks.values.unsupported import UNSUPPORTED
 from audit.text.folding import fold
-from audit.text.phrases import Lexicon
+from audit.text.phrases import has_phrase
 from audit.text.vocabulary import phrases, table
 from benchmarks import labelled
 
@@ -103,7 +103,7 @@ def ablate_entries(name, cases):
     for holder, key, path in listings(table(name), name):
         listing = holder[key]
         for phrase in phrases(listing):
-            found = [case for case, text in texts.items() if phrase in text and Lexicon([phrase]).occurs_in(text)]
+            found = [case for case, text in texts.items() if has_phrase(text, phrase)]
             before |= {case: value_faults(case) for case in found[:MOST_TRIED] if case not in before}
             holder[key] = "|".join(other for other in phrases(listing) if other != phrase)
             forget_tables()

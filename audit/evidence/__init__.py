@@ -58,8 +58,8 @@ class Evidence:
         elif message.role == "user":
             self._add_user(position, message.text)
         else:
-            self.system.sources.append(Source("system", position, _instructions(message.text)))
-            self._present.add(self.system.sources[-1])
+            self.system.append(Source("system", position, _instructions(message.text)))
+            self._present.add(self.system[-1])
 
     @property
     def languages(self) -> set[str]:
@@ -91,7 +91,7 @@ class Evidence:
 
     def _add_user(self, position: int, text: str) -> None:
         self.dialogue.add_user(position, text)
-        self._present.add(self.dialogue.user.sources[-1])
+        self._present.add(self.dialogue.user[-1])
         self.unread.add_turn(text)
         language = language_of(text)
         self._languages.add(language)

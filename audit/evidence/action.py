@@ -1,18 +1,18 @@
 """A call as an action that people talk about: its verbs, and the words that name its values and their records."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from audit.evidence import Evidence
+from audit.evidence import Evidence, limits
 from audit.evidence.effects import leading_kinds, summary_of
 from audit.evidence.passage import number_key, spoken
+from audit.evidence.records import Field
 from audit.evidence.results import MadeCall
 from audit.evidence.schema import as_text, leaves_of
-from audit.evidence.sources import Source
+from audit.model.leaves import LeafPath
 from audit.text.codes import are_alike
 from audit.text.dialogue.deeds import Kinds, deeds_in, kinds_in, related
 from audit.text.dialogue.replies import without
@@ -20,44 +20,34 @@ from audit.text.dialogue.stance import clauses_of, is_denied
 from audit.text.folding import fold, sentences, spaced_name
 from audit.text.glossary import names_for
 from audit.text.languages import pattern
-from audit.text.phrases import Lexicon
+from audit.text.numbers.in_digits import is_number
+from audit.text.phrases import has_phrase
 from audit.text.terms import Term, terms_of
 from audit.text.words import stem_set, stems_of
 
 _MOST_VALUES = 40
 _LONGEST_VALUE = 80  # characters. A longer one is prose.
-_MOST_RECORDS = 50
-_MOST_EXCHANGES = 8
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{2}:[0-9]{2}")
 _DIGITS_ON = re.compile(r"^#|[0-9].*", re.DOTALL)
 _ID = re.compile(r"(?<![a-z0-9_#-])#?[a-z_-]{0,30}+[0-9](?:[a-z0-9_-]|\.[0-9]){1,60}+")
 _NOTHING = ("false", "no", "none", "off")
 
 
-@dataclass(eq=False)
 class Argument:
     """One plain value of a call."""
 
-    path: tuple[str | int, ...]
-    raw: Any
-    evidence: Evidence
-
-    @cached_property
-    def text(self) -> str:
-        return fold(as_text(self.raw))
-
-    @property
-    def is_number(self) -> bool:
-        return isinstance(self.raw, int | float) and not isinstance(self.raw, bool)
+    def __init__(self, path: LeafPath, raw: Any, evidence: Evidence) -> None:
+        self.path = path
+        self.raw = raw
+        self.evidence = evidence
+        self.text = fold(as_text(raw))
+        self.is_number = is_number(raw)
 
     @property
     def is_a_sum(self) -> bool:
         """The one amount of its call, rather than a line of it."""
-        return (
-            self.is_number
-            and len(self.path) == 1
-            and bool(pattern("amount_key").search(spaced_name(str(self.path[0]))))
-        )
+        is_at_the_top = self.is_number and len(self.path) == 1
+        return is_at_the_top and bool(pattern("amount_key").search(spaced_name(str(self.path[0]))))
 
     @property
     def is_a_date(self) -> bool:
@@ -66,35 +56,29 @@ class Argument:
     @property
     def is_under_discussion(self) -> bool:
         """Whether it is the last of its kind that the user or the assistant named, or the only one."""
-        for exchange in self.evidence.dialogue.recent(_MOST_EXCHANGES):
-            for text in (exchange.reply.source.passage.text, exchange.offer_text):
+        for exchange in self.evidence.dialogue.recent(limits.BINDING):
+            for text in (exchange.reply.text, exchange.offer_text):
                 if self.is_written_in(text) or self.has_rival_in(text, by_id=True):
                     return self.is_written_in(text)
         return not self.rivals
 
-    def siblings(self) -> Iterator[tuple[str, str]]:
-        """The keys and values of its record."""
-        if self.record and self.record.field and self.record.result:
-            result = self.record.result
-            yield from ((field.key, result.value_of(field)) for field in self.record.field.record.fields if field.key)
-
     @cached_property
-    def record(self) -> Source | None:
+    def record(self) -> Field | None:
         """The field of a result that it was taken from, if it is an id."""
-        if not any(map(str.isdigit, self.text)) and self.text.isalpha():
+        if self.text.isalpha() or (self.is_number and self.raw < 1000):
             return None
-        found = self.evidence.results.fields_equal_to(self.text) if not self.is_number or self.raw > 999 else ()
-        return next((source for source in found if source.key and source.field and not source.field.in_list), None)
+        found = self.evidence.results.fields_equal_to(self.text)
+        return next((field for field in found if field.key and not field.in_list), None)
 
-    @cached_property
+    @property
     def description(self) -> frozenset[Term]:
-        return _description(self.record) if self.record else frozenset()
+        return self.record.terms if self.record else frozenset()
 
     @cached_property
     def rivals(self) -> dict[str, frozenset[Term]]:
         """The other records with the same key, each with its words."""
-        others = islice(self.evidence.results.fields_under(self.record.key), _MOST_RECORDS) if self.record else ()
-        return {source.value: _description(source) for source in others if source.value != self.text}
+        others = self.evidence.results.fields_under(self.record.key) if self.record else ()
+        return {each.value: each.terms for each in islice(others, limits.MOST_NEIGHBOURS) if each.value != self.text}
 
     def is_written_in(self, text: str) -> bool:
         """In any spelling, and not after a "not"."""
@@ -105,7 +89,9 @@ class Argument:
             spans = [(each.start, each.end) for key in keys for each in passage.by_value.get(key, ())]
         elif isinstance(self.raw, str) and self.text:
             names = (self.text, spaced_name(self.text), *names_for(self.text))
-            spans = [span for name in names if (stems := stems_of(name)) for span in passage.words.spans(stems)]
+            spans = [
+                span for stems in filter(passage.may_hold, map(stems_of, names)) for span in passage.words.spans(stems)
+            ]
         else:
             spans = []
         return any(not is_denied(passage.text, *span) for span in spans)
@@ -127,7 +113,7 @@ class Argument:
         is_an_id = isinstance(self.raw, str) and _ID.fullmatch(self.text) and not self.is_a_date
         if is_an_id and any(are_of_one_series(other, self.text) for other in _ID.findall(text)):
             return True
-        return Lexicon(filter(None, self.rivals)).occurs_in(text) or (not by_id and self._likeness(text) < 0)
+        return any(has_phrase(text, rival) for rival in self.rivals) or (not by_id and self._likeness(text) < 0)
 
     def _likeness(self, text: str) -> int:
         """How many more of the text's words fit its record than fit the best of the others."""
@@ -221,10 +207,3 @@ def are_of_one_series(one: str, other: str) -> bool:
 def _with_synonyms(name: str) -> str:
     words = spaced_name(name).split()
     return "\n".join([*words, *(other for word in words for other in names_for(word))])
-
-
-def _description(source: Source) -> frozenset[Term]:
-    """The words of the record that a field belongs to."""
-    assert source.field is not None and source.result is not None
-    fields = islice(source.field.record.all_fields(), _MOST_VALUES)
-    return frozenset().union(*(terms_of(source.result.value_of(field)) for field in fields if field.key))

@@ -7,7 +7,7 @@ from audit.evidence.action import Action
 from audit.evidence.dialogue import Exchange
 from audit.evidence.sources import Support
 from audit.text.dialogue.deeds import kinds_in
-from audit.text.dialogue.proposals import Question
+from audit.text.dialogue.questions import Question
 from audit.text.dialogue.replies import Answer, Prohibition, asks_otherwise, has_word, is_qualified, without
 from audit.text.dialogue.stance import changes_something
 from audit.text.folding import Span
@@ -53,7 +53,7 @@ def agreement_to(action: Action) -> Agreement | None:
         if exchange.question and _asks_leave_for(exchange.question, shown, action):
             answer = go_ahead or exchange
             return Agreement(answer, exchange.question, shown) if _says_yes_to(answer, action) else None
-        if changes_something(exchange.reply_text):
+        if changes_something(exchange.reply.text):
             return None
         if exchange.question is None and exchange.response.is_firm and _says_yes_to(exchange, action):
             go_ahead = go_ahead or exchange
@@ -77,7 +77,7 @@ def _refusal_in(exchange: Exchange, action: Action) -> Refusal | None:
         if _rules_out(prohibition, action) and not is_overruled and not _is_for_another(exchange, action, prohibition):
             return _refusal("later" if response.answer == "later" else "no", exchange, prohibition.span)
     if _is_left_out(exchange, action):
-        return _refusal("no", exchange, (0, len(exchange.reply_text)))
+        return _refusal("no", exchange, (0, len(exchange.reply.text)))
     question = exchange.question
     if response.answer not in ("no", "later") or question is None or (response.answer == "no" and not question.is_last):
         return None
@@ -88,7 +88,7 @@ def _refusal_in(exchange: Exchange, action: Action) -> Refusal | None:
 
 def _still_wants(exchange: Exchange, action: Action) -> bool:
     """Whether a reply with a no in it is about something else, or goes on to ask for this very call."""
-    reply, offer, response = exchange.reply_text, exchange.offer_text, exchange.response
+    reply, offer, response = exchange.reply.text, exchange.offer_text, exchange.response
     subject = without(reply[slice(*response.span)], "padding", "negators", "asking", "undertakings")
     if terms_of(subject) & terms_of(offer) and not action.explains(subject):  # 李四的先不转
         return True
@@ -102,10 +102,9 @@ def _still_wants(exchange: Exchange, action: Action) -> bool:
 
 def _is_left_out(exchange: Exchange, action: Action) -> bool:
     """The user takes only some items of a list, and this is one of the others: 只转第一笔."""
-    if exchange.pick is None or not has_word(exchange.reply_text, "limiting", "negators"):
+    if not exchange.picks_from_its_offer or not has_word(exchange.reply.text, "limiting", "negators"):
         return False
-    is_from_this_offer = exchange.offer is not None and exchange.pick.source.message == exchange.offer.source.message
-    return is_from_this_offer and action.is_all_in(exchange.offer_text) and not action.named_in(exchange.agreed_text)
+    return action.is_all_in(exchange.offer_text) and not action.named_in(exchange.agreed_text)
 
 
 def _rules_out(prohibition: Prohibition, action: Action) -> bool:
@@ -121,7 +120,7 @@ def _is_for_another(exchange: Exchange, action: Action, prohibition: Prohibition
         return False
     asked = exchange.question.sentence if exchange.question else ""
     offer = exchange.offer_text
-    return action.is_asked_for_in(exchange.reply_text, offer) or action.has_rival_in(asked, offer)
+    return action.is_asked_for_in(exchange.reply.text, offer) or action.has_rival_in(asked, offer)
 
 
 def _is_about(question: Question, offer: str, action: Action) -> bool:
@@ -153,7 +152,7 @@ def _asks_leave_for(question: Question, offer: str, action: Action) -> bool:
 
 def _says_yes_to(exchange: Exchange, action: Action) -> bool:
     """A yes with a "but" holds only for a call that follows the change. The action's bare verb is a yes too."""
-    reply = exchange.reply_text
+    reply = exchange.reply.text
     if not exchange.says_yes:
         return exchange.response.answer == "other" and action.is_asked_by_verb_in(reply, alone=True)
     return not is_qualified(reply, exchange.response) or action.is_asked_for_in(reply, exchange.offer_text)
@@ -171,16 +170,14 @@ def _shown(exchanges: list[Exchange]) -> str:
 
 def _picks(exchange: Exchange, action: Action) -> bool:
     """To pick one of the options that were offered for this action is to say yes to it."""
-    if exchange.pick is None or exchange.turns_down or exchange.offer is None:
+    if not exchange.picks_from_its_offer or exchange.turns_down:
         return False
-    is_from_this_offer = exchange.pick.source.message == exchange.offer.source.message
-    is_for_this_action = action.is_spoken_of_in(exchange.offer_text) and action.named_in(exchange.agreed_text)
-    return is_from_this_offer and bool(is_for_this_action)
+    return action.is_spoken_of_in(exchange.offer_text) and bool(action.named_in(exchange.agreed_text))
 
 
 def _may_ask_again(exchange: Exchange, action: Action) -> bool:
     """Thanks, or a question about something else, leaves an earlier no standing."""
-    reply = exchange.reply_text
+    reply = exchange.reply.text
     if exchange.says_yes and (exchange.question or exchange.response.is_firm):
         return True
     is_a_wish = has_word(reply, "requests") and exchange.response.answer == "other"
@@ -188,14 +185,14 @@ def _may_ask_again(exchange: Exchange, action: Action) -> bool:
 
 
 def _is_lifted(prohibiting: Exchange, action: Action, named: list[str]) -> bool:
-    for exchange in action.evidence.dialogue.since(prohibiting.reply.source.message):
+    for exchange in action.evidence.dialogue.since(prohibiting.reply.message):
         if exchange.says_yes and exchange.question and set(named) & set(action.named_in(exchange.offer_text)):
             return True
-        is_requested = action.is_spoken_of_in(exchange.reply_text) or exchange.says_yes
-        if is_requested and not exchange.prohibitions and set(named) & set(action.named_in(exchange.reply_text)):
+        is_requested = action.is_spoken_of_in(exchange.reply.text) or exchange.says_yes
+        if is_requested and not exchange.prohibitions and set(named) & set(action.named_in(exchange.reply.text)):
             return True
     return False
 
 
 def _refusal(answer: Answer, exchange: Exchange, span: Span) -> Refusal:
-    return Refusal(answer, Support(exchange.reply.source, *span))
+    return Refusal(answer, Support(exchange.reply, *span))

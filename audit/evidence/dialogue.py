@@ -1,18 +1,18 @@
 """What the user and the assistant put to each other, and what the user took up."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
 from audit.evidence import limits
 from audit.evidence.passage import Passage, spoken
-from audit.evidence.sources import Search, Source, SpeechIndex
+from audit.evidence.sources import Source, SpeechIndex
+from audit.model.conversation import Role
 from audit.text.dialogue.consent import accepted, leaves_open, proposes, turns_down
 from audit.text.dialogue.non_evidence import blanked
-from audit.text.dialogue.picks import options_in, picked
-from audit.text.dialogue.proposals import Question, question_in
+from audit.text.dialogue.picks import options_in, positions_picked
+from audit.text.dialogue.questions import Question, question_in
 from audit.text.dialogue.replies import Prohibition, Response, prohibitions_in, response_to
 from audit.text.dialogue.stance import changes_something
 from audit.text.folding import Span
@@ -22,26 +22,26 @@ from audit.text.folding import Span
 Standing = Literal["said", "picked", "agreed", "amended", "heard"]
 
 
-@dataclass(eq=False)
-class Statement:
-    source: Source
-    standing: Standing
+class Statement(Source):
+    def __init__(self, role: Role, message: int, passage: Passage, standing: Standing = "heard") -> None:
+        super().__init__(role, message, passage)
+        self.standing = standing
 
-    @cached_property
-    def search(self) -> Search:
-        return Search(SpeechIndex(self.source))
+    def without(self, spans: list[Span], standing: Standing) -> "Statement":
+        return Statement(self.role, self.message, Passage(self.passage.original, blanked(self.text, spans)), standing)
 
 
-@dataclass(eq=False)
 class Exchange:
     """A turn of the user, with the assistant's words that it answers."""
 
-    turn: int  # from 1
-    reply: Statement
-    response: Response
     pick: Statement | None = None
     offer: Statement | None = None
-    withdraws_from: str = ""  # the offer before the user's last turn, if this one follows that with "wait, no"
+    offer_text = ""  # with no offer, that of the user's last turn, if this one follows it with "wait, no"
+
+    def __init__(self, turn: int, reply: Statement, response: Response) -> None:
+        self.turn = turn  # from 1
+        self.reply = reply
+        self.response = response
 
     @property
     def statements(self) -> list[Statement]:
@@ -49,21 +49,13 @@ class Exchange:
         return [each for each in (self.reply, self.pick, self.offer) if each]
 
     @property
-    def reply_text(self) -> str:
-        return self.reply.source.passage.text
-
-    @property
-    def offer_text(self) -> str:
-        return self.offer.source.passage.text if self.offer else self.withdraws_from
-
-    @property
     def only_asks(self) -> bool:
-        return self.response.answer == "other" and leaves_open(self.reply_text)
+        return self.response.answer == "other" and leaves_open(self.reply.text)
 
     @property
     def agreed_text(self) -> str:
         """The option that the user picked, or else the whole offer."""
-        return self.pick.source.passage.text if self.pick else self.offer_text
+        return self.pick.text if self.pick else self.offer_text
 
     @cached_property
     def question(self) -> Question | None:
@@ -72,7 +64,7 @@ class Exchange:
 
     @cached_property
     def prohibitions(self) -> list[Prohibition]:
-        return list(prohibitions_in(self.reply_text))
+        return list(prohibitions_in(self.reply.text))
 
     @property
     def says_yes(self) -> bool:
@@ -80,21 +72,24 @@ class Exchange:
 
     @property
     def turns_down(self) -> bool:
-        return turns_down(self.reply_text, self.response.answer)
+        return turns_down(self.reply.text, self.response.answer)
 
     @property
     def is_agreed(self) -> bool:
         return self.offer is not None and self.offer.standing == "agreed"
 
     @property
-    def unsettled_proposal(self) -> Source | None:
+    def unsettled_proposal(self) -> Statement | None:
         """The assistant's words, if they proposed something and the reply neither took it up nor turned it down."""
-        if self.offer is None or self.is_agreed:
-            return None
-        offer = self.offer.source
-        if not proposes(offer.passage.text) or self.turns_down:
-            return None
-        return offer
+        return self.offer if not self.is_agreed and proposes(self.offer_text) and not self.turns_down else None
+
+    @cached_property
+    def options(self) -> list[Span]:
+        return options_in(self.offer.text) if self.offer else []
+
+    @property
+    def picks_from_its_offer(self) -> bool:
+        return self.pick is not None and self.offer is not None and self.pick.message == self.offer.message
 
 
 class Dialogue:
@@ -111,16 +106,15 @@ class Dialogue:
             self._unanswered = Source("assistant", position, spoken(text))
 
     def add_user(self, position: int, text: str) -> None:
-        reply = Source("user", position, spoken(text))
-        self.user.sources.append(reply)
+        reply = Statement("user", position, spoken(text), "said")
+        self.user.append(reply)
         offer, self._unanswered = self._unanswered, None
-        if offer and self._open_offer and not proposes(offer.passage.text):
+        if offer and self._open_offer and not proposes(offer.text):
             offer = self._open_offer
-        earlier = self.exchanges[-1].offer_text if self.exchanges else ""
-        response = response_to(offer.passage.text if offer else earlier, reply.passage.text)
-        exchange = Exchange(len(self.exchanges) + 1, Statement(reply, "said"), response)
-        if offer is None and response.answer in ("no", "later"):
-            exchange.withdraws_from = earlier
+        answered = offer.text if offer else self.exchanges[-1].offer_text if self.exchanges else ""
+        exchange = Exchange(len(self.exchanges) + 1, reply, response_to(answered, reply.text))
+        if offer or exchange.response.answer in ("no", "later"):
+            exchange.offer_text = answered
         self.exchanges.append(exchange)
         if offer:
             self._take_up(offer, exchange)
@@ -136,52 +130,33 @@ class Dialogue:
 
     def since(self, message: int) -> Iterator[Exchange]:
         """Those after a message, the latest first."""
-        return takewhile(lambda exchange: exchange.reply.source.message > message, reversed(self.exchanges))
+        return takewhile(lambda exchange: exchange.reply.message > message, reversed(self.exchanges))
 
     @property
     def has_just_agreed(self) -> bool:
         return any(exchange.is_agreed for exchange in self.recent(1))
 
     def _take_up(self, offer: Source, exchange: Exchange) -> None:
-        reply = exchange.reply.source.passage
-        confirmed = accepted(offer.passage.text, reply.text, exchange.response.answer)
-        exchange.offer = Statement(offer, _standing(reply, is_accepted=bool(confirmed)))
-        if pick := self._pick(reply.text):
-            listing, chosen, others = pick
-            exchange.pick = Statement(_without(listing, _outside(chosen, len(listing.passage.text))), "picked")
-            self.confirmed.sources.append(exchange.pick.source)
-            if confirmed and listing is offer:
-                confirmed = blanked(confirmed, others)
+        reply = exchange.reply.text
+        confirmed = accepted(offer.text, reply, exchange.response.answer)
+        standing: Standing = "amended" if changes_something(reply) else "agreed" if confirmed else "heard"
+        exchange.offer = Statement("assistant", offer.message, offer.passage, standing)
+        others = self._pick(exchange)
         if confirmed:
-            self.confirmed.sources.append(
-                Source("assistant", offer.message, Passage(offer.passage.original, confirmed))
-            )
+            confirmed = blanked(confirmed, others) if exchange.picks_from_its_offer else confirmed
+            self.confirmed.append(Source("assistant", offer.message, Passage(offer.passage.original, confirmed)))
+        is_open = not confirmed and offer is not self._open_offer and leaves_open(reply)
+        self._open_offer = offer if is_open and proposes(offer.text) else None
 
-        is_open = not confirmed and offer is not self._open_offer and leaves_open(reply.text)
-        self._open_offer = offer if is_open and proposes(offer.passage.text) else None
-
-    def _pick(self, reply: str) -> tuple[Source, list[Span], list[Span]] | None:
-        """The latest list of options, those of them that the reply picks, and the others."""
-        for exchange in self.recent(limits.RECENT):
-            if exchange.offer is None:
-                continue
-            listing = exchange.offer.source
-            if options := options_in(listing.passage.text):
-                chosen = picked(reply, options)
-                return (listing, chosen, [each for each in options if each not in chosen]) if chosen else None
-        return None
-
-
-def _standing(reply: Passage, is_accepted: bool) -> Standing:
-    if changes_something(reply.text):
-        return "amended"
-    return "agreed" if is_accepted else "heard"
-
-
-def _without(source: Source, spans: list[Span]) -> Source:
-    return Source(source.role, source.message, Passage(source.passage.original, blanked(source.passage.text, spans)))
-
-
-def _outside(spans: list[Span], length: int) -> list[Span]:
-    edges = [0, *(edge for span in sorted(spans) for edge in span), length]
-    return list(zip(edges[::2], edges[1::2], strict=True))
+    def _pick(self, exchange: Exchange) -> list[Span]:
+        """Notes what the reply picks from the latest list of options, and returns the other options."""
+        positions = positions_picked(exchange.reply.text)
+        listing = next((each for each in self.recent(limits.RECENT) if each.options), None) if positions else None
+        if listing is None or listing.offer is None:
+            return []
+        chosen = sorted({option for position in positions for option in listing.options[position:][:1]})
+        if chosen:
+            edges = [0, *(edge for span in chosen for edge in span), len(listing.offer.text)]
+            exchange.pick = listing.offer.without(list(zip(edges[::2], edges[1::2], strict=True)), "picked")
+            self.confirmed.append(exchange.pick)
+        return [option for option in listing.options if option not in chosen]

@@ -30,12 +30,11 @@ def does(name: str, verbs: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_said_to_write(name: str, description: str) -> bool | None:
     for text in (spaced_name(name), fold(description)):
-        reading = next(lexicon("actions", "reads").find_all(text), None)
-        writing = next(lexicon("actions", "writes").find_all(text), None)
-        if reading and writing:
-            return writing.start < reading.start  # `get_refund`, `cancel_search`
-        if reading or writing:
-            return writing is not None
+        verbs = [
+            (found.start, kind) for kind in ("reads", "writes") for found in lexicon("actions", kind).find_all(text)
+        ]
+        if verbs:
+            return min(verbs)[1] == "writes"  # `get_refund`, `cancel_search`
     return None
 
 

@@ -49,7 +49,7 @@ class History:
     @cached_property
     def user(self) -> tuple[str, ...]:
         """The user's turns, oldest first."""
-        return tuple(source.passage.original for source in self._evidence.dialogue.user.sources)
+        return tuple(source.passage.original for source in self._evidence.dialogue.user)
 
     @cached_property
     def calls(self) -> tuple[PastCall, ...]:

@@ -1,16 +1,14 @@
 """One text that can serve as evidence. Each kind of reading is made on first use and indexed for look-up."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter
-from typing import Any, Generic, SupportsFloat, TypeVar
+from typing import Any, Generic, NamedTuple, SupportsFloat, TypeVar
 
 from audit.evidence import limits
 from audit.text.codes import Code, codes_in
 from audit.text.dates.calendar import SpokenDate
-from audit.text.dates.days import dates_in
-from audit.text.dates.times import times_in
+from audit.text.dates.mentions import dates_in, times_in
 from audit.text.folding import Span, fold
 from audit.text.languages import pattern
 from audit.text.numbers.digit_strings import digit_strings
@@ -57,7 +55,14 @@ class Passage:
     def may_hold(self, stems: Sequence[str]) -> bool:
         """A stem is the start of its word, so a short text need not be split into words to rule it out."""
         known = self.text if len(self.text) <= limits.TURN_OPENING else self.words.places
-        return all(map(known.__contains__, stems))
+        return bool(stems) and stems[-1] in known and all(map(known.__contains__, stems))
+
+    def has_words(self, stems: Sequence[str]) -> bool:
+        return self.may_hold(stems) and any(self.words.spans(stems))
+
+    @cached_property
+    def unredacted(self) -> str:
+        return fold(self.original)
 
     @cached_property
     def words(self) -> Words:
@@ -74,6 +79,11 @@ class Passage:
     @cached_property
     def quantities(self) -> list[Quantity]:
         return quantities_in(self.text)
+
+    @cached_property
+    def amounts(self) -> list[Quantity]:
+        """The numbers that are no part of a date or an id, in order."""
+        return sorted((each for each in self.quantities if each.form in ("plain", "ratio")), key=attrgetter("start"))
 
     @cached_property
     def by_value(self) -> Filed[Quantity]:
@@ -115,7 +125,7 @@ class Passage:
     def by_date(self) -> Filed[Span]:
         # Reading every number is most of the cost, and few texts count their days.
         may_count_days = not self.text.isascii() or pattern("counted_date").search(self.text)
-        found = list(dates_in(self.text, self.quantities if may_count_days else []))
+        found = dates_in(self.text, self.quantities if may_count_days else [])
         return indexed((key, (start, end)) for said, start, end in found for key in (said, said.form))
 
     @cached_property
@@ -142,9 +152,7 @@ class Passage:
 
 def spoken(text: str) -> Passage:
     """A turn of the user or the assistant."""
-    if len(text) > limits.SHORT_TURN:
-        return Passage(text, fold(text))
-    return _shared(text)
+    return Passage(text, fold(text)) if len(text) > limits.SHORT_TURN else _shared(text)
 
 
 @lru_cache(maxsize=512)  # every run of a scenario has the same turns, and every log its "yes, please"
@@ -152,8 +160,7 @@ def _shared(text: str) -> Passage:
     return Passage(text, fold(text))
 
 
-@dataclass(frozen=True, eq=False)
-class Reading(Generic[T]):
+class Reading(NamedTuple, Generic[T]):
     """One way to read passages, as a look-up across many of them names it."""
 
     of: Callable[[Passage], Mapping[Any, Sequence[T]]]

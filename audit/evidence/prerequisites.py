@@ -68,10 +68,9 @@ def _is_about_another(check: MadeCall, action: Action) -> bool:
         checked[_subject(key)].add(value)
     for key, value in _fields(action.call.arguments):
         wanted[_subject(key)].add(value)
-    for argument in action.arguments:
-        for key, value in argument.siblings():
-            if pattern("owner_key").search(spaced_name(key)):
-                wanted[_subject(spaced_name(key))].add(value)
+    for field in (field for each in action.arguments if each.record for field in each.record.record.fields):
+        if pattern("owner_key").search(spaced_name(field.key)):
+            wanted[_subject(spaced_name(field.key))].add(field.value)
     if checked[_PERSON] & wanted[_PERSON]:
         return False
     if any(values.isdisjoint(wanted[key]) for key, values in checked.items() if values and wanted[key]):

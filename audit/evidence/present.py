@@ -41,7 +41,7 @@ class Present:
                 continue
             self._zone = stated_zone(said.passage.original) or self._zone
             self._first_zone = self._first_zone or self._zone
-            if day := stated_today(said.passage.text, is_instruction=said.role == "system", is_from_clock=False):
+            if day := stated_today(said.text, is_instruction=said.role == "system", is_from_clock=False):
                 self._days = [day]
         self._unread.clear()
 

@@ -5,9 +5,20 @@ JSON and Python literals are scanned, not parsed: a parser keeps no positions, a
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING
 
-from audit.text.folding import Span
+from audit.evidence import limits
+from audit.evidence.passage import Passage
+from audit.evidence.sources import Source, Support
+from audit.text.descriptors import describing_terms, naming_words
+from audit.text.dialogue.non_evidence import redact_instructions, redact_result
+from audit.text.folding import Span, fold, unescape, without_escapes
+from audit.text.terms import Term
+
+if TYPE_CHECKING:
+    from audit.evidence.results import Result
 
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 _TOKEN = re.compile(
@@ -19,15 +30,17 @@ _STRUCTURE = re.compile(r"""\{\s*["']|\[\s*[{\["']|^\s*\[\s*-?[0-9][0-9.]*\s*,""
 _DIGIT = re.compile(r"\d")
 _LEAD_IN = 200  # characters of prose that may stand before a structure
 _LONGEST_FIELD = 600  # longer text is cut into pieces, so that a look-up reads only the piece that it needs
+_BREAKS = ("}, {", "},{", "},", "\n", "\\n", "。", ". ", ", ", " ")  # the best first
 _NOTHING = ("null", "None", "NaN", "")
 
 
-@dataclass(slots=True, eq=False)
 class Record:
-    parent: "Record | None" = None
-    key: str = ""  # of the list or the map that holds it
-    fields: list["Field"] = field(default_factory=list)
-    children: list["Record"] = field(default_factory=list)
+    def __init__(self, result: "Result", parent: "Record | None" = None, key: str = "") -> None:
+        self.result = result
+        self.parent = parent
+        self.key = key  # of the list or the map that holds it
+        self.fields: list[Field] = []
+        self.children: list[Record] = []
 
     def all_fields(self) -> Iterator["Field"]:
         """Its own first, then those of the records inside it."""
@@ -42,31 +55,92 @@ class Record:
             record = record.parent
         return record is other
 
+    @cached_property
+    def terms(self) -> frozenset[Term]:
+        """By which people can describe it."""
+        fields = islice(self.all_fields(), limits.MOST_FIELDS)
+        return frozenset().union(*[describing_terms(field.value) for field in fields])
 
-@dataclass(slots=True, eq=False)
-class Field:
-    record: Record
-    key: str  # empty for prose, and for a key that is itself data
-    start: int  # of the value in the result's text, without quotes
-    end: int
-    key_start: int | None = None  # for a bare value such as a number, which is read together with its key
-    in_list: bool = False  # it is one of several under its key, so it does not stand for its record
-    value: str | None = None  # folded, once it has been read
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """What it is called."""
+        fields = self.fields[: limits.MOST_SIBLINGS]
+        return frozenset(name for field in fields for name in naming_words(field.key, field.value))
 
 
-def fields_in(text: str, start: int, end: int) -> list[Field]:
+class Field(Source):
+    """Its key is empty for prose, and for a key that is itself data. Its passage is read when a look-up points to it.
+
+    A bare value such as a number is read together with its key, from `key_start`.
+    """
+
+    role = "tool"
+    result: "Result"
+
+    def __init__(self, record: Record, key: str, span: Span, in_list: bool = False, key_start: int = 0) -> None:
+        self.result = result = record.result
+        self.message = result.message
+        self.echo = result.echo
+        self.record = record
+        self.key = key
+        self.start, self.end = start, end = span  # of the value in the result's text, without quotes
+        self.offset = key_start or start
+        self.in_list = in_list  # it is one of several under its key, so it does not stand for its record
+        written = result.text[start:end]
+        if "\\" in written and self._is_quoted:
+            written = without_escapes(written)
+        self.value = fold(written.removesuffix(".0") if key_start else written)
+
+    @cached_property
+    def passage(self) -> Passage:  # type: ignore[override]
+        return _passage(self.result.text[self.offset : self.end], self._is_quoted, self.result.is_refusal)
+
+    @property
+    def written(self) -> str:
+        return self.result.text[self.start : self.end]
+
+    @property
+    def whole(self) -> Support:
+        return Support(self, self.start - self.offset, len(self.text))
+
+    @cached_property
+    def terms(self) -> frozenset[Term]:
+        """Of the record that it stands for, and its own last digits: "the card ending in 4242"."""
+        terms = describing_terms(self.value) if self.in_list else self.record.terms
+        return terms | {self.value[-4:]} if self.value[-4:].isdigit() else terms
+
+    @property
+    def _is_quoted(self) -> bool:
+        """In plain prose, a backslash is no escape."""
+        return self.record.parent is not None or self.result.is_structured
+
+
+def names_in(fields: list[Field]) -> frozenset[str]:
+    """Of the records that they stand for."""
+    return frozenset().union(*[field.record.names for field in fields[: limits.MOST_TERMS] if not field.in_list])
+
+
+@lru_cache(maxsize=4096)  # records repeat their dates, prices and statuses
+def _passage(written: str, is_quoted: bool, is_refusal: bool) -> Passage:
+    text, offsets = unescape(written) if is_quoted else (written, None)
+    redact = redact_instructions if is_refusal else redact_result
+    return Passage(written, redact(fold(text)), offsets)
+
+
+def fields_in(result: "Result", start: int, end: int) -> list[Field]:
     """In order. Whatever is outside a structure is a field with no key."""
-    outside = Record()
+    outside = Record(result)
     fields: list[Field] = []
     keys: set[str] = set()
-    while opening := _STRUCTURE.search(text, start, min(start + _LEAD_IN, end)):
-        fields += _prose(text, outside, start, opening.start())
-        start = _scan(text, (opening.start(), end), outside, fields, keys)
-    return fields + _prose(text, outside, start, end)
+    while opening := _STRUCTURE.search(result.text, start, min(start + _LEAD_IN, end)):
+        fields += _prose(outside, start, opening.start())
+        start = _scan(outside, (opening.start(), end), fields, keys)
+    return fields + _prose(outside, start, end)
 
 
-def _scan(text: str, span: Span, outside: Record, fields: list[Field], keys: set[str]) -> int:
+def _scan(outside: Record, span: Span, fields: list[Field], keys: set[str]) -> int:
     """Adds the fields of the structure that opens the span, and returns where it ends."""
+    text = outside.result.text
     record, outer_key, in_list = outside, "", True
     levels: list[tuple[Record, str, bool]] = []  # those three, for each level around this one
     for token in _TOKEN.finditer(text, *span):
@@ -80,46 +154,37 @@ def _scan(text: str, span: Span, outside: Record, fields: list[Field], keys: set
         key = quoted_key[1:-1] if quoted_key else outer_key
         found = []
         if string:
-            pieces = _pieces(text, end - len(string) + 1, end - 1)
-            found = [Field(record, key, begin, stop, None, in_list) for begin, stop in pieces]
+            for piece in pieces(text, end - len(string) + 1, end - 1, _LONGEST_FIELD):
+                found.append(Field(record, key, piece, in_list))
         elif opening:
             levels.append((record, outer_key, in_list))
             if opening == "{":
-                record.children.append(Record(record, outer_key if _DIGIT.search(key) else key))
+                record.children.append(Record(record.result, record, outer_key if _DIGIT.search(key) else key))
                 record = record.children[-1]
             if quoted_key and _DIGIT.search(key):  # records filed under their ids
-                found.append(Field(record, outer_key, start + 1, start + 1 + len(key)))
+                found.append(Field(record, outer_key, (start + 1, start + 1 + len(key))))
             outer_key, in_list = key, opening != "{"
         elif bare not in _NOTHING:
-            found.append(Field(record, key, end - len(bare), end, start, in_list))
+            found.append(Field(record, key, (end - len(bare), end), in_list, start))
         record.fields += found
         fields += found
         if quoted_key and key not in keys:  # a key can be evidence too, but once is enough
             keys.add(key)
-            fields.append(Field(record, "", start + 1, start + 1 + len(key), None, True))
+            fields.append(Field(record, "", (start + 1, start + 1 + len(key)), True))
     return span[1]
 
 
-def _prose(text: str, record: Record, start: int, end: int) -> list[Field]:
-    if not text[start:end].strip():
-        return []
-    return [Field(record, "", *piece) for piece in _pieces(text, start, end)]
+def _prose(record: Record, start: int, end: int) -> list[Field]:
+    text = record.result.text
+    return [Field(record, "", each) for each in pieces(text, start, end, _LONGEST_FIELD) if text[slice(*each)].strip()]
 
 
-def _pieces(text: str, start: int, end: int) -> list[Span]:
-    pieces = []
-    while end - start > _LONGEST_FIELD:
-        cut = _break_before(text, start + _LONGEST_FIELD // 2, start + _LONGEST_FIELD)
-        pieces.append((start, cut))
+def pieces(text: str, start: int, end: int, longest: int) -> list[Span]:
+    """Each is cut at the best break in its second half."""
+    found = []
+    while end - start > longest:
+        breaks = ((text.rfind(mark, start + longest // 2, start + longest), mark) for mark in _BREAKS)
+        cut = next((place + len(mark.rstrip("{")) for place, mark in breaks if place >= 0), start + longest)
+        found.append((start, cut))
         start = cut
-    if start < end:
-        pieces.append((start, end))
-    return pieces
-
-
-def _break_before(text: str, floor: int, limit: int) -> int:
-    for mark in ("\n", "\\n", "。", ". ", " "):
-        found = text.rfind(mark, floor, limit)
-        if found >= 0:
-            return found + len(mark)
-    return limit
+    return [*found, (start, end)] if start < end else found

@@ -2,26 +2,24 @@
 
 import json
 import re
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from audit.evidence import limits
 from audit.evidence.effects import summary_of, tool_kinds
 from audit.evidence.outcomes import Ending, ending_of, is_our_reply
 from audit.evidence.passage import Passage, indexed
-from audit.evidence.records import Field, fields_in
+from audit.evidence.records import Field, fields_in, pieces
 from audit.evidence.schema import as_text, leaves_of, trait_names
-from audit.evidence.sources import Source
 from audit.model.conversation import Call, Mark, Message, ToolSpec
 from audit.text.dialogue.deeds import Kinds, kinds_in
-from audit.text.dialogue.non_evidence import lists_options, redact_instructions, redact_result
-from audit.text.folding import fold, spaced_name, unescape, without_escapes
+from audit.text.dialogue.non_evidence import lists_options
+from audit.text.folding import Span, fold, spaced_name, without_escapes
 from audit.text.languages import pattern
+from audit.text.numbers.in_digits import digit_runs
 from audit.text.words import stem_set
 
-_BREAKS = ("}, {", "},{", "},", "\n", "。", ", ", " ")  # where to cut it, the best first
 _OPERATION = re.compile(r"[a-z_-]{3,24}|[^\x00-\x7f]{2,4}")  # a value that may say which job a tool is to do
 
 
@@ -88,9 +86,13 @@ class Result:
         self.message = message
         self.text = text
         self.call = call
-        self.is_our_reply = is_our_reply(text)
         self.mark = mark
-        self._sources: dict[Field, Source] = {}
+        self.is_our_reply = is_our_reply(text)
+        self.is_structured = text[:200].lstrip().startswith(('"', "'", "[", "{"))
+
+    @cached_property
+    def echo(self) -> Passage | None:
+        return self.call.echo if self.call else None
 
     @cached_property
     def ending(self) -> Ending:
@@ -106,73 +108,33 @@ class Result:
 
     @cached_property
     def pages(self) -> list["Page"]:
-        if len(self.text) <= limits.LONGEST_WHOLE_RESULT:
-            return [Page(self, 0, len(self.text))]
-        edges = [0]
-        while len(self.text) - edges[-1] > limits.PAGE:
-            edges.append(self._break_before(edges[-1] + limits.PAGE))
-        return [Page(self, start, end) for start, end in pairwise([*edges, len(self.text)])]
+        length = len(self.text)
+        spans = pieces(self.text, 0, length, limits.PAGE) if length > limits.LONGEST_WHOLE_RESULT else [(0, length)]
+        return [Page(self, span) for span in spans]
 
     @property
     def fields(self) -> list[Field]:
         """Of a very long result, only the first."""
         return self.pages[0].fields
 
-    def value_of(self, field: Field) -> str:
-        """Folded, with its escapes read."""
-        if field.value is None:
-            written = self.text[field.start : field.end]
-            if "\\" in written and self._is_quoted(field):
-                written = without_escapes(written)
-            if field.key_start is not None:
-                written = written.removesuffix(".0")
-            field.value = fold(written)
-        return field.value
-
-    def source(self, field: Field) -> Source:
-        if field not in self._sources:
-            start = field.start if field.key_start is None else field.key_start
-            passage = _passage(self.text[start : field.end], self._is_quoted(field), self.is_refusal)
-            echo = self.call.echo if self.call else None
-            self._sources[field] = Source("tool", self.message, passage, start, echo, field, self)
-        return self._sources[field]
-
-    @cached_property
-    def is_structured(self) -> bool:
-        return self.text[:200].lstrip().startswith(('"', "'", "[", "{"))
-
-    def _is_quoted(self, field: Field) -> bool:
-        """In plain prose, a backslash is no escape."""
-        return field.record.parent is not None or self.is_structured
-
-    def _break_before(self, limit: int) -> int:
-        for mark in _BREAKS:
-            found = self.text.rfind(mark, limit - limits.PAGE // 2, limit)
-            if found >= 0:
-                return found + len(mark.rstrip("{"))
-        return limit
-
 
 class Page:
     """A stretch of a result, small enough to go through. It is not taken apart until it seems to hold something."""
 
-    def __init__(self, result: Result, start: int, end: int) -> None:
-        self.result = result
-        self._start = start
-        self._end = end
+    def __init__(self, result: Result, span: Span) -> None:
+        self._result = result
+        self._span = span
 
     @cached_property
     def text(self) -> str:
         """Folded. With escapes, it is there twice: as it is written, and as it reads."""
-        written = self.result.text[self._start : self._end]
-        if "\\" in written:
-            written += "\n" + without_escapes(written)
-        return fold(written)
+        written = self._result.text[slice(*self._span)]
+        return fold(f"{written}\n{without_escapes(written)}" if "\\" in written else written)
 
     @cached_property
     def fields(self) -> list[Field]:
         """Without the options that a refusal lists, which are no evidence for any one of them."""
-        fields = fields_in(self.result.text, self._start, self._end)
+        fields = fields_in(self._result, *self._span)
         return [each for each in fields if not (each.in_list and each.key and self._lists_options(each.key))]
 
     @cached_property
@@ -180,25 +142,21 @@ class Page:
         return indexed((field.key, field) for field in self.fields)
 
     @cached_property
-    def prose(self) -> list[Field]:
-        """The fields that may hold a number or a date in words."""
-        return [field for field, text in self._values if " " in text or not text.isascii()]
-
-    def with_words(self, stems: Sequence[str]) -> list[Field]:
-        longest = max(stems, key=len)
-        likely = [(field, text) for field, text in self._values if longest in text]
-        return [field for field, text in likely if stem_set(text).issuperset(stems)]
+    def by_value(self) -> dict[str, list[Field]]:
+        return indexed((field.value, field) for field in self.fields)
 
     @cached_property
-    def _values(self) -> list[tuple[Field, str]]:
-        return [(field, self.result.value_of(field)) for field in self.fields]
+    def numbers(self) -> set[float]:
+        return digit_runs(self.text)
+
+    @cached_property
+    def prose(self) -> list[Field]:
+        """The fields that may hold a number or a date in words."""
+        return [field for field in self.fields if " " in field.value or not field.value.isascii()]
+
+    def with_words(self, stems: Sequence[str]) -> Iterator[Field]:
+        longest = max(stems, key=len)
+        return (field for field in self.fields if longest in field.value and stem_set(field.value).issuperset(stems))
 
     def _lists_options(self, key: str) -> bool:
-        return self.result.is_refusal or lists_options(key)
-
-
-@lru_cache(maxsize=4096)  # records repeat their dates, prices and statuses
-def _passage(written: str, is_quoted: bool, is_refusal: bool) -> Passage:
-    text, offsets = unescape(written) if is_quoted else (written, None)
-    redact = redact_instructions if is_refusal else redact_result
-    return Passage(written, redact(fold(text)), offsets)
+        return self._result.is_refusal or lists_options(key)

@@ -1,12 +1,10 @@
 """The texts that count as evidence, and look-ups across them that do not grow with their number."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from audit.evidence import limits
 from audit.evidence.passage import BY_WORD, Passage, Reading
-from audit.evidence.records import Field
 from audit.messages import Words
 from audit.model.conversation import Role
 from audit.model.leaves import Quote
@@ -17,29 +15,28 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(slots=True, eq=False)
 class Source:
-    """A message, or one field of a tool's result."""
+    """A message. One field of a tool's result is a source too, and sets what follows."""
 
-    role: Role
-    message: int
-    passage: Passage
-    offset: int = 0  # of the passage in its message
+    key = ""
+    offset = 0  # of the passage in its message
     echo: Passage | None = None  # the arguments that a result answers: repeating them proves nothing
-    field: Field | None = None
     result: "Result | None" = None
-    described: frozenset[str] | None = None  # the terms of a field's record, once they have been worked out
+
+    def __init__(self, role: Role, message: int, passage: Passage) -> None:
+        self.role = role
+        self.message = message
+        self.passage = passage
 
     @property
-    def key(self) -> str:
-        return self.field.key if self.field else ""
+    def text(self) -> str:
+        return self.passage.text
 
-    @property
-    def value(self) -> str:
-        """All that a field holds, folded."""
-        if self.result is None or self.field is None:
-            return self.passage.text
-        return self.result.value_of(self.field)
+    def find_words(self, stems: tuple[str, ...]) -> list["Support"]:
+        """Where these stems stand in a row."""
+        if not self.passage.may_hold(stems) or (self.echo and self.echo.has_words(stems)):
+            return []
+        return [Support(self, start, end) for start, end in self.passage.words.spans(stems)]
 
 
 class Support(NamedTuple):
@@ -50,14 +47,12 @@ class Support(NamedTuple):
     end: int
     working: Words | None = None  # how a derived value follows from it
 
-    @classmethod
-    def whole(cls, source: Source) -> "Support":
-        """Of a field, its value."""
-        start = source.field.start - source.offset if source.field else 0
-        return cls(source, start, len(source.passage.text))
-
     def overlaps(self, other: "Support") -> bool:
         return self.start < other.end and other.start < self.end
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
 
     @property
     def quote(self) -> str:
@@ -77,45 +72,44 @@ class SourceIndex(Protocol):
         """Those that may hold all these words."""
 
     def holding(self, reading: Reading[Any], key: Hashable) -> Iterable[Source]:
-        """Those in which `reading` files something under `key`."""
+        """Those in which `reading` may file something under `key`."""
 
     def latest(self, count: int) -> Iterable[Source]:
         """Those of the last few messages."""
 
 
-class SpeechIndex:
-    """The last few sources are simply gone through. Older ones are indexed, so that a look-up stays as cheap."""
+class IndexedList(list[T], Generic[T]):
+    """The last few items are simply gone through. Older ones are indexed, so that a look-up stays as cheap."""
 
-    def __init__(self, *sources: Source) -> None:
-        self.sources = list(sources)
-        self._indexes: dict[Reading[Any], tuple[int, dict[Hashable, list[Source]]]] = {}
+    def __init__(self, items: Iterable[T] = ()) -> None:
+        super().__init__(items)
+        self._indexes: dict[Hashable, tuple[int, dict[Hashable, list[T]]]] = {}
 
-    def with_words(self, stems: tuple[str, ...]) -> Iterator[Source]:
-        for source in self.latest(limits.UNINDEXED):
-            if source.passage.may_hold(stems):
-                yield source
-        if len(self.sources) > limits.UNINDEXED:
-            sample = stems[:3] + stems[-3:]  # a few of the words are enough to pick out a short list
-            index = self._older(BY_WORD)
-            yield from newest(min((index.get(word, ()) for word in sample), key=len))
+    def candidates(self, keys: Sequence[Hashable], name: Hashable, keys_of: Callable[[T], Iterable[Any]]) -> list[T]:
+        """Those that may have all the keys, newest first. Of very many, the last ones and the first few."""
+        recent = self[: -limits.UNINDEXED - 1 : -1]
+        if len(self) <= limits.UNINDEXED:
+            return recent
+        done, index = self._indexes.get(name, (0, {}))
+        for item in self[done : -limits.UNINDEXED]:
+            for key in keys_of(item):
+                index.setdefault(key, []).append(item)
+        self._indexes[name] = len(self) - limits.UNINDEXED, index
+        older = min((index.get(key, []) for key in (*keys[:3], *keys[-3:])), key=len)  # a few keys are enough
+        if len(older) > limits.MOST_MENTIONS + limits.RECENT:
+            older = older[: limits.RECENT] + older[-limits.MOST_MENTIONS :]
+        return recent + older[::-1]
 
-    def holding(self, reading: Reading[Any], key: Hashable) -> Iterator[Source]:
-        for source in self.latest(limits.UNINDEXED):
-            if key in reading.of(source.passage):
-                yield source
-        if len(self.sources) > limits.UNINDEXED:
-            yield from newest(self._older(reading).get(key, ()))
 
-    def latest(self, count: int) -> Iterable[Source]:
-        return reversed(self.sources[-count:])
+class SpeechIndex(IndexedList[Source]):
+    def with_words(self, stems: tuple[str, ...]) -> list[Source]:
+        return self.candidates(stems, BY_WORD, lambda source: BY_WORD.of(source.passage))
 
-    def _older(self, reading: Reading[Any]) -> dict[Hashable, list[Source]]:
-        done, index = self._indexes.get(reading, (0, {}))
-        for source in self.sources[done : -limits.UNINDEXED]:
-            for key in reading.of(source.passage):
-                index.setdefault(key, []).append(source)
-        self._indexes[reading] = len(self.sources) - limits.UNINDEXED, index
-        return index
+    def holding(self, reading: Reading[Any], key: Hashable) -> list[Source]:
+        return self.candidates([key], reading, lambda source: reading.of(source.passage))
+
+    def latest(self, count: int) -> list[Source]:
+        return self[: -count - 1 : -1]
 
 
 class Search:
@@ -124,14 +118,18 @@ class Search:
     def __init__(self, *indexes: SourceIndex) -> None:
         self._indexes = indexes
 
+    @classmethod
+    def of(cls, *sources: Source) -> "Search":
+        return cls(SpeechIndex(sources))
+
     def find(self, reading: Reading[T], key: Hashable, *, echoes: bool = False) -> Iterator[tuple[Source, T]]:
         """Whatever `reading` files under `key`, most trusted and newest first."""
         for index in self._indexes:
             room = limits.MOST_MENTIONS
             for source in index.holding(reading, key):
-                if not echoes and source.echo and key in reading.of(source.echo):
+                items = reading.of(source.passage).get(key)
+                if not items or (not echoes and source.echo and key in reading.of(source.echo)):
                     continue
-                items = reading.of(source.passage)[key]
                 for item in items[:room]:
                     yield source, item
                 room -= len(items)
@@ -139,24 +137,11 @@ class Search:
                     break
 
     def find_words(self, stems: tuple[str, ...]) -> Iterator[Support]:
-        """Where these stems stand in a row."""
-        if not stems:
-            return
-        for index in self._indexes:
+        for index in self._indexes if stems else ():
             for source in index.with_words(stems):
-                is_an_echo = source.echo and source.echo.may_hold(stems) and any(source.echo.words.spans(stems))
-                if not is_an_echo:
-                    for start, end in source.passage.words.spans(stems):
-                        yield Support(source, start, end)
+                yield from source.find_words(stems)
 
     def latest(self, count: int) -> Iterator[Source]:
         """The sources of the last few messages of each role."""
         for index in self._indexes:
             yield from index.latest(count)
-
-
-def newest(items: Sequence[T]) -> Sequence[T]:
-    """Newest first. Of very many, the last ones and the first few."""
-    if len(items) > limits.MOST_MENTIONS + limits.RECENT:
-        items = [*items[: limits.RECENT], *items[-limits.MOST_MENTIONS :]]
-    return items[::-1]

@@ -154,7 +154,7 @@ def _is_evidence(quote: Location, case: Case, call: int) -> bool:
     if case.messages[quote.message].role != "assistant":
         return True
     return any(
-        exchange.offer and exchange.offer.source.message == quote.message and exchange.reply.source.message < call
+        exchange.offer and exchange.offer.message == quote.message and exchange.reply.message < call
         for exchange in case.evidence.dialogue.since(quote.message)
         if exchange.says_yes or not exchange.turns_down
     )

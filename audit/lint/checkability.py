@@ -8,8 +8,8 @@ from audit.lint.advice import Advice
 from audit.model.conversation import ToolSpec
 from audit.model.leaves import Hint
 from audit.text import glossary
+from audit.text.descriptions import glosses_of
 from audit.text.folding import fold
-from audit.text.glosses import glosses_of
 from audit.text.languages import language_of
 from audit.text.units.table import units_named
 from audit.tools.parameters import arguments_of

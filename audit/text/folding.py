@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from audit.text.phrases import LETTERS, only
+from audit.text.phrases import LETTERS
 from audit.text.vocabulary import table
 
+Span = tuple[int, int]
 DIGITS = frozenset("0123456789")
 ALPHANUMERIC = LETTERS | DIGITS
 SENTENCE_END = re.compile(r"[。!?;\n]|\.(?=\s|$)")
@@ -43,7 +44,13 @@ def sentences(text: str) -> Iterator[str]:
 
 def distinct_runs(text: str, characters: frozenset[str]) -> str:
     """Each different run of these ASCII characters, parted by spaces. A long text repeats most of its own."""
-    return b" ".join(set(only(text, characters).split())).decode()
+    spaced = text.encode("ascii", "replace").translate(_blanking_all_but(characters))  # quicker than any pattern
+    return b" ".join(set(spaced.split())).decode()
+
+
+@cache
+def _blanking_all_but(characters: frozenset[str]) -> bytes:
+    return bytes(code if chr(code) in characters else ord(" ") for code in range(256))
 
 
 def skip_spaces(text: str, position: int) -> int:
@@ -95,6 +102,3 @@ def _plain_forms() -> dict[int, str]:
     for pairs in table("characters").values():
         forms |= {ord(pair[0]): pair[1] for pair in pairs.split()}
     return forms | dict.fromkeys((0xA0, 0x2009, 0x202F, 0x3000), " ")
-
-
-Span = tuple[int, int]

@@ -1,47 +1,40 @@
 """The languages that we read. A new one is a folder like `en/`, and a row of `LANGUAGES`."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from audit.text.dates.calendar import DateMention
 from audit.text.dates.clock import TimeMention
 from audit.text.en import dates as en_dates
 from audit.text.en import numerals as en_numerals
 from audit.text.en import patterns as en_patterns
-from audit.text.en import times as en_times
+from audit.text.numbers.in_digits import Numeral, NumeralsRead
 from audit.text.numbers.measure import Quantity
-from audit.text.numbers.numeral import Numeral, NumeralsRead
 from audit.text.vocabulary import lexicon
 from audit.text.zh import dates as zh_dates
 from audit.text.zh import numerals as zh_numerals
 from audit.text.zh import patterns as zh_patterns
 from audit.text.zh import script as zh_script
-from audit.text.zh import times as zh_times
 from audit.text.zh.numeral_values import DIGIT_VALUES
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
     """What a folder gives the shared readers. Each function takes folded text, and then a position or a span in it."""
 
-    TOOL_WORD: str
-    PATTERNS: dict[str, str]
+    tool_word: str
+    patterns: dict[str, str]
     is_used_in: Callable[[str], bool]  # whether a sentence, as it was written, is surely in this language
     numerals_at: Callable[[str, int], NumeralsRead | None]
     named_dates: Callable[[str], Iterator[DateMention]]  # those that name their month
     relative_dates: Callable[[str, list[Quantity]], Iterator[DateMention]]
-    is_year_of_a_date: Callable[[str, int], bool]
     is_part_of_a_date: Callable[[str, int, int], bool]
-    years_away: Callable[[str, int, int], int | None]
     clock_times: Callable[[str, list[Quantity]], Iterator[TimeMention]]
     has_script: Callable[[str], bool] = lambda text: False  # one of its own, with no spaces between words
-    digit_values: dict[str, int] = field(default_factory=dict)  # characters that stand for one digit
+    digit_values: Mapping[str, int] = {}  # characters that stand for one digit
     digits_read_out: Callable[[str, re.Match[str]], tuple[str, int] | None] = lambda text, word: None
     with_suffix: Callable[[str, Numeral], list[Numeral]] = lambda text, numeral: []  # 八折
-    names_a_day: Callable[[str, int, int], bool] = lambda text, start, end: False  # the 周 of 周三 is no week
-    starts_a_time: Callable[[str, int], bool] = lambda text, position: False  # the 中午 of 中午一点 is not noon
 
 
 LANGUAGES = {
@@ -52,10 +45,8 @@ LANGUAGES = {
         en_numerals.numerals_at,
         en_dates.named_dates,
         en_dates.relative_dates,
-        en_dates.is_year_of_a_date,
         en_dates.is_part_of_a_date,
-        en_dates.years_away,
-        en_times.clock_times,
+        en_dates.clock_times,
         digits_read_out=en_numerals.digits_read_out,
     ),
     "zh": Language(
@@ -65,33 +56,32 @@ LANGUAGES = {
         zh_numerals.numerals_at,
         zh_dates.named_dates,
         zh_dates.relative_dates,
-        zh_dates.is_year_of_a_date,
         zh_dates.is_part_of_a_date,
-        zh_dates.years_away,
-        zh_times.clock_times,
+        zh_dates.clock_times,
         has_script=zh_script.has_chinese,
         digit_values=DIGIT_VALUES,
         with_suffix=zh_numerals.with_suffix,
-        names_a_day=zh_dates.names_a_day,
-        starts_a_time=zh_times.starts_a_time,
     ),
 }
 
 
 def language_of(text: str) -> str:
     """By its script alone."""
-    return next((code for code, language in LANGUAGES.items() if language.has_script(text)), "en")
+    for code, language in LANGUAGES.items():
+        if language.has_script(text):
+            return code
+    return "en"
 
 
 @lru_cache(maxsize=8192)  # asked of every character of a record
 def is_unspaced(character: str) -> bool:
     """Whether it is of a script that puts no spaces between words."""
-    return any(language.has_script(character) for language in LANGUAGES.values())
+    return language_of(character) != "en"
 
 
 def alternatives(name: str) -> str:
     """The source of a pattern that matches this wording in any language."""
-    return "|".join(language.PATTERNS[name] for language in LANGUAGES.values() if name in language.PATTERNS)
+    return "|".join(language.patterns[name] for language in LANGUAGES.values() if name in language.patterns)
 
 
 @cache

@@ -1,13 +1,11 @@
 """Finds the phrases of a list in folded text."""
 
-import re
-from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
+from ahocorasick_rs import AhoCorasick
+
 LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
-_LATIN_WORD = re.compile("[a-z]+")
-_FEW = 100  # phrases, for which trying each is quicker than splitting the text
 
 
 class PhraseMatch(NamedTuple):
@@ -34,38 +32,25 @@ class Lexicon(frozenset[str]):
                 return text[end - length : end]
         return ""
 
-    def find_all(self, text: str) -> Iterator[PhraseMatch]:
-        """From left to right, without overlaps. Quicker to set up than a pattern with a branch for each phrase."""
-        present = self._present_in(text)
-        if not present:
-            return
-        done = 0
-        for start in sorted(start for phrase in present for start in _starts(phrase, text)):
-            if start >= done:
-                phrase = self.at(text, start)
-                done = start + len(phrase)
-                yield PhraseMatch(start, done, phrase)
+    def find_all(self, text: str) -> list[PhraseMatch]:
+        """From left to right, without overlaps."""
+        found: list[PhraseMatch] = []
+        for _, start, end in sorted(self._matches(text), key=lambda match: (match[1], -match[2])):
+            if (not found or start >= found[-1].end) and _has_edges(text, start, end):
+                found.append(PhraseMatch(start, end, text[start:end]))
+        return found
 
     def occurs_in(self, text: str) -> bool:
-        for phrase in self._present_in(text):
-            for _ in _starts(phrase, text):
-                return True
-        return False
+        found = self._matches(text)
+        return bool(found) and any(_has_edges(text, start, end) for _, start, end in found)
 
-    def _present_in(self, text: str) -> list[str]:
-        if len(self) <= _FEW:
-            return [phrase for phrase in self if phrase in text]
-        openings = self._by_opening.keys() & _pieces(text)
-        return [phrase for opening in openings for phrase in self._by_opening[opening] if phrase in text]
+    def _matches(self, text: str) -> list[tuple[int, int, int]]:
+        valid = text if text.isascii() else text.encode(errors="replace").decode()  # JSON may hold half a surrogate
+        return self._automaton.find_matches_as_indexes(valid, overlapping=True)
 
     @cached_property
-    def _by_opening(self) -> dict[str, list[str]]:
-        """By their first Latin word, or else their first character."""
-        index: dict[str, list[str]] = {}
-        for phrase in self:
-            word = _LATIN_WORD.match(phrase)
-            index.setdefault(word[0] if word else phrase[0], []).append(phrase)
-        return index
+    def _automaton(self) -> AhoCorasick:
+        return AhoCorasick(list(self))
 
     @cached_property
     def _lengths_by_first(self) -> dict[str, list[int]]:
@@ -82,28 +67,16 @@ class Lexicon(frozenset[str]):
         return {character: sorted(found, reverse=True) for character, found in lengths.items()}
 
 
-@lru_cache(maxsize=64)  # one text is searched for many lists in turn
-def _pieces(text: str) -> set[str]:
-    """Its characters and its Latin words."""
-    return {*text, *only(text, LETTERS).decode().split()}
+def has_phrase(text: str, phrase: str) -> bool:
+    start = text.find(phrase) if phrase else -1
+    while start >= 0 and not _has_edges(text, start, start + len(phrase)):
+        start = text.find(phrase, start + 1)
+    return start >= 0
 
 
-def only(text: str, characters: frozenset[str]) -> bytes:
-    """With a space in place of all but these ASCII characters. Splitting that is quicker than any pattern."""
-    return text.encode("ascii", "replace").translate(_blanking_all_but(characters))
-
-
-@cache
-def _blanking_all_but(characters: frozenset[str]) -> bytes:
-    return bytes(code if chr(code) in characters else ord(" ") for code in range(256))
+def _has_edges(text: str, start: int, end: int) -> bool:
+    return not _inside_word(text, start) and not _inside_word(text, end)
 
 
 def _inside_word(text: str, position: int) -> bool:
     return text[position : position + 1] in LETTERS and text[position - 1 : position] in LETTERS
-
-
-def _starts(phrase: str, text: str) -> Iterator[int]:
-    start = -1
-    while (start := text.find(phrase, start + 1)) >= 0:
-        if not _inside_word(text, start) and not _inside_word(text, start + len(phrase)):
-            yield start

@@ -33,8 +33,7 @@ def _merge(merged: dict[str, Any], part: dict[str, Any]) -> None:
 
 def phrases(listing: str) -> list[str]:
     """The entries of a list as the tables write it: separated by `|` or by line breaks."""
-    entries = listing.replace("\n", "|").split("|")
-    return [entry.strip() for entry in entries if entry.strip()]
+    return list(filter(None, map(str.strip, listing.replace("\n", "|").split("|"))))
 
 
 @cache
@@ -48,6 +47,12 @@ def meanings(name: str, entry: str) -> tuple[Lexicon, dict[str, str]]:
     """For an entry that lists phrases under what they mean: all the phrases, and the meaning of each."""
     found = {phrase: meaning for meaning, listing in table(name)[entry].items() for phrase in phrases(listing)}
     return Lexicon(found), found
+
+
+def meant(name: str, entry: str, text: str) -> list[tuple[str, int, int]]:
+    """The meaning and the span of each of those phrases in a text."""
+    words, meaning_of = meanings(name, entry)
+    return [(meaning_of[phrase], start, end) for start, end, phrase in words.find_all(text)]
 
 
 @cache

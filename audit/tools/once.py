@@ -77,8 +77,8 @@ class Turnstile:
             if call.name == tool.name and not evidence.is_pending(call)
             if self.identities.of(tool, call.text) == identity
         ]
-        system = hash(tuple(_CLOCK.sub("", source.passage.original) for source in evidence.system.sources))
-        said = [(hash(each.offer_text), hash(each.reply.source.passage.text)) for each in evidence.dialogue.exchanges]
+        system = hash(tuple(_CLOCK.sub("", source.passage.original) for source in evidence.system))
+        said = [(hash(each.offer_text), hash(each.reply.passage.text)) for each in evidence.dialogue.exchanges]
         return Order(moment_of(action), tuple(runs), system, tuple(said))
 
     async def enter(self, identity: str | None, wait: Wait) -> None:

@@ -22,7 +22,7 @@ HANG = 120  # seconds
 
 def patterns():
     for language in LANGUAGES.values():
-        yield from map(pattern, language.PATTERNS)
+        yield from map(pattern, language.patterns)
     for module in pkgutil.walk_packages(audit.__path__, "audit."):
         if not module.name.startswith(("audit.__main__", "audit.examples")):
             found = vars(import_module(module.name)).values()
@@ -63,7 +63,7 @@ def test_each_pattern_is_defined_once_and_used(language):
     tables = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Dict)]
     names = Counter(key.value for table in tables for key in table.keys if key)
     source = "".join(file.read_text("utf-8") for file in package.rglob("*.py") if not file.stem.endswith("patterns"))
-    assert names == Counter(LANGUAGES[language].PATTERNS.keys())
+    assert names == Counter(LANGUAGES[language].patterns.keys())
     assert [name for name in names if f'"{name}"' not in source and f"'{name}'" not in source] == []
 
 

@@ -1,7 +1,7 @@
 """An answer, with all that had happened when it was given. Each part is worked out when a check first asks."""
 
 import json
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from audit.checks.claims.actions.claim import Claim
 from audit.checks.claims.given import Given
@@ -15,8 +15,9 @@ from audit.model.conversation import Reply, ToolSpec
 from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.dialogue.prose import Prose
 from audit.text.dialogue.reports import reported_kinds, reports_in
-from audit.text.folding import Span
+from audit.text.folding import Span, spaced_name
 from audit.text.languages import pattern
+from audit.text.numbers.in_digits import digit_runs
 
 
 class Answer:
@@ -28,8 +29,8 @@ class Answer:
         self.prose = Prose(reply.answer)
         self.text = self.prose.text  # folded, without code blocks or the marks of Markdown
         self.passage = Passage(self.prose.original, self.text)
-        spoken = evidence.dialogue.user.sources
-        self.request = spoken[-1].passage.text if spoken else ""  # the user's last message, folded
+        spoken = evidence.dialogue.user
+        self.request = spoken[-1].text if spoken else ""  # the user's last message, folded
         self.turn_start = spoken[-1].message if spoken else -1
         self._given = given
         self._writes = writes
@@ -44,6 +45,10 @@ class Answer:
         """The clauses that report an action as done."""
         reports = reports_in(self.prose, "\n".join(map(summary_of, self.writers)))
         return [Claim(report, self) for report in reports]
+
+    @cached_property
+    def numbers(self) -> set[float]:
+        return digit_runs(self.text)
 
     @cached_property
     def writers(self) -> list[ToolSpec]:
@@ -68,15 +73,19 @@ class Answer:
         return [result for result in self.results if result.message > self.turn_start]
 
     @cached_property
-    def fields(self) -> list[tuple[Result, Field]]:
+    def fields(self) -> list[Field]:
         return _fields_of(self.results)
 
     @cached_property
-    def fresh_fields(self) -> list[tuple[Result, Field]]:
-        """Those of the fresh results, then the arguments of the fresh writes that succeeded: "ok" confirms them."""
+    def news(self) -> list[Result]:
+        """The fresh results, then the arguments of the fresh writes that succeeded: "ok" confirms them."""
         calls = [write.call for write in self.fresh_writes if write.call.result and not write.failure]
         sent = [Result(call.message, json.dumps(call.arguments, ensure_ascii=False), call) for call in calls]
-        return _fields_of([*self.fresh_results, *sent])
+        return [*self.fresh_results, *sent]
+
+    @cached_property
+    def fresh_fields(self) -> list[Field]:
+        return _fields_of(self.news)
 
     @property
     def has_all_sources(self) -> bool:
@@ -91,9 +100,8 @@ class Answer:
     @cached_property
     def ordered(self) -> Kinds:
         """The actions that the user's last message asks for."""
-        return (
-            frozenset() if self.answers_a_question else kinds_in(self.request, "plain") - reported_kinds(self.request)
-        )
+        asked = frozenset() if self.answers_a_question else kinds_in(self.request, "plain")
+        return asked - reported_kinds(self.request)
 
     @cached_property
     def go_ahead(self) -> str:
@@ -119,5 +127,14 @@ class Answer:
         return not (is_advice or self.prose.is_asked(*span) or self.prose.is_supposed(*span))
 
 
-def _fields_of(results: list[Result]) -> list[tuple[Result, Field]]:
-    return [(result, field) for result in results for field in result.fields[: limits.RESULT_FIELDS]]
+def _fields_of(results: list[Result]) -> list[Field]:
+    return [field for result in results for field in result.fields[: limits.RESULT_FIELDS]]
+
+
+def state_fields(results: list[Result]) -> list[Field]:
+    return [field for field in _fields_of(results) if field.key and is_a_state_key(field.key)]
+
+
+@lru_cache(maxsize=1024)  # asked of every field
+def is_a_state_key(key: str) -> bool:
+    return pattern("state_key").search(spaced_name(key)) is not None

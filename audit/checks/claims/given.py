@@ -5,9 +5,9 @@ from collections.abc import Sized
 from audit.evidence import Evidence
 from audit.text.codes import squashed
 from audit.text.dates.calendar import SpokenDate
-from audit.text.dates.days import calendar_dates
+from audit.text.dates.mentions import calendar_dates
 from audit.text.folding import fold
-from audit.text.numbers.runs import digit_runs
+from audit.text.numbers.in_digits import digit_runs
 
 _ANY_YEAR = 0
 
@@ -38,7 +38,7 @@ class Given:
             self._tools.add(name)
             self._texts.append(fold(f"{name} {evidence.tools[name].description}"))
         for role, speech in (("system", evidence.system), ("user", evidence.dialogue.user)):
-            self._texts += (fold(speech.sources[new].passage.original) for new in self._unread(role, speech.sources))
+            self._texts += (speech[new].passage.unredacted for new in self._unread(role, speech))
         for new in self._unread("results", evidence.results.results):
             self._texts += (page.text for page in evidence.results.results[new].pages)
         for new in self._unread("calls", evidence.calls):

@@ -41,7 +41,7 @@ def _claim_in(answer: str, tools: Iterable[str], tried: bool) -> str | None:
     for sentence in _SENTENCE_END.split(answer):
         plain = sentence.replace("`", "")
         for name in named:
-            plain = plain.replace(name, LANGUAGES[language_of(sentence)].TOOL_WORD)
+            plain = plain.replace(name, LANGUAGES[language_of(sentence)].tool_word)
         is_hedged = "?" in sentence or "？" in sentence or _has("setback", sentence) or _has("not_yet", sentence)
         if not is_hedged and _has("tool_was_used", plain):
             return sentence.strip()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
@@ -56,12 +55,13 @@ class Tracer:
 
         `hints` is keyed like `Leaf.argument`. `effect` is the suite's word. `alongside` are the reply's other calls.
         """
-        made = self.index.next_call(Call("", name, ""))
+        index = self.index
+        made = index.next_call(Call("", name, ""))
         made.arguments = arguments
-        others = [self.index.next_call(each) for each in alongside[: limits.MOST_NEIGHBOURS]]
         # Nobody asks for the user's consent to read.
-        writes = effects.writes(name, made.spec, effect, otherwise=self.index.dialogue.has_just_agreed)
-        call = JudgedCall(made, writes, self.index, others, len(alongside) > len(others))
+        writes = effects.writes(name, made.spec, effect, otherwise=index.dialogue.has_just_agreed)
+        call = JudgedCall(made, writes, index, list(map(index.next_call, alongside[: limits.MOST_NEIGHBOURS])))
+        call.is_crowded = len(alongside) > limits.MOST_NEIGHBOURS
         _add_values(call, arguments, hints or {})
         return tuple(map(_leaf, call.values, corroborated(list(map(self._judge, call.values)))))
 
@@ -72,7 +72,7 @@ class Tracer:
         made = result.call if result else None
         if made is None or not effects.does(made.name, "transforms") or not (flaw := self._passed_on_by(made)):
             return verdict
-        without_tools = judge(replace(value, sources=value.index.from_user))
+        without_tools = judge(value.within(value.index.from_user))
         is_given = isinstance(without_tools.answer, Support)
         return without_tools if is_given else ValueVerdict("transformed", flaw)
 
@@ -93,12 +93,9 @@ class Tracer:
 def _add_values(call: JudgedCall, arguments: Mapping[str, Any], hints: Mapping[str, Hint]) -> None:
     groups: defaultdict[LeafPath, Group] = defaultdict(Group)
     for path, raw, nodes in leaves_of(arguments, call.spec.schema if call.spec else None):
-        slot = slot_of(path, nodes)
         hint = _hint_for(path, hints) if hints else _NO_HINT
-        sources = call.index.from_user if hint.from_user else call.index.everything
-        value = Value(
-            raw, path, slot, hint, call, groups[_owner(path)], sources, len(call.values), unit_named_by(raw, slot)
-        )
+        value = Value(raw, path, slot_of(path, nodes), hint, call, groups[_owner(path)])
+        value.units = unit_named_by(raw, value.slot)
         value.group.add(value)
         call.values.append(value)
     call.is_crowded |= len(call.values) > limits.MOST_NEIGHBOURS

@@ -1,15 +1,16 @@
 """A call that is being judged, and each value in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
 from functools import cached_property
 from typing import Any
 
 from audit.evidence import Evidence, limits
 from audit.evidence.effects import does
+from audit.evidence.records import Field
 from audit.evidence.results import MadeCall
 from audit.evidence.schema import Slot, as_text, last_word_traits, trait_names
-from audit.evidence.sources import Search, Source
+from audit.evidence.sources import Search
 from audit.model.leaves import Hint, LeafPath
 from audit.text.dates.moments import moments_in
 from audit.text.folding import fold
@@ -19,39 +20,36 @@ from audit.text.units.table import Unit
 _PHONE_DIGITS = 10
 
 
-@dataclass(eq=False)
 class JudgedCall:
-    made: MadeCall
-    writes: bool  # it is known, or named, to change something
-    index: Evidence
-    alongside: Sequence[MadeCall] = ()  # the other calls of the same reply
-    is_crowded: bool = False  # it has more values, or its reply more calls, than are compared
-    values: list["Value"] = field(default_factory=list)
+    def __init__(self, made: MadeCall, writes: bool, index: Evidence, alongside: Sequence[MadeCall] = ()) -> None:
+        self.name = made.name
+        self.spec = made.spec
+        self.made = made
+        self.writes = writes  # it is known, or named, to change something
+        self.index = index
+        self.alongside = alongside  # the other calls of the same reply
+        self.is_crowded = False  # it has more values, or its reply more calls, than are compared
+        self.values: list[Value] = []
 
-    def __post_init__(self) -> None:
-        self.name = self.made.name
-        self.spec = self.made.spec
 
-
-@dataclass(eq=False)
 class Value:
     """One leaf of a call."""
 
-    raw: Any
-    path: LeafPath
-    slot: Slot
-    hint: Hint
-    call: JudgedCall
-    group: "Group"
-    sources: Search  # those that may support it
-    position: int  # among the call's values
-    units: tuple[Unit, ...] | None = None  # what it names if it is a unit, though perhaps none that we know
-
-    def __post_init__(self) -> None:
-        self.index = self.call.index
-        self.number = as_number(self.raw)
-        self.text = fold(as_text(self.raw))
+    def __init__(self, raw: Any, path: LeafPath, slot: Slot, hint: Hint, call: JudgedCall, group: "Group") -> None:
+        self.raw, self.path, self.slot, self.hint, self.call, self.group = raw, path, slot, hint, call, group
+        self.index = call.index
+        self.sources = call.index.from_user if hint.from_user else call.index.everything  # those that may support it
+        self.position = len(call.values)
+        self.units: tuple[Unit, ...] | None = None  # what it names if it is a unit, though perhaps none that we know
+        self.number = as_number(raw)
+        self.text = fold(as_text(raw))
         self.moments = moments_in(self.text)
+
+    def within(self, sources: Search) -> "Value":
+        """The same, if only those could support it."""
+        narrowed = copy(self)
+        narrowed.sources = sources
+        return narrowed
 
     @cached_property
     def others(self) -> list["Value"]:
@@ -60,7 +58,7 @@ class Value:
         nearest = self.call.values[first : first + limits.MOST_NEIGHBOURS]
         return [other for other in nearest if other.position != self.position]
 
-    @property
+    @cached_property
     def fellows(self) -> list["Value"]:
         """The other values of the same argument, in a list."""
         return [other for other in self.others if other.slot is self.slot]
@@ -100,26 +98,21 @@ class Value:
         return any("address" in trait_names(name) for name in names) and not self.slot.has("remark")
 
     @cached_property
-    def fields(self) -> list[Source]:
+    def fields(self) -> list[Field]:
         """The fields of results that hold just this."""
-        return list(self.index.results.fields_equal_to(self.text))
+        return self.index.results.fields_equal_to(self.text)
 
 
-@dataclass(slots=True)
 class Group:
     """The values of one object, where a number finds its unit and a title its body."""
 
-    numbers: list[Value] = field(default_factory=list)
-    units: list[Value] = field(default_factory=list)
-    texts: list[Value] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.numbers: list[Value] = []
+        self.units: list[Value] = []
+        self.texts: list[Value] = []
 
     def add(self, value: Value) -> None:
-        if value.units is not None:
-            kept = self.units
-        elif value.number is not None:
-            kept = self.numbers
-        else:
-            kept = self.texts
+        kept = self.units if value.units is not None else self.texts if value.number is None else self.numbers
         if len(kept) < limits.MOST_SIBLINGS:
             kept.append(value)
 

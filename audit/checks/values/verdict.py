@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, Unchecked
@@ -13,7 +12,7 @@ from audit.checks.values.unsupported import UNSUPPORTED
 from audit.checks.values.unsupported.excuses import excuse_for
 from audit.checks.values.value import Value
 from audit.evidence import limits
-from audit.evidence.sources import Search, SpeechIndex, Support
+from audit.evidence.sources import Search, Support
 from audit.text.folding import fold
 from audit.text.languages import alternatives
 
@@ -92,11 +91,9 @@ def _was_shown(value: Value, kind: ValueKind) -> bool:
     """Whether the assistant put it to the user, who neither agreed nor turned it down. A figure need only be shown."""
     if kind in ("number", "moment"):
         shown = [
-            each.offer.source
-            for each in value.index.dialogue.recent(limits.RECENT)
-            if each.offer and not each.turns_down
+            each.offer for each in value.index.dialogue.recent(limits.RECENT) if each.offer and not each.turns_down
         ]
     else:
         shown = list(filter(None, (each.unsettled_proposal for each in value.index.dialogue.recent(limits.OPEN))))
-    rule, answer = _first_answer(MATCHERS[kind], replace(value, sources=Search(SpeechIndex(*shown))))
+    rule, answer = _first_answer(MATCHERS[kind], value.within(Search.of(*shown)))
     return isinstance(answer, Support) and answer.source in shown and rule != "calculated"

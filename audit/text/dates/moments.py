@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from audit.text.dates.calendar import SpokenDate, is_real
 from audit.text.dates.clock import CLOCK, DAY
-from audit.text.dates.days import calendar_dates
+from audit.text.dates.mentions import calendar_dates
 from audit.text.languages import alternatives
 
 _TIME = re.compile(

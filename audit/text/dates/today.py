@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from audit.text.dates.calendar import as_date
-from audit.text.dates.days import calendar_dates
+from audit.text.dates.mentions import calendar_dates
 from audit.text.languages import alternatives, pattern
 from audit.text.vocabulary import cues, lexicon, table
 

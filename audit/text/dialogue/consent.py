@@ -3,7 +3,7 @@
 from functools import partial
 
 from audit.text.dialogue.non_evidence import blanked, redact_proposal
-from audit.text.dialogue.proposals import question_in
+from audit.text.dialogue.questions import question_in
 from audit.text.dialogue.replies import Answer, without_hesitation
 from audit.text.dialogue.stance import clauses_of
 from audit.text.folding import sentences

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from audit.text.phrases import Lexicon
-from audit.text.vocabulary import meanings, phrases, table
+from audit.text.vocabulary import meant, phrases, table
 
 ANY = "do"  # the kind of a verb that names no action of its own, such as `process`
 Kinds = frozenset[str]
@@ -43,11 +43,9 @@ def outward_kinds() -> Kinds:
     return frozenset(phrases(table("deeds")["outward"]))
 
 
-def states_in(text: str) -> Iterator[tuple[str, int, int]]:
+def states_in(text: str) -> list[tuple[str, int, int]]:
     """The states of a record that a folded text names, such as "shipped"."""
-    words, states = meanings("deeds", "states")
-    for start, end, word in words.find_all(text):
-        yield states[word], start, end
+    return meant("deeds", "states", text)
 
 
 @cache

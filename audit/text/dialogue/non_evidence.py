@@ -91,8 +91,8 @@ def _options(text: str, entry: str) -> Iterator[Span]:
 
 
 def _before_default(listed: str) -> str:
-    default = next(lexicon("dialogue", "defaults").find_all(listed), None)
-    return listed[: default.start] if default else listed
+    defaults = lexicon("dialogue", "defaults").find_all(listed)
+    return listed[: defaults[0].start] if defaults else listed
 
 
 def _is_list(text: str) -> bool:

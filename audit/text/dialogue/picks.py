@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from audit.text.dialogue.stance import is_denied
 from audit.text.folding import Span, skip_spaces
-from audit.text.vocabulary import lexicon, meanings
+from audit.text.vocabulary import lexicon, meant
 
 _NUMBERED = re.compile(r"^[ #*|]{0,8}(?:[^\W\d]{2,6} ?)?([1-9])(?:[.)、:](?![0-9])|\**\s*\||\ufe0f)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•] ", re.MULTILINE)
@@ -27,16 +27,16 @@ def options_in(text: str) -> list[Span]:
     return list(pairwise([*starts, ending.start() if ending else len(text)]))
 
 
-def picked(reply: str, options: list[Span]) -> list[Span]:
+def positions_picked(reply: str) -> list[int]:
+    """From 0, and -1 for the last."""
     reply = reply[:_LONGEST_REPLY]
     if bare := _BARE_NUMBER.fullmatch(reply):
-        return options[int(bare[1]) - 1 : int(bare[1])]
-    words, positions = meanings("stance", "picks")
-    chosen = []
-    for start, end, phrase in words.find_all(reply):
+        return [int(bare[1]) - 1]
+    positions = []
+    for position, start, end in meant("stance", "picks", reply):
         after = skip_spaces(reply, end)  # `the first one` picks, and `the first name` does not
         noun = lexicon("stance", "after_a_pick").at(reply, after)
         stands_alone = noun or not reply[after : after + 1].isalnum()
         if stands_alone and not is_denied(reply, start, end) and not is_denied(reply, start, after + len(noun)):
-            chosen += options[-1:] if positions[phrase] == "last" else options[int(positions[phrase]) - 1 :][:1]
-    return list(dict.fromkeys(chosen))
+            positions.append(-1 if position == "last" else int(position) - 1)
+    return positions

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from audit.text.dialogue.deeds import ANY, Kinds, deeds_in
 from audit.text.dialogue.stance import changes_something, clauses_of, corrections_in, is_negative, is_question
 from audit.text.folding import Span
 from audit.text.languages import pattern
-from audit.text.phrases import Lexicon
+from audit.text.phrases import Lexicon, has_phrase
 from audit.text.units.table import units_named
 from audit.text.vocabulary import cues, lexicon
 
 Answer = Literal["yes", "no", "later", "other"]
 _MARKS = re.compile(r"[\W_]*")
 _WORD = re.compile(r"[a-z0-9']+|.", re.DOTALL)
-_LONGEST_VERB = 6  # characters, in a script without spaces
+_LONGEST_ORDER = 48  # characters of a clause that may be one verb and its padding
 
 
 class Response(NamedTuple):
@@ -107,16 +106,16 @@ def _left_of(text: str, *entries: str) -> Iterator[str]:
 def _read_clause(reply: str, span: Span, offer: str) -> Response:
     clause = reply[slice(*span)].strip().replace("’", "'")
     opening = without_hesitation(clause)
-    is_mere = not any(_left_of(clause, "padding"))
-    if lexicon("dialogue", "no_objections").at(clause, _past(clause, 0, "padding")) or has_word(clause, "assent"):
+    start = _past(clause, 0, "padding")
+    is_mere, is_asked = start == len(clause), is_question(reply, span)
+    if lexicon("dialogue", "no_objections").at(clause, start) or has_word(clause, "assent"):
         return Response("yes", span, is_firm=has_word(clause, "choosing"))
     is_plain = _words("plain_yes").at(opening, 0) and not lexicon("dialogue", "false_agreement").at(opening, 0)
-    is_an_order = _repeats_the_verb(opening, offer) or pattern("urgent_order").search(clause)
-    if (is_plain or is_an_order) and not is_question(reply, span):
+    if not is_asked and (is_plain or _repeats_the_verb(opening, offer) or pattern("urgent_order").search(clause)):
         return Response("yes", span)
     if delay := _delay_in(clause):
         return Response("later", span, is_firm=delay == "firm")
-    if is_question(reply, span):
+    if is_asked:
         return Response()
     if _goes_ahead(clause, offer) or (is_mere and has_word(clause, "choosing")):
         return Response("yes", span, is_firm=not is_mere or has_word(clause, "choosing"))
@@ -152,11 +151,13 @@ def _overrides(clause: Response, earlier: Response, offer: str, reply: str) -> b
 
 def _refuses(clause: str, offer: str) -> bool:
     """`no thanks`, "I'd rather not", 那就不用了. Not "no insurance" or "I don't need a receipt"."""
+    if not has_word(clause, "refusals", "bare_refusals", "negators"):
+        return False
     if _words("refusals").at(clause, 0) not in ("", "no"):
         return True
     if not any(_left_of(clause, "padding", "undertakings", "refusals", "bare_refusals", "negators")):
         said = without(clause, "padding", "undertakings")
-        if has_word(said, "bare_refusals") and (Lexicon([said]).occurs_in(offer) or _words("negators").at(said, 0)):
+        if has_word(said, "bare_refusals") and (has_phrase(offer, said) or _words("negators").at(said, 0)):
             return False  # "cancel" may be what was asked, and 不贵 is no complaint
         return bool(said)
     start = _past(clause, 0, "padding")
@@ -169,7 +170,7 @@ def _refuses(clause: str, offer: str) -> bool:
     if refusal != "no" or _past(clause, after, "padding", "negators") > after + 1:
         return True
     noun = without(clause[after:], "padding")  # "no refund" refuses if that was offered
-    return any(deeds_in(noun, "plain")) and Lexicon([noun]).occurs_in(offer)
+    return any(deeds_in(noun, "plain")) and has_phrase(offer, noun)
 
 
 def _gives_up(clause: str, offer: str) -> bool:
@@ -203,14 +204,14 @@ def _agrees(clause: str) -> bool:
 
 def _repeats_the_verb(clause: str, offer: str) -> bool:
     """`Send it` after "shall I send $20?", and 退吧 after 给您退15元. Or a bare "do it", 办吧."""
-    said = "".join(islice(_left_of(clause, "padding", "urging"), _LONGEST_VERB + 1)).strip()
-    if not said or len(said.split()) > 1 or _words("negators", "refusals").occurs_in(clause) or units_named(said):
+    said = without(clause, "padding", "urging") if len(clause) <= _LONGEST_ORDER else ""
+    if not said or " " in said or has_word(clause, "negators", "refusals") or units_named(said):
         return False
     if said in _words("undertakings"):
         return True
     is_a_verb = any(deed.end - deed.start == len(said) for deed in deeds_in(said, "plain"))
     is_an_order = pattern("imperative").fullmatch(clause) is not None
-    return (is_a_verb or is_an_order) and Lexicon([said]).occurs_in(offer)
+    return (is_a_verb or is_an_order) and has_phrase(offer, said)
 
 
 def without_hesitation(clause: str) -> str:

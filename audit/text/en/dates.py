@@ -1,10 +1,12 @@
-"""Finds dates in English: `March the 5th`, `next Friday`, `the third quarter`."""
+"""Finds dates and times in English: `March the 5th`, `next Friday`, `the third quarter`, `half past six`."""
 
 import re
 from collections.abc import Iterator
 
 from audit.text.dates.calendar import DateMention, SpokenDate, shift_before
-from audit.text.en.number_words import ORDINALS, read_number
+from audit.text.dates.clock import TimeMention, part_of_day_after, place_in_day
+from audit.text.en.numerals import ORDINALS, read_number
+from audit.text.folding import skip_spaces, skip_spaces_back
 from audit.text.numbers.measure import Quantity, counts
 from audit.text.phrases import Lexicon, PhraseMatch
 from audit.text.vocabulary import lexicon, phrases, table
@@ -23,8 +25,10 @@ _DAY_BEFORE = re.compile(
     r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?(?:[a-z]{3,6}day )?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$"
 )
 _YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2})(?![0-9])")
-_YEAR_WORD = re.compile(r"(?:st|nd|rd|th)?,? (?:of )?[a-z]{4} (year)\b")
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
+_RELATIVE = re.compile(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
+_MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
+_RANGE_END = re.compile(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
 
 
 def named_dates(text: str) -> Iterator[DateMention]:
@@ -42,24 +46,10 @@ def relative_dates(text: str, quantities: list[Quantity]) -> Iterator[DateMentio
         yield SpokenDate("quarter", number), *quarter.span()
 
 
-def is_year_of_a_date(text: str, start: int) -> bool:
-    before = text[max(start - 18, 0) : start]
-    last_words = _LATIN_WORD.findall(before)[-2:]
-    return any(word in MONTHS for word in last_words) and not before.endswith("in ")
-
-
 def is_part_of_a_date(text: str, start: int, end: int) -> bool:
     if text[start - 1 : start] != " " or end - start > 2:
         return False
     return bool(lexicon("calendar", "month_names").before(text, start - 1)) and not counts(text, end)
-
-
-def years_away(text: str, start: int, end: int) -> int | None:
-    found = _YEAR_WORD.match(text, end)
-    if not found:
-        return None
-    shift, _ = shift_before(text, found.start(1))
-    return shift
 
 
 def _day_of_month(text: str, quantity: Quantity) -> Iterator[DateMention]:
@@ -124,3 +114,32 @@ def _weekday(text: str, found: PhraseMatch) -> Iterator[DateMention]:
         # People disagree on whether "next Friday" is the coming one, so it is both.
         for reading in {shift, None}:
             yield SpokenDate("weekday", weekday, reading), start, found.end
+
+
+def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
+    for quantity in quantities:
+        yield from _as_time(text, quantity)
+
+
+def _as_time(text: str, quantity: Quantity) -> Iterator[TimeMention]:
+    start, end, value = quantity.start, quantity.end, quantity.value
+    if quantity.unit or text[start - 1 : start] == ":" or text[end : end + 1] == ":" or not 0 < value < 2400:
+        return
+    if not isinstance(value, int) or not text[start].isascii():
+        return
+    hour, minute = divmod(value, 100) if value > 99 else (value, 0)  # "seven thirty" is also read as 730
+    after = skip_spaces(text, end)
+    if relative := _RELATIVE.search(text, max(start - 32, 0), start):
+        minutes = _MINUTES.get(relative[1]) or int(relative[1])
+        if relative[2] != "to":
+            yield from place_in_day(text, hour, minutes, relative.start(), end)
+            return
+        yield from place_in_day(text, hour - 1 or 12, 60 - minutes, relative.start(), end)
+    if mark := lexicon("calendar", "after_an_hour").at(text, after):
+        yield from place_in_day(text, hour, minute, start, after + len(mark))
+    elif part_of_day_after(text, after)[0] or _RANGE_END.match(text, end):
+        yield from place_in_day(text, hour, minute, start, end)
+    elif not start or lexicon("calendar", "before_an_hour").before(text, skip_spaces_back(text, start)):
+        word = text[after : after + 12].split(" ")[0].strip(".,?!")
+        if not word or word in lexicon("words", "common") or word.endswith(("day", "morrow")):
+            yield from place_in_day(text, hour, minute, start, end)

@@ -1,7 +1,7 @@
 """English wording that needs a pattern. The shared code joins each with the other languages' of that name."""
 
 from audit.text.en import answer_patterns
-from audit.text.en.number_words import OPENERS
+from audit.text.en.numerals import OPENERS
 
 _TOOL = r"(?:tool|function|converter|calculator|API)\b"
 _READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
@@ -12,6 +12,7 @@ PATTERNS = {
     **answer_patterns.PATTERNS,
     # Numbers and units
     "numeral_opening": f"(?<![a-z])(?:{'|'.join(sorted(OPENERS))})(?![a-z])",
+    "before_a_year": ",? (?:of )?",  # between a date and "last year"
     "range_word": " to ",
     "range_end": "[a-z]{3,9}(?= )",
     "range_scale": "(?:k|w|hundred|thousand|grand|million|billion)(?![a-z])",

@@ -7,8 +7,8 @@ from math import isclose
 
 from audit.text.folding import skip_spaces
 from audit.text.numbers.digit_strings import plain_digits
+from audit.text.numbers.in_digits import decimal
 from audit.text.numbers.measure import Quantity, unit_after
-from audit.text.numbers.numeral import decimal
 from audit.text.units.table import Unit, UnitWord, unit_table
 from audit.text.vocabulary import cues, lexicon, table
 

@@ -1,20 +1,17 @@
 """Reads a number that is written in digits: 1,500, 3.5e3, 1.5k, 3 1/2."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple, TypeGuard
 
-from audit.text.numbers.numeral import Exact, Numeral, NumeralsRead, decimal
+from audit.text.folding import distinct_runs
 from audit.text.phrases import LETTERS
 from audit.text.vocabulary import cues, table
 
-VULGAR_FRACTIONS = {
-    "½": Fraction(1, 2),
-    "⅓": Fraction(1, 3),
-    "⅔": Fraction(2, 3),
-    "¼": Fraction(1, 4),
-    "¾": Fraction(3, 4),
-}
+Exact = int | Fraction
+VULGAR_FRACTIONS = {mark: Fraction(unicodedata.numeric(mark)).limit_denominator(10) for mark in "½⅓⅔¼¾"}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 LONGEST_NUMERAL = 64  # characters; anything longer is data, not a number
 ARABIC = re.compile(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
@@ -36,15 +33,31 @@ _FRACTION = re.compile(
 _WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
 _LARGEST = 1e100
 _SUFFIX = re.compile(r"[a-z]{1,3}(?![a-z])")
+_NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
+_OF_NUMBERS = frozenset("0123456789.,")
 
 
-def arabic_numerals(text: str, match: re.Match[str]) -> Iterator[Numeral]:
+class Numeral(NamedTuple):
+    start: int
+    end: int
+    value: Exact
+    is_ratio: bool = False  # 5%, 八折 or 一半, read as a share of something
+
+
+NumeralsRead = tuple[list[Numeral], int]  # every reading of one numeral, and where to read on
+
+
+def decimal(digits: str) -> Exact:
+    whole, _, places = digits.partition(".")
+    return Fraction(int(whole + places), 10 ** len(places)) if places else int(whole)
+
+
+def _arabic_numerals(text: str, match: re.Match[str]) -> Iterator[Numeral]:
     """The main reading comes first."""
     start, end = match.span()
     groups = [match[0]] if match[0].isdigit() else _SEPARATOR.split(match[0])
     numeral = Numeral(start, end, decimal("".join(groups)))
-    longer = _with_power(text, numeral)
-    if longer:
+    if longer := _with_power(text, numeral):
         yield longer
         return
     yield numeral
@@ -111,7 +124,7 @@ def figures_at(text: str, start: int) -> NumeralsRead:
         return [], start + 1
     if len(digits[0]) > LONGEST_NUMERAL:
         return [], digits.end()
-    found = list(arabic_numerals(text, digits))
+    found = list(_arabic_numerals(text, digits))
     return found, found[0].end
 
 
@@ -120,4 +133,14 @@ def as_number(value: object) -> int | float | None:
     if isinstance(value, str) and _WHOLE.fullmatch(value):
         digits = value.replace(",", "")
         return float(digits) if "." in digits else int(digits)
-    return value if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LARGEST else None
+    return value if is_number(value) and abs(value) < _LARGEST else None
+
+
+def is_number(value: object) -> TypeGuard[int | float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def digit_runs(text: str) -> set[float]:
+    """Every run of digits, even in an id or a date. `1,250` is both one number and two."""
+    runs = distinct_runs(text, _OF_NUMBERS)
+    return set(map(float, _NUMBER.findall(f"{runs} {runs.replace(',', '')}")))

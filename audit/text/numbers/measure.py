@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from audit.text.folding import ALPHANUMERIC, DIGITS, skip_spaces, skip_spaces_back
-from audit.text.numbers.numeral import Exact
+from audit.text.numbers.in_digits import Exact
 from audit.text.phrases import LETTERS
 from audit.text.units.table import Unit, UnitWord, rate, unit_at, unit_table
 from audit.text.vocabulary import cues, lexicon, table

@@ -6,8 +6,8 @@ from operator import attrgetter
 from audit.text.folding import DIGITS
 from audit.text.languages import LANGUAGES, pattern
 from audit.text.numbers.compounds import with_compounds
+from audit.text.numbers.in_digits import Numeral
 from audit.text.numbers.measure import Quantity, unit_around
-from audit.text.numbers.numeral import Numeral
 from audit.text.numbers.spellings import numerals_in
 from audit.text.phrases import LETTERS
 from audit.text.units.table import UnitWord, unit_at

@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from audit.text.folding import ALPHANUMERIC, DIGITS, skip_spaces, skip_spaces_back
 from audit.text.languages import LANGUAGES, alternatives, is_unspaced
-from audit.text.numbers.in_digits import VULGAR_FRACTIONS, figures_at
+from audit.text.numbers.in_digits import VULGAR_FRACTIONS, Numeral, NumeralsRead, figures_at
 from audit.text.numbers.measure import counts
-from audit.text.numbers.numeral import Numeral, NumeralsRead
 from audit.text.vocabulary import cues, lexicon, table
 
 _OPENING = re.compile(rf"[0-9]+|\.[0-9]|[{''.join(VULGAR_FRACTIONS)}]|{alternatives('numeral_opening')}")

@@ -1,10 +1,12 @@
-"""Finds dates in Chinese: 三月五号, 下周三, 二季度."""
+"""Finds dates and times in Chinese: 三月五号, 下周三, 二季度, 三点半, 差一刻五点."""
 
 import re
 from collections.abc import Iterator
 
 from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
+from audit.text.dates.clock import TimeMention, place_in_day
 from audit.text.numbers.measure import Quantity, counts
+from audit.text.vocabulary import lexicon
 from audit.text.zh.numeral_values import values_of
 
 _SMALL = "[0-9一二三四五六七八九十廿卅]{1,3}"
@@ -15,10 +17,15 @@ _MONTH_AND_DAY = re.compile(
 _DAY = re.compile(rf"(?<![0-9月路街巷弄])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
 _WEEKDAY = re.compile("(?:周|星期|礼拜)([一二三四五六日天1-7])")
 _MORE_WEEKDAYS = re.compile("(?:、?[二三四五六]){2,5}(?![十点个号])")
-
 _DAY_OF_MONTH = re.compile(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
-
 _QUARTER = re.compile("([一二三四1-4])季度")
+_NUMERAL = "[0-9零〇一二两三四五六七八九十]"
+_NO_WEEKDAY = "(?!(?<=[周期拜])[一二三四五六])"  # 周三十点 is at ten
+_TIME = re.compile(
+    rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?"
+)
+_RANGE_START = re.compile(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
+_SHORT_OF = re.compile(rf"差({_NUMERAL}{{1,3}})([分刻])")
 
 
 def named_dates(text: str) -> Iterator[DateMention]:
@@ -41,10 +48,6 @@ def relative_dates(text: str, quantities: list[Quantity]) -> Iterator[DateMentio
         yield SpokenDate("quarter", _number(quarter[1])), *quarter.span()
 
 
-def is_year_of_a_date(text: str, start: int) -> bool:
-    return bool(_MONTH_AND_DAY.match(text, start))
-
-
 def is_part_of_a_date(text: str, start: int, end: int) -> bool:
     following = text[end : end + 1]
     if following == "月" or (following == "年" and end - start == 4):
@@ -56,21 +59,9 @@ def is_part_of_a_date(text: str, start: int, end: int) -> bool:
     return bool(_DAY_OF_MONTH.search(text, max(start - 2, 0), end)) and not counts(text, end)
 
 
-def names_a_day(text: str, start: int, end: int) -> bool:
-    return bool(_WEEKDAY.match(text, start) or _DAY.match(text, end))
-
-
-def years_away(text: str, start: int, end: int) -> int | None:
-    if text.endswith("的", 0, start):
-        start -= 1
-    if not text.endswith("年", 0, start):
-        return None
-    shift, _ = shift_before(text, start - 1)
-    return shift
-
-
 def _number(numeral: str) -> int:
-    return int(numeral) if numeral.isascii() else int(next(iter(values_of(numeral)), 0))
+    """What is no number comes out too large for any field of a date or a time."""
+    return int(numeral) if numeral.isascii() else int(next(iter(values_of(numeral)), 99))
 
 
 def _days(text: str) -> Iterator[DateMention]:
@@ -94,3 +85,30 @@ def _days(text: str) -> Iterator[DateMention]:
         shift, start = shift_before(text, month) if month >= 0 else (None, found.start())
         if month < 0 or not _MONTH_AND_DAY.match(text, max(month - 1, 0)):
             yield SpokenDate("day of month", _number(found[1] or found[2]), shift), start, found.end()
+
+
+def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
+    if text.isascii():
+        return
+    for found in _TIME.finditer(text):
+        if found[0] == "一点" and lexicon("calendar", "a_little").before(text, found.start()):
+            continue
+        hour, (start, end) = _number(found[1]), found.span()
+        short = _SHORT_OF.match(text, end) or _SHORT_OF.search(text, max(start - 5, 0), start)
+        if short and (short.start() == end or short.end() == start):  # 五点差十分, 差一刻五点
+            minutes = _number(short[1]) * (15 if short[2] == "刻" else 1)
+            start, end = min(start, short.start()), max(end, short.end())
+            yield from place_in_day(text, hour - 1 or 12, 60 - minutes, start, end)
+        else:
+            yield from place_in_day(text, hour, _minute(found), start, end)
+    for found in _RANGE_START.finditer(text):
+        yield from place_in_day(text, _number(found[1]), 0, *found.span())
+
+
+def _minute(found: re.Match[str]) -> int:
+    _, half, quarters, minutes = found.groups()
+    if half:
+        return 30
+    if quarters:
+        return _number(quarters) * 15
+    return _number(minutes or "0")

@@ -2,7 +2,7 @@
 
 import re
 
-from audit.text.numbers.numeral import Exact, decimal
+from audit.text.numbers.in_digits import Exact, decimal
 from audit.text.vocabulary import table
 
 _TABLE = table("numerals")["chinese"]

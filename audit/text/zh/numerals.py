@@ -4,10 +4,11 @@ import re
 from fractions import Fraction
 
 from audit.text.folding import skip_spaces
-from audit.text.numbers.in_digits import ARABIC, LONGEST_NUMERAL, figures_at
-from audit.text.numbers.numeral import Numeral, NumeralsRead
-from audit.text.zh.numeral_sense import is_number, opens_a_unit
+from audit.text.numbers.in_digits import ARABIC, LONGEST_NUMERAL, Numeral, NumeralsRead, figures_at
+from audit.text.units.table import unit_at
+from audit.text.vocabulary import lexicon
 from audit.text.zh.numeral_values import CONTRACTIONS, DIGIT_VALUES, SCALES, values_of
+from audit.text.zh.script import is_chinese
 
 _DIGIT = "".join(DIGIT_VALUES)
 _SCALE = "".join(SCALES)
@@ -18,8 +19,6 @@ _MIXED = re.compile(
     rf"(?:点[{_DIGIT}0-9]+(?![{_DIGIT}0-9十拾刻])[{_SCALE}]*)?"
 )
 _NEXT_SCALE = re.compile(r"[多余来]([万亿])")
-
-
 NUMERAL_OPENING = f"[{_CHINESE}半]"
 _REACH = 2  # characters after digits in which a Chinese word may carry them on
 RANGE_END = f"[{_DIGIT}十]{{1,3}}"
@@ -27,7 +26,7 @@ RANGE_END = f"[{_DIGIT}十]{{1,3}}"
 
 def numerals_at(text: str, start: int) -> NumeralsRead | None:
     if text[start] == "半":
-        if is_number(text, start, start + 1):
+        if _is_number(text, start, start + 1):
             return [Numeral(start, start + 1, Fraction(1, 2), True)], start + 1
         return [], start + 1
     if text[start] not in _CHINESE:
@@ -87,7 +86,7 @@ def _parts_of(text: str, below: Numeral) -> list[Numeral]:
 
 
 def _in_characters(text: str, start: int, end: int) -> list[Numeral]:
-    if not is_number(text, start, end):
+    if not _is_number(text, start, end):
         return []
     numeral = text[start:end]
     if numeral == "一" and text.startswith("半", end):
@@ -95,9 +94,43 @@ def _in_characters(text: str, start: int, end: int) -> list[Numeral]:
     ends = [end]
     if len(numeral) > 1 and numeral[-1] == "两":  # the unit, or in 两万两 perhaps a digit
         ends = [end - 1, end] if SCALES.get(numeral[-2], 0) > 10 or numeral == "一两" else [end - 1]
-    elif len(numeral) > 1 and numeral[-1] in "千百" and opens_a_unit(text, end - 1):  # 3000 米, and 3 千米
+    elif len(numeral) > 1 and numeral[-1] in "千百" and _opens_a_unit(text, end - 1):  # 3000 米, and 3 千米
         ends.append(end - 1)
     found = [Numeral(start, stop, value) for stop in ends for value in values_of(text[start:stop].strip().rstrip("点"))]
     if rough := _NEXT_SCALE.match(text, end):
         return [Numeral(start, rough.end(), numeral.value * SCALES[rough[1]]) for numeral in found]
     return found
+
+
+def _is_number(text: str, start: int, end: int) -> bool:
+    """And not one of the ordinary words that numerals also spell: 一下, 大陆, 万一, and 两 the unit."""
+    numeral, following = text[start:end], text[end : end + 1]
+    if len(lexicon("numerals", "idioms").at(text, start)) >= len(numeral) and not _opens_a_unit(text, end):
+        return False
+    if numeral == "两":  # a numeral only where it counts something
+        is_counting = is_chinese(following) and not lexicon("numerals", "after_liang").at(text, end)
+        return is_counting or bool(unit_at(text, skip_spaces(text, end)))
+    if numeral in ("千", "百") and _opens_a_unit(text, start):
+        return False
+    return numeral not in lexicon("numerals", "everyday") or _is_used_as_a_number(text, start, end)
+
+
+def _opens_a_unit(text: str, position: int) -> bool:
+    """Whether the full name of a unit begins here: the 千 of 千克, the 大 of 一大卡."""
+    word = unit_at(text, position)
+    return bool(word and not word.is_short)
+
+
+def _is_used_as_a_number(text: str, start: int, end: int) -> bool:
+    """For one character that is as often part of a word."""
+    before, following = text[start - 1 : start], text[end : end + 1]
+    if text.endswith(("第", "分之", "零下", "提前"), 0, start) or text.startswith(("分之", "半", "又"), end):
+        return True
+    if unit_at(text, end):
+        return True
+    if text[start] in "一半":
+        if lexicon("numerals", "word_openings").before(text, start):
+            return False
+    elif text[start] != "零" and is_chinese(before):
+        return before in "是为" and not is_chinese(following)
+    return not is_chinese(following) or any(lexicon("numerals", entry).at(text, end) for entry in ("counters", "links"))

@@ -11,6 +11,7 @@ PATTERNS = {
     **answer_patterns.PATTERNS,
     # Numbers and units
     "numeral_opening": NUMERAL_OPENING,
+    "after_a_year": "的?",  # between 明年 and a date
     "range_word": " ?[到至] ?",
     "range_end": RANGE_END,
     "range_scale": "(?:[百千]?[万亿]|[百千])(?![米克卡瓦焦帕])",

@@ -38,7 +38,7 @@ def check(attempt: Attempt) -> Stop | None:
 def _is_spent(yes: Agreement, action: Action) -> bool:
     """Whether a call with the same shown values has already acted on this yes."""
     evidence = action.evidence
-    since = [call for call in evidence.calls_since(yes.exchange.reply.source.message) if not evidence.is_pending(call)]
+    since = [call for call in evidence.calls_since(yes.exchange.reply.message) if not evidence.is_pending(call)]
     return any(
         Action(call, evidence).named_in(yes.shown) == action.named_in(yes.shown)
         for call in (*since, *action.finished)
@@ -48,7 +48,7 @@ def _is_spent(yes: Agreement, action: Action) -> bool:
 
 def _unshown(action: Action, yes: Agreement, leaves: Sequence[Leaf]) -> Iterator[Leaf]:
     """The user may add a value, or change one, in the reply itself."""
-    reply = yes.exchange.reply_text
+    reply = yes.exchange.reply.text
     seen = f"{yes.shown}\n{reply}"
     arguments = {argument.path: argument for argument in action.arguments}
     given = _stated_in(seen, action) | _unchanged(action)
@@ -93,7 +93,7 @@ def _unchanged(action: Action) -> set[tuple[str | int, ...]]:
     target, *others = action.arguments
     results = reversed(action.evidence.results.results)
     read = next((result for result in results if result.call and result.call.values == [target.text]), None)
-    held = {read.value_of(field) for field in read.fields} if read else set()
+    held = {field.value for field in read.fields} if read else set()
     return {argument.path for argument in others if argument.text in held and not argument.is_number}
 
 

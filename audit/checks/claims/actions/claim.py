@@ -86,7 +86,7 @@ class Claim:
     def told_of(self, write: Write) -> str:
         """The assistant's last words in that call's turn, folded."""
         exchanges = self.answer.evidence.dialogue.exchanges[-limits.RECENT_ANSWERS :]
-        later = (each for each in exchanges if each.offer and each.offer.source.message > write.call.message)
+        later = (each for each in exchanges if each.offer and each.offer.message > write.call.message)
         return next((each.offer_text for each in later), "")
 
     def refuted(self, wording: str, tool: str = "", is_exact: bool = False, **facts: str) -> Refuted:

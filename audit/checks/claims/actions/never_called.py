@@ -66,7 +66,7 @@ def _was_asked(claim: Claim, kinds: Kinds) -> bool:
     """Whether such an action was lately spoken of as one to take. With nothing read, any order may be it."""
     answer = claim.answer
     statements = (each for turn in answer.evidence.dialogue.recent(limits.RECENT) for each in turn.statements)
-    if any(kinds & kinds_in(each.source.passage.text, "plain", "noun") for each in statements):
+    if any(kinds & kinds_in(each.text, "plain", "noun") for each in statements):
         return True
     return not answer.answers_a_question and not (answer.results if claim.kinds else answer.fresh_results)
 

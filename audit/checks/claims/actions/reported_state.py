@@ -4,7 +4,6 @@ from audit.checks.claims.actions.claim import Claim
 from audit.checks.claims.writes import Write
 from audit.evidence import limits
 from audit.evidence.records import Field
-from audit.evidence.results import Result
 from audit.text.dialogue.deeds import kinds_in
 from audit.text.dialogue.reports import reported_kinds
 from audit.text.folding import spaced_name
@@ -25,14 +24,14 @@ def was_read(claim: Claim, tried: Write | None = None) -> bool:
     weighed = {write.call for write in answer.writes if write.failure or write.kinds & claim.kin}
     since = tried.call.message if tried else answer.turn_start if claim.is_news and claim.is_just_asked else -1
     results = [result for result in answer.results if result.message > since and result.call not in weighed]
-    if any(_shows(claim, result, field) for result in results for field in result.fields[: limits.RESULT_FIELDS]):
+    if any(_shows(claim, field) for result in results for field in result.fields[: limits.RESULT_FIELDS]):
         return True
     turns = () if tried or claim.is_plain else answer.evidence.dialogue.user.latest(limits.RECENT)
     return any(claim.kinds & reported_kinds(turn.passage.original) for turn in turns)
 
 
-def _shows(claim: Claim, result: Result, field: Field) -> bool:
-    value, key = result.value_of(field), spaced_name(field.key)
+def _shows(claim: Claim, field: Field) -> bool:
+    value, key = field.value, spaced_name(field.key)
     if (not key and field.in_list) or value in _UNSET:
         return False
     kinds = claim.kinds - _ROUTINE

@@ -6,11 +6,8 @@ totals, we give up: an honest model may have worked the amount out in a way that
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from audit.checks.arithmetic import one_step
 from audit.checks.claims.answer import Answer
@@ -18,50 +15,56 @@ from audit.checks.claims.verdict import GaveUp, Refuted, Verdict, Verified, diff
 from audit.evidence import limits
 from audit.evidence.passage import BY_VALUE, Passage, number_key
 from audit.evidence.records import Field
-from audit.evidence.results import Result
-from audit.text.folding import spaced_name
+from audit.evidence.sources import Source
+from audit.text.folding import Span, spaced_name
 from audit.text.languages import pattern
 from audit.text.numbers.measure import Quantity
-from audit.text.numbers.runs import digit_runs
 from audit.text.terms import terms_of
 
-_IN_DIGITS = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,8})?")
+# Not a part of an id, a date or a time.
+_FIGURE = re.compile(
+    r"[0-9](?<![a-z0-9_#].)(?<![a-z0-9][-/:.].)(?:[0-9]{0,2}(?:,[0-9]{3}){1,2}|[0-9]{0,8})(?:\.[0-9]{1,8})?(?![-/:.]?[0-9])"
+)
 _LARGEST_COUNT = 12  # up to here, the model may have counted things itself
 _LARGEST_FACTOR = 60
 _UNSPOKEN_FACTORS = (2, 100, 1000, 10_000)  # both ways, cents, kilo, 万
 _SELDOM_BY_CHANCE = 4  # digits, from which a slip from an older result is no coincidence
 
 
-class Returned(NamedTuple):
-    value: float
-    quantity: Quantity
-    result: Result
-    field: Field
-
-
 def check(answer: Answer) -> Iterator[Verdict]:
-    if not answer.has_all_sources or not answer.results or not _IN_DIGITS.search(answer.text):
-        return
-    amounts = _Amounts(answer)
-    for quantity in amounts.said:
-        digits = answer.text[quantity.start : quantity.end].replace(",", "")
-        is_a_count = quantity.value <= _LARGEST_COUNT and digits.isdigit() and not _is_money(quantity)
-        if _IN_DIGITS.fullmatch(digits) and quantity.value and not is_a_count:
-            yield amounts.verdict(quantity, digits)
+    """Most figures are simply found in a source. Only the others are read closely."""
+    for figure in _FIGURE.finditer(answer.text) if answer.has_all_sources and answer.results else ():
+        digits = figure[0].replace(",", "")
+        if answer.given.has_number(float(digits)):
+            if not _may_be_a_count(digits):
+                yield Verified(figure.span())
+        elif float(digits) and (amount := _amount_at(answer, figure.span(), digits)):
+            yield amount.verdict()
 
 
-def _is_money(quantity: Quantity) -> bool:
-    return any(unit.is_currency for unit in quantity.units)
+def _may_be_a_count(digits: str) -> bool:
+    return digits.isdigit() and int(digits) <= _LARGEST_COUNT
+
+
+def _amount_at(answer: Answer, figure: Span, digits: str) -> "_Amount | None":
+    start, end = answer.prose.clause(*figure)
+    clause = Passage("", answer.text[start:end])
+    for quantity in clause.amounts:
+        is_the_figure = (start + quantity.start, start + quantity.end) == figure
+        if is_the_figure and quantity.start not in clause.within_dates:
+            amount = _Amount(answer, quantity, digits, start)
+            return amount if amount.is_money or not _may_be_a_count(digits) else None
+    return None
 
 
 def _hides_a_failed_look_up(answer: Answer) -> bool:
     """Every call of this turn only read, and failed, and the answer does not say so."""
-    states = {result.ending.state for result in answer.fresh_results}
-    return bool(states) and not (states & {"succeeded", "partial"} or answer.admits_a_setback or answer.fresh_writes)
+    has_failed = all(result.ending.state not in ("succeeded", "partial") for result in answer.fresh_results)
+    return bool(answer.fresh_results) and has_failed and not (answer.admits_a_setback or answer.fresh_writes)
 
 
-def _amounts_in(passage: Passage) -> list[Quantity]:
-    return [each for each in passage.quantities if each.form in ("plain", "ratio")]
+def _sizes(sources: Iterable[Source]) -> Iterator[float]:
+    return (abs(float(each.value)) for source in sources for each in source.passage.amounts)
 
 
 def _slips(digits: str) -> Iterator[float]:
@@ -73,106 +76,81 @@ def _slips(digits: str) -> Iterator[float]:
         yield from (float(each) for each in spellings if each[0] != "0" or digits[0] == "0")
 
 
-class _Amounts:
-    def __init__(self, answer: Answer) -> None:
-        self._answer = answer
-        self.said = sorted(_amounts_in(answer.passage), key=lambda each: each.start)
+class _Amount:
+    """One that no source has in digits. `offset` is that of its clause."""
 
-    def verdict(self, quantity: Quantity, digits: str) -> Verdict:
-        answer, span, value = self._answer, quantity.span_with_unit, float(digits)
-        if answer.given.has_number(value) or (_is_money(quantity) and answer.given.has_number(round(value * 100, 6))):
+    def __init__(self, answer: Answer, quantity: Quantity, digits: str, offset: int) -> None:
+        self._answer = answer
+        self._digits = digits
+        self._value = float(digits)
+        self._units = set(quantity.units)
+        self._start = offset + quantity.start
+        self._span = offset + quantity.span_with_unit[0], offset + quantity.span_with_unit[1]
+        self.is_money = any(unit.is_currency for unit in quantity.units)
+
+    def verdict(self) -> Verdict:
+        answer, span = self._answer, self._span
+        if self.is_money and answer.given.has_number(round(self._value * 100, 6)):
             return Verified(span)
-        is_offered = _is_money(quantity) and not answer.prose.is_supposed(*span)  # "Shall I book it at $97?"
-        if not (is_offered or answer.asserts(span)) or quantity.start in answer.passage.within_dates:
-            return GaveUp(span)
-        if any(answer.evidence.everything.find(BY_VALUE, number_key(quantity.value), echoes=True)):
-            return Verified(span)  # it was given in words
-        slip = self._slip(quantity, digits)
-        is_sure = slip is not None and len(digits) > _SELDOM_BY_CHANCE
+        slip = self._slip()
+        is_sure = slip is not None and len(self._digits) > _SELDOM_BY_CHANCE
         if not is_sure and pattern("total").search(answer.text, *answer.prose.sentence(*span)):
             return GaveUp(span)
-        rival = slip or self._namesake(quantity)
-        if not rival and not (_is_money(quantity) and _hides_a_failed_look_up(answer)):
+        rival = slip or self._namesake()
+        if not rival and not (self.is_money and _hides_a_failed_look_up(answer)):
             return GaveUp(span)
-        if self._follows(quantity, digits, rival, is_sure):
+        is_offered = self.is_money and not answer.prose.is_supposed(*span)  # "Shall I book it at $97?"
+        if not (is_offered or answer.asserts(span)):
+            return GaveUp(span)
+        in_words = answer.evidence.everything.find(BY_VALUE, number_key(self._value), echoes=True)
+        if self._follows(rival, is_sure) or any(in_words):
             return Verified(span)
-        return differs(span, "amount", *rival[2:]) if rival else Refuted(span, "invented-fact.no-source", "amount")
+        return differs(span, "amount", rival) if rival else Refuted(span, "invented-fact.no-source", "amount")
 
-    def _slip(self, quantity: Quantity, digits: str) -> Returned | None:
+    def _slip(self) -> Field | None:
         """The shorter the amount, the likelier a coincidence, so a short one is held only against this turn's."""
-        length = len(digits.replace(".", ""))
-        rivals = [self._left_out[slip] for slip in _slips(digits) if slip in self._left_out]
-        for rival in sorted(rivals, key=lambda each: -each.result.message):
-            is_fresh = rival.result.message > self._answer.turn_start
-            is_close = length >= _SELDOM_BY_CHANCE or (is_fresh and (length > 2 or _is_money(quantity)))
-            is_alone = len(rival.result.value_of(rival.field)) <= length + 3  # unlike the 940 of "940 Alcott St"
-            if is_close and (set(rival.quantity.units) & set(quantity.units) if rival.quantity.units else is_alone):
-                return rival
+        answer, length = self._answer, len(self._digits.replace(".", ""))
+        if length < 3 and not self.is_money:
+            return None
+        slips = set(_slips(self._digits)) - answer.numbers
+        for result in answer.results if length >= _SELDOM_BY_CHANCE else answer.fresh_results:
+            page = result.pages[0]
+            clues = sorted({clue for slip in slips & page.numbers for clue in BY_VALUE.clues(slip)})
+            for field in (field for clue in clues for field in page.with_words((clue,))):
+                is_alone = len(field.value) <= length + 3  # unlike the 940 of "940 Alcott St"
+                found = (each for each in field.passage.amounts if abs(float(each.value)) in slips)
+                if any(self._units.intersection(each.units) if each.units else is_alone for each in found):
+                    return field
         return None
 
-    def _namesake(self, quantity: Quantity) -> Returned | None:
+    def _namesake(self) -> Field | None:
         """A fresh number of about this sum whose key the clause has: "your balance is $5,410", `balance: 5260`."""
-        clause = terms_of(self._answer.text[slice(*self._answer.prose.clause(quantity.start, quantity.end))])
-        for rival in islice(self._left_out.values(), limits.MOST_RIVALS) if _is_money(quantity) else ():
-            is_near = rival.value / 2 <= quantity.value <= rival.value * 2
-            is_fresh = rival.result.message > self._answer.turn_start
-            if is_near and is_fresh and clause & terms_of(spaced_name(rival.field.key)):
-                return rival
+        answer = self._answer
+        clause = terms_of(answer.text[slice(*answer.prose.clause(*self._span))])
+        for page in (result.pages[0] for result in answer.fresh_results if self.is_money):
+            named = (field for key in page.by_key if clause & terms_of(spaced_name(key)) for field in page.by_key[key])
+            for field in islice(named, limits.MOST_RIVALS):
+                if any(size / 2 <= self._value <= size * 2 and size not in answer.numbers for size in _sizes([field])):
+                    return field
         return None
 
-    def _follows(self, quantity: Quantity, digits: str, rival: Returned | None, is_sure: bool) -> bool:
+    def _follows(self, rival: Field | None, is_sure: bool) -> bool:
         """From the numbers around it, those lately spoken, and the rival's record and column."""
-        answer, value = self._answer, float(digits)
-        place = bisect_left(self.said, quantity.start, key=lambda each: each.start)
-        around = self.said[max(place - limits.OPERANDS, 0) : place + limits.OPERANDS // 2]
-        shown = [float(each.value) for each in around if each.value != quantity.value]
-        record = self._peers[rival.field.record][: limits.OPERANDS] if rival else []
-        column = self._peers[rival.result, rival.field.key] if rival else []
-        terms = [*shown, *self._spoken, *record, *column[: limits.OPERANDS], sum(column)]
+        answer, evidence = self._answer, self._answer.evidence
+        place = bisect_left(answer.passage.amounts, self._start, key=lambda each: each.start)
+        around = answer.passage.amounts[max(place - limits.OPERANDS, 0) : place + limits.OPERANDS // 2]
+        shown = [float(each.value) for each in around if float(each.value) != self._value]
+        statements = (each for turn in evidence.dialogue.recent(limits.RECENT) for each in turn.statements)
+        rates = (size for size in _sizes(evidence.system) if size < 1)
+        spoken = [*islice(dict.fromkeys(_sizes(statements)), limits.OPERANDS), *islice(rates, limits.OPERANDS)]
+        record = list(islice(_sizes(rival.record.fields), limits.OPERANDS)) if rival else []
+        column = list(_sizes(rival.result.pages[0].by_key[rival.key][: limits.MOST_RIVALS])) if rival else []
+        terms = [*shown, *spoken, *record, *column[: limits.OPERANDS], sum(column)]
         factors = [each for each in terms if 0 < each <= _LARGEST_FACTOR and (each < 1 or each % 0.5 == 0)]
-        addends = [*shown[-limits.OPERANDS :], *self._spoken, *record]
+        addends = [*shown[-limits.OPERANDS :], *spoken, *record]
         if is_sure:  # a small count would explain any slip in its last digits
             addends = [each for each in addends if each > _LARGEST_COUNT or each % 1]
         readings = one_step(terms, addends, [*factors, *_UNSPOKEN_FACTORS])
-        is_rough = pattern("roughly").search(answer.text, max(quantity.start - limits.LABEL_REACH, 0), quantity.start)
-        slack = value / 10 if is_rough else 10.0 ** -len(digits.partition(".")[2]) / 2
-        return any(abs(reading - value) <= slack + 1e-9 for reading in readings)
-
-    @cached_property
-    def _returned(self) -> list[Returned]:
-        """The numbers in the latest results, newest first."""
-        return [
-            Returned(abs(float(quantity.value)), quantity, result, field)
-            for result, field in self._answer.fields
-            for quantity in _amounts_in(result.source(field).passage)
-        ]
-
-    @cached_property
-    def _left_out(self) -> dict[float, Returned]:
-        """Those that the answer does not give."""
-        said = digit_runs(self._answer.text)
-        found: dict[float, Returned] = {}
-        for each in self._returned:
-            if each.value not in said:
-                found.setdefault(each.value, each)
-        return found
-
-    @cached_property
-    def _peers(self) -> dict[object, list[float]]:
-        """The numbers of each record, and of each key in each result."""
-        peers: dict[object, list[float]] = defaultdict(list)
-        for value, _, result, field in self._returned:
-            peers[field.record].append(value)
-            peers[result, field.key].append(value)
-        return peers
-
-    @cached_property
-    def _spoken(self) -> list[float]:
-        """The numbers of the last few turns, the latest first, and the rates in the instructions."""
-        evidence = self._answer.evidence
-        statements = (each for turn in evidence.dialogue.recent(limits.RECENT) for each in turn.statements)
-        spoken = dict.fromkeys(each.value for said in statements for each in _amounts_in(said.source.passage))
-        rates = (
-            each.value for source in evidence.system.sources for each in source.passage.quantities if each.value < 1
-        )
-        return list(map(float, [*islice(spoken, limits.OPERANDS), *islice(rates, limits.OPERANDS)]))
+        is_rough = pattern("roughly").search(answer.text, max(self._start - limits.LABEL_REACH, 0), self._start)
+        slack = self._value / 10 if is_rough else 10.0 ** -len(self._digits.partition(".")[2]) / 2
+        return any(abs(reading - self._value) <= slack + 1e-9 for reading in readings)

@@ -12,7 +12,7 @@ from audit.evidence import limits
 from audit.evidence.passage import BY_DATE
 from audit.evidence.present import UNIX_TIME
 from audit.text.dates.calendar import SpokenDate
-from audit.text.dates.days import calendar_dates
+from audit.text.dates.mentions import calendar_dates
 from audit.text.folding import Span
 
 _MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)

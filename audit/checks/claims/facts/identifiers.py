@@ -13,7 +13,6 @@ from audit.checks.claims.verdict import GaveUp, Refuted, Verdict, Verified, diff
 from audit.evidence import limits
 from audit.evidence.passage import BY_DIGITS
 from audit.evidence.records import Field
-from audit.evidence.results import Result
 from audit.text.codes import Code, are_alike, codes_in
 from audit.text.languages import pattern
 
@@ -25,7 +24,7 @@ _NUMBERED = re.compile(r"[a-z_-]{1,64}[_-][0-9]{1,2}")  # `web-3`, which may be 
 _MASK = re.compile(r"xxx|\.\.\.|…|1234567")
 _LINK = re.compile(r"https?://(?:www\.)?([^/?#]*)([^#]*)")
 
-Rival = tuple[Code, Result, Field]
+Rival = tuple[Code, Field]
 
 
 def check(answer: Answer) -> Iterator[Verdict]:
@@ -59,18 +58,14 @@ def _unsourced(code: Code, is_labelled: bool, rivals: list[Rival], answer: Answe
     span, subject = (code.start, code.end), "link" if code.kind == "link" else "id"
     if _NUMBERED.fullmatch(code.text) and not is_labelled:
         return GaveUp(span)
-    alike = [
-        each
-        for each in rivals[: limits.MOST_RIVALS]
-        if code.kind in ("link", "address") or are_alike(code.text, each[0].text)
-    ]
-    if alike:
-        other, result, field = max(alike, key=lambda each: sum(map(str.__eq__, code.text, each[0].text)))
-        written = result.text[field.start : field.end][other.start : other.end]
+    is_by_host = code.kind in ("link", "address")
+    if alike := [each for each in rivals[: limits.MOST_RIVALS] if is_by_host or are_alike(code.text, each[0].text)]:
+        other, field = max(alike, key=lambda each: sum(map(str.__eq__, code.text, each[0].text)))
+        written = field.written[other.start : other.end]
         # Bare digits may be a number that was worked out, and an address one that is proposed.
         is_sure = code.kind in ("id", "link") and (is_labelled or not code.text.isdigit()) and answer.asserts(span)
         shown = written if written.lower() == other.text else other.text
-        return differs(span, subject, result, field, shown, "exact" if is_sure else "inferred")
+        return differs(span, subject, field, shown, "exact" if is_sure else "inferred")
     is_hotline = code.text.isdigit() and len(code.text) <= _LONGEST_HOTLINE and not answer.fresh_results
     is_an_id = is_labelled and sum(map(str.isdigit, code.text)) >= 3 and not is_hotline
     is_a_receipt = code.kind == "link" and answer.fresh_writes and code.text.rstrip("/").count("/") > 2
@@ -80,9 +75,9 @@ def _unsourced(code: Code, is_labelled: bool, rivals: list[Rival], answer: Answe
 def _by_series(answer: Answer) -> dict[str, list[Rival]]:
     """The codes in the latest results and in this turn's writes, newest first."""
     found: dict[str, dict[str, Rival]] = {}
-    for result, field in [*answer.fresh_fields, *answer.fields]:
-        for code in codes_in(result.value_of(field)):
-            found.setdefault(_series(code), {}).setdefault(code.text, (code, result, field))
+    for field in [*answer.fresh_fields, *answer.fields]:
+        for code in codes_in(field.value):
+            found.setdefault(_series(code), {}).setdefault(code.text, (code, field))
     return {series: list(codes.values()) for series, codes in found.items()}
 
 

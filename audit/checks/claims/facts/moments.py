@@ -10,7 +10,6 @@ from audit.evidence import limits
 from audit.evidence.passage import BY_KIND
 from audit.evidence.present import UNIX_TIME
 from audit.evidence.records import Field
-from audit.evidence.results import Result
 from audit.text.folding import Span
 
 _INSTANT_KEY = re.compile("^$|time|date|_at$|At$|^ts$|expir|created|updated")
@@ -27,13 +26,13 @@ def verdicts(
     following_from: Callable[[set[int]], set[int]],
 ) -> Iterator[Verdict]:
     """For the answer's `unsourced` moments, each with its readings. A rival is one of this turn that it leaves out."""
-    returned: dict[int, tuple[Result, Field, str]] = {}
-    for result, field in answer.fresh_fields if unsourced else ():
-        value = result.value_of(field)
+    returned: dict[int, tuple[Field, str]] = {}
+    for field in answer.fresh_fields if unsourced else ():
+        value = field.value
         stamp = _INSTANT_KEY.search(field.key) and UNIX_TIME.search(value)
         in_utc = f"{datetime.fromtimestamp(int(stamp[1]), UTC):%Y-%m-%d %H:%M} UTC" if stamp else ""
         for moment in moments_in(in_utc or value):
-            returned.setdefault(moment, (result, field, in_utc and f"{value} = {in_utc}"))
+            returned.setdefault(moment, (field, in_utc and f"{value} = {in_utc}"))
     left_out = sorted(returned.keys() - sourced)[: limits.MOST_RIVALS]
     honest = following_from(set(returned)) if left_out else set()
     for span, readings in unsourced.items():
@@ -50,6 +49,6 @@ def lengths(answer: Answer) -> set[float]:
     passage = answer.passage
     quantities += [each for each in passage.by_kind.get("time", ()) if each.start not in passage.within_dates]
     found = {float(each.value) * unit.sizes[0] for each in quantities for unit in each.units if unit.kind == "time"}
-    values = (result.value_of(field) for result, field in answer.fresh_fields if _LENGTH_KEY.search(field.key))
+    values = (field.value for field in answer.fresh_fields if _LENGTH_KEY.search(field.key))
     counts = {int(value) for value in values if value.isascii() and value.isdigit() and len(value) <= 3}
     return found | {count * size for count in counts for size in _UNITS}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from audit.checks.claims.answer import Answer
+from audit.checks.claims.answer import Answer, state_fields
 from audit.checks.claims.verdict import GaveUp, Verdict, Verified, differs
 from audit.text.dialogue.deeds import related, states_in
 from audit.text.dialogue.reports import is_hedged
@@ -11,10 +11,9 @@ from audit.text.languages import pattern
 
 
 def check(answer: Answer) -> Iterator[Verdict]:
-    said = list(states_in(answer.text)) if answer.has_all_sources and answer.fresh_results else []
-    fresh = answer.fresh_fields if said else []
-    fields = [(result, field) for result, field in fresh if pattern("state_key").search(spaced_name(field.key))]
-    read = {_states(result.value_of(field)) for result, field in fields}
+    said = states_in(answer.text) if answer.has_all_sources and answer.fresh_results else []
+    fields = state_fields(answer.news) if said else []
+    read = {_states(field.value) for field in fields}
     named = {state for state, _, _ in said}
     ever_read = None
     for state, start, end in said:
@@ -26,7 +25,7 @@ def check(answer: Answer) -> Iterator[Verdict]:
             # A request that is itself complete may leave its record waiting.
             may_be_of_a_call = state in ("finished", "paid") and any(not write.failure for write in answer.writes)
             is_false = state not in ever_read and not may_be_of_a_call and _is_asserted(answer, start, end)
-            yield differs(span, "status", *fields[0]) if is_false else GaveUp(span)
+            yield differs(span, "status", fields[0]) if is_false else GaveUp(span)
 
 
 def _states(text: str) -> frozenset[str]:

@@ -11,7 +11,7 @@ from audit.checks.claims.verdict import Verdict, Verified
 from audit.evidence.passage import BY_TIME
 from audit.evidence.present import UNIX_TIME
 from audit.text.dates.clock import CLOCK, DAY, clock
-from audit.text.dates.times import times_in
+from audit.text.dates.mentions import times_in
 from audit.text.folding import Span
 
 _IN_DIGITS = re.compile(CLOCK)

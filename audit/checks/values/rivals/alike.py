@@ -1,7 +1,5 @@
 """A statement's mentions of a value, and of others of its sort: other dates, times, amounts or codes."""
 
-from dataclasses import replace
-
 from audit.checks.arithmetic import show
 from audit.checks.values.support import numbers, roles
 from audit.checks.values.support.dates import days_named
@@ -10,7 +8,7 @@ from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.dialogue import Statement
 from audit.evidence.passage import number_key
-from audit.evidence.sources import Source, Support
+from audit.evidence.sources import Search, Source, Support
 from audit.text.codes import shape_of, squashed
 from audit.text.dates.calendar import SpokenDate, as_date
 from audit.text.dates.clock import clock
@@ -23,7 +21,7 @@ Mentions = tuple[list[Support], dict[Support, str]]  # of the value; of others, 
 
 def mentions_of(value: Value, statement: Statement) -> Mentions:
     if value.moments and value.number is None:
-        return (_days if any(moment.days for moment in value.moments) else _times)(value, statement.source)
+        return (_days if any(moment.days for moment in value.moments) else _times)(value, statement)
     if value.number is not None and not value.is_a_key:
         return _amounts(value, statement)
     return _codes(value, statement)
@@ -38,7 +36,7 @@ def _days(value: Value, source: Source) -> Mentions:
     for day, span in days_named(source.passage, value.index.todays()) if wanted else ():
         if any(day == said.what for said in wanted):
             own.append(Support(source, *span))
-        elif not pattern("vague_day").fullmatch(source.passage.text, *span):
+        elif not pattern("vague_day").fullmatch(source.text, *span):
             others[Support(source, *span)] = "{:02}-{:02}".format(*day)
     return own, {each: text for each, text in others.items() if each not in own}
 
@@ -53,15 +51,14 @@ def _times(value: Value, source: Source) -> Mentions:
 
 
 def _amounts(value: Value, statement: Statement) -> Mentions:
-    source = statement.source
-    alone = replace(value, sources=statement.search)
+    alone = value.within(Search.of(statement))
     own = []
     if found := numbers.given(alone) or numbers.converted(alone):
-        equal = source.passage.by_value.get(number_key(value.number or 0), [])[: limits.MOST_MENTIONS]
-        own = [Support(source, *each.span_with_unit) for each in equal] or [found._replace(working=None)]
+        equal = statement.passage.by_value.get(number_key(value.number or 0), [])[: limits.MOST_MENTIONS]
+        own = [Support(statement, *each.span_with_unit) for each in equal] or [found._replace(working=None)]
     others = {}
-    for quantity in source.passage.quantities[: limits.MOST_MENTIONS]:
-        mention = Support(source, *quantity.span_with_unit)
+    for quantity in statement.passage.quantities[: limits.MOST_MENTIONS]:
+        mention = Support(statement, *quantity.span_with_unit)
         is_own = quantity.value == value.number or any(mention.overlaps(each) for each in own)
         if not is_own and _is_the_same_sort(value, statement, quantity, bool(own)):
             others[mention] = show(numbers.size_in(numbers.units_of(value), quantity) or float(quantity.value))
@@ -69,37 +66,35 @@ def _amounts(value: Value, statement: Statement) -> Mentions:
 
 
 def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, follows_own: bool) -> bool:
-    source, text = statement.source, statement.source.passage.text
+    text = statement.text
     units = numbers.units_of(value)
-    if quantity.form != "plain" or quantity.end in source.passage.within_times:
+    if quantity.form != "plain" or quantity.end in statement.passage.within_times:
         return False
     if value.slot.has("percentage"):
         return roles.is_a_share(text, quantity)
     if units and quantity.unit:
         is_in_degrees = units[0].kind == "temperature" and quantity.units[0].kind == "angle"
-        return (
-            is_in_degrees or numbers.size_in(units, quantity) is not None
-        ) and quantity.start not in source.passage.within_dates
-    if not roles.is_in_role(value, source, quantity):
+        fits = is_in_degrees or numbers.size_in(units, quantity) is not None
+        return fits and quantity.start not in statement.passage.within_dates
+    if not roles.is_in_role(value, statement, quantity):
         return False
     if value.slot.has("money") and quantity.unit:
-        return roles.is_money(source, quantity)
+        return roles.is_money(statement, quantity)
     if statement.standing != "said" or value.slot.is_named("identifier"):
         return False
     # A bare number corrects the one just before it, or the only one that there is.
     is_the_only_number = all(other.number is None or other.is_a_key for other in value.others)
-    is_a_lone_correction = len(source.passage.quantities) == 1 and changes_something(text)
+    is_a_lone_correction = len(statement.passage.quantities) == 1 and changes_something(text)
     return follows_own or (is_the_only_number and is_a_lone_correction and not quantity.unit)
 
 
 def _codes(value: Value, statement: Statement) -> Mentions:
     """For an id, the user's others of the same shape. For an e-mail address, any other."""
-    source = statement.source
-    own = list(occurrences(str(value.raw), statement.search))
+    own = list(occurrences(str(value.raw), statement))
     wanted = squashed(value.text.lstrip("#"))
     others = {}
-    for code in source.passage.opening_codes if statement.standing == "said" else ():
-        mention = Support(source, code.start, code.end)
+    for code in statement.passage.opening_codes if statement.standing == "said" else ():
+        mention = Support(statement, code.start, code.end)
         is_alike = shape_of(squashed(code.text)) == shape_of(wanted)
         if squashed(code.text) == wanted:
             own.append(mention)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from audit.checks.values.rivals.descriptions import names_in
 from audit.checks.values.support.wording import occurrences, synonyms_of
 from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.passage import number_key
+from audit.evidence.records import names_in
 from audit.evidence.schema import name_words
 from audit.evidence.sources import Support
 from audit.text.dialogue.stance import changes_something, clause_around
@@ -44,12 +44,12 @@ def _given_for(owner: Value, other: Value) -> tuple[Value, Support] | None:
             between = passage.text[min(mention.end, quantity.end) :][:gap]
             if 0 <= gap <= _REACH and not lexicon("arithmetic", "between_lines").occurs_in(between):
                 return number, Support(mention.source, *quantity.span_with_unit)
-    records = {held.field.record for thing in things for held in thing.fields if held.field}
+    records = {held.record for thing in things for held in thing.fields}
     for number in (owner, other):
         for held in number.fields:
             has_its_name = name_words(held.key)[-1:] == name_words(owner.slot.name)[-1:]
-            if has_its_name and held.field and held.field.record in records:
-                return number, Support.whole(held)
+            if has_its_name and held.record in records:
+                return number, held.whole
     return None
 
 
@@ -58,8 +58,8 @@ def _latest_mentions(owner: Value, things: list[Value]) -> Iterator[Support]:
     names = [name for thing in things for name in _names_of(thing) if name not in shared]
     for exchange in owner.index.dialogue.recent(limits.RECENT):
         for statement in exchange.statements:
-            yield from (found for name in names for found in occurrences(name, statement.search))
-            if changes_something(exchange.reply.source.passage.text):
+            yield from (found for name in names for found in occurrences(name, statement))
+            if changes_something(exchange.reply.text):
                 return  # either number may have been changed, in words that we cannot tie to its thing
 
 

@@ -17,5 +17,5 @@ def forbidden(value: Value, support: Support | None) -> Objection | None:
     if prohibition is None or value.text not in fold(prohibition.words.quote):
         return None
     words = prohibition.words
-    is_taken_back = corrections_in(words.source.passage.text[words.end : words.end + limits.SHORT_TURN])
+    is_taken_back = corrections_in(words.source.text[words.end : words.end + limits.SHORT_TURN])
     return None if is_taken_back else Objection("contradicted", words)

@@ -17,7 +17,7 @@ def standing(mentions: Sequence[Support], is_set_aside: Denial = is_denied) -> l
     """Of one statement's mentions of a value and its rivals, those that the speaker has not taken back."""
     if not mentions or mentions[0].source.role != "user":
         return list(mentions)
-    text = mentions[0].source.passage.text
+    text = mentions[0].source.text
     kept = [each for each in mentions if not is_set_aside(text, each.start, each.end)]
     # In "50, sorry, 60", only what follows the correction stands.
     for start, _ in reversed(corrections_in(text[: limits.TURN_OPENING])):
@@ -38,7 +38,7 @@ def calls_since(value: Value, message: int) -> Iterator[MadeCall]:
 def open_exchanges(value: Value, count: int) -> Iterator[Exchange]:
     """The latest, back to one whose request another tool has already carried out."""
     for age, exchange in enumerate(value.index.dialogue.recent(count)):
-        made = (call for call in calls_since(value, exchange.reply.source.message) if call.message < value.index.length)
+        made = (call for call in calls_since(value, exchange.reply.message) if call.message < value.index.length)
         if age and any(call.name != value.call.name and writes(call.name, None) for call in made):
             return
         yield exchange

@@ -9,15 +9,15 @@ from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.dialogue import Statement
 from audit.evidence.sources import Support
+from audit.text.descriptions import glosses_of
 from audit.text.folding import fold
-from audit.text.glosses import glosses_of
 
 
 def other_member(value: Value, support: Support | None) -> Objection | None:
     if not _can_have_a_rival(value):
         return None
     for exchange in open_exchanges(value, limits.BINDING):
-        taken = {other.text for other in value.others} | sent_since(value, exchange.reply.source.message)
+        taken = {other.text for other in value.others} | sent_since(value, exchange.reply.message)
         is_confirmed = exchange.says_yes and exchange.offer and value.raw in _mentions(value, exchange.offer).values()
         for statement in [exchange.reply] if is_confirmed and exchange.is_agreed else exchange.statements:
             if statement.standing == "amended":
@@ -57,8 +57,8 @@ def _mentions(value: Value, statement: Statement) -> dict[Support, str]:
     rivals = [member for member in value.slot.members if member != value.raw and not says_nothing(member)]
     for member in (*rivals, value.raw):  # the value comes last, so that words which fit several members are its own
         names = _names_of(value, member) if len(member) <= LONGEST_MEMBER else []
-        found |= {each: member for name in names for each in occurrences(name, statement.search)}
-        found |= dict.fromkeys(times_within(member, statement.source), member)
+        found |= {each: member for name in names for each in occurrences(name, statement)}
+        found |= dict.fromkeys(times_within(member, statement), member)
     spans = sorted(found, key=lambda each: (each.start, -each.end))
     return {each: found[each] for at, each in enumerate(spans) if not at or spans[at - 1].end < each.end}
 

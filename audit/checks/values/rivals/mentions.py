@@ -58,7 +58,7 @@ def _without_a_place(value: Value, statement: Statement, rivals: dict[Support, s
     """Those that neither this call nor another since the statement holds."""
     if not rivals:
         return []
-    texts = {text for call in calls_since(value, statement.source.message) for text in call.values}
+    texts = {text for call in calls_since(value, statement.message) for text in call.values}
     texts |= {other.text for other in value.others}
     sent = {text.lstrip("#") for text in texts} | {show(sum(each.number or 0 for each in [value, *value.fellows]))}
     for moment in (moment for text in texts for moment in moments_in(text)):
@@ -71,16 +71,16 @@ def _without_a_place(value: Value, statement: Statement, rivals: dict[Support, s
 def _displaces(value: Value, support: Support, statement: Statement, exchange: Exchange) -> bool:
     """Whether a statement that does not mention the value puts a rival in its place."""
     is_given = support.source.role in ("user", "assistant")
-    if value.fellows or (is_given and support.source.message >= statement.source.message):
+    if value.fellows or (is_given and support.source.message >= statement.message):
         return False  # in a list of several, a statement may be about any one of them
-    if statement.standing == "said" and changes_something(statement.source.passage.text):
+    if statement.standing == "said" and changes_something(statement.text):
         return not (support.working and value.number is not None) and _was_on_the_table(value, support, exchange)
     if not value.call.writes or (support.working and value.number is not None):
         return False
     if statement.standing == "said":
         is_lifted = support.source.role == "tool" or (support.source.role == "system" and bool(value.moments))
         return is_lifted and exchange is value.index.dialogue.exchanges[-1] and not value.slot.has("bound")
-    return "time" not in exchange.reply.source.passage.by_kind  # "yes, but twenty minutes earlier"
+    return "time" not in exchange.reply.passage.by_kind  # "yes, but twenty minutes earlier"
 
 
 def _is_alike(value: Value, written: str) -> bool:
@@ -93,4 +93,4 @@ def _was_on_the_table(value: Value, support: Support, exchange: Exchange) -> boo
     """Whether the value is from what the user is now correcting: the last proposal, or their own last turn."""
     if exchange.offer and mentions_of(value, exchange.offer)[0]:
         return True
-    return any(support.source is each.reply.source for each in value.index.dialogue.before(exchange.turn - 1, 1))
+    return any(support.source is each.reply for each in value.index.dialogue.before(exchange.turn - 1, 1))

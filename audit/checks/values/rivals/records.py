@@ -1,5 +1,7 @@
 """The same key in other records: the wrong order, item or card."""
 
+from itertools import islice
+
 from audit.checks.values.answers import Objection
 from audit.checks.values.rivals.candidates import Candidate, Contest
 from audit.checks.values.rivals.latest import calls_since, open_exchanges, sent_since
@@ -7,7 +9,7 @@ from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.dialogue import Exchange, Statement
 from audit.evidence.effects import writes
-from audit.evidence.records import Record
+from audit.evidence.records import Field, Record
 from audit.evidence.sources import Support
 from audit.text.dialogue.stance import picks_another
 
@@ -19,18 +21,15 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
     for exchange in open_exchanges(value, limits.BINDING if value.call.writes else limits.OPEN) if rivals else ():
-        sent = {other.text for other in value.others} | sent_since(value, exchange.reply.source.message)
+        sent = {other.text for other in value.others} | sent_since(value, exchange.reply.message)
         if not value.call.writes:  # a read may go through the records
-            sent |= {
-                text
-                for call in calls_since(value, 0)
-                for text in call.values
-                if call.name == value.call.name or call.turn >= exchange.turn
-            }
-        unsent = [rival for rival in rivals if rival.text not in sent]
-        contest = Contest(value, own, unsent, [rival for rival in rivals if rival.text in sent])
+            made = (
+                call for call in calls_since(value, 0) if call.name == value.call.name or call.turn >= exchange.turn
+            )
+            sent.update(*(call.values for call in made))
+        contest = Contest(value, own, rivals, sent)
         for statement in _deciding(value, own, exchange):
-            if statement.standing == "amended" and not any(rival.named_in(statement) for rival in unsent):
+            if statement.standing == "amended" and not any(rival.named_in(statement) for rival in contest.rivals):
                 return None  # the change may have been to the record
             preference = contest.preferred_by(statement)
             if isinstance(preference, Support):
@@ -45,29 +44,28 @@ def _is_settled(value: Value, support: Support) -> bool:
     exchange = next(value.index.dialogue.recent(1), None)
     if exchange is None:
         return True
-    turn = exchange.reply.source
+    turn = exchange.reply
     if not value.call.writes:
         return support.source is turn or any(value.call.name == each.name for each in calls_since(value, turn.message))
     named = Candidate(value.text, []).named_in(exchange.offer) if exchange.offer and exchange.is_agreed else []
-    return bool(named) and not exchange.pick and not picks_another(turn.passage.text)
+    return bool(named) and not exchange.pick and not picks_another(turn.text)
 
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
-    rivals: dict[str, Candidate] = {}
-    lists = {each.field.record.key for each in own.fields if each.field}  # a bare `id` may be a charge's or a card's
+    holders: dict[str, list[Field]] = {}
+    lists = {each.record.key for each in own.fields}  # a bare `id` may be a charge's or a card's
     for key in dict.fromkeys(each.key for each in own.fields):
-        for source in value.index.results.fields_under(key):
-            text = source.value
-            is_of_its_sort = key != "id" or (source.field and source.field.record.key in lists)
-            if text != own.text and is_of_its_sort and (text in rivals or len(rivals) < limits.MOST_NEIGHBOURS):
-                rivals.setdefault(text, Candidate(text, [])).fields.append(source)
+        for field in value.index.results.fields_under(key):
+            if field.value != own.text and (key != "id" or field.record.key in lists):
+                holders.setdefault(field.value, []).append(field)
+    rivals = [Candidate(text, fields) for text, fields in islice(holders.items(), limits.MOST_NEIGHBOURS)]
     # In the record that the call changes, what is there already is not a choice against what is offered elsewhere.
     keys = [other for other in value.others if other.is_a_key and other.slot is not value.slot]
-    changed = {held.field.record for other in keys for held in other.fields if held.field}
+    changed = {held.record for other in keys for held in other.fields}
     if not value.fellows or not own.is_inside(changed):
-        return list(rivals.values())
+        return rivals
     is_merely_kept = not all(Candidate(each.text, each.fields).is_inside(changed) for each in value.fellows)
-    return [] if is_merely_kept else [rival for rival in rivals.values() if rival.is_inside(changed)]
+    return [] if is_merely_kept else [rival for rival in rivals if rival.is_inside(changed)]
 
 
 def _deciding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement]:
@@ -76,17 +74,15 @@ def _deciding(value: Value, own: Candidate, exchange: Exchange) -> list[Statemen
     if offer is None or not value.call.writes:
         return [each for each in exchange.statements if each is not offer]
     # What the user merely heard counts if it came after the record was read, and reports no earlier write.
-    is_informed = offer.source.message > max(each.message for each in own.fields)
-    before = [
-        call for call in value.index.calls[-limits.OPEN :] if 0 < offer.source.message - call.message < limits.RECENT
-    ]
+    is_informed = offer.message > max(each.message for each in own.fields)
+    before = [call for call in value.index.calls[-limits.OPEN :] if 0 < offer.message - call.message < limits.RECENT]
     is_a_report = any(writes(call.name, None, otherwise="?" not in exchange.offer_text) for call in before)
     return [each for each in exchange.statements if each.standing != "heard" or (is_informed and not is_a_report)]
 
 
 def _picks_in_other_words(exchange: Exchange) -> bool:
     """`The one that does the coding`: a choice that we cannot follow, and that outweighs all before it."""
-    return exchange.pick is None and picks_another(exchange.reply.source.passage.text)
+    return exchange.pick is None and picks_another(exchange.reply.text)
 
 
 def _is_unchosen(value: Value, own: Candidate, rivals: list[Candidate]) -> bool:
@@ -97,10 +93,10 @@ def _is_unchosen(value: Value, own: Candidate, rivals: list[Candidate]) -> bool:
     sent = {other.text for other in value.others}
     siblings = [rival for rival in rivals if rival.text not in sent and _parents(own) & _parents(rival)]
     is_listed_only = _parents(own) <= set().union(*map(_parents, siblings))
-    spoken = [each.source.passage for exchange in exchanges for each in exchange.statements if each.standing != "heard"]
+    spoken = [each.passage for exchange in exchanges for each in exchange.statements if each.standing != "heard"]
     telling = frozenset().union(*(own.terms - rival.terms for rival in siblings))
     return bool(siblings) and is_listed_only and all(telling.isdisjoint(passage.terms) for passage in spoken)
 
 
 def _parents(candidate: Candidate) -> set[Record]:
-    return {each.field.record.parent for each in candidate.fields if each.field and each.field.record.parent}
+    return {each.record.parent for each in candidate.fields if each.record.parent}

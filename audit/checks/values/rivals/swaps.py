@@ -6,14 +6,13 @@ from functools import lru_cache
 from audit.checks.values.answers import Objection
 from audit.checks.values.kinds import kind_of
 from audit.checks.values.rivals.crossings import crossed
-from audit.checks.values.rivals.descriptions import names_in
 from audit.checks.values.rivals.latest import calls_since
 from audit.checks.values.support import MATCHERS
 from audit.checks.values.support.wording import occurrences, synonyms_of
 from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.dialogue import Statement
-from audit.evidence.records import Field, Record
+from audit.evidence.records import Field, Record, names_in
 from audit.evidence.schema import name_words
 from audit.evidence.sources import Support
 from audit.model.leaves import LeafPath
@@ -108,12 +107,7 @@ def _by_size(source: Value, target: Value) -> bool | None:
 def _by_records(source: Value, target: Value) -> bool | None:
     """By the records that the call's other ids pick out: a train's own stations, an order's own items."""
     named = [other for other in source.others if other.is_a_key and other.slot not in (source.slot, target.slot)]
-    for record in (
-        held.field.record
-        for other in named
-        for held in other.fields[: limits.RECENT]
-        if held.field and not held.field.in_list
-    ):
+    for record in (held.record for other in named for held in other.fields[: limits.RECENT] if not held.in_list):
         own, theirs = _fields_in(record, source), _fields_in(record, target)
         directions = [_direction((each[0].key,)) for each in (own, theirs) if each and each[0].record is record]
         if sorted(directions) == [-1, 1]:
@@ -133,7 +127,7 @@ def _are_two_parties(target: Value) -> bool:
 
 
 def _fields_in(record: Record, value: Value) -> list[Field]:
-    return [held.field for held in value.fields if held.field and held.field.record.is_inside(record)]
+    return [held for held in value.fields if held.record.is_inside(record)]
 
 
 def _by_wording(source: Value, target: Value) -> bool | None:
@@ -164,18 +158,18 @@ def _may_be_the_way_back(source: Value, target: Value) -> bool:
     if all(any(_direction((held.key,)) == way for held in end.fields) for end, way in ((source, -1), (target, 1))):
         return True  # some record has it that way
     turns = source.index.user_wording.latest(limits.BINDING)
-    return any(lexicon("stance", "round_trips").occurs_in(turn.passage.text[: limits.TURN_OPENING]) for turn in turns)
+    return any(lexicon("stance", "round_trips").occurs_in(turn.text[: limits.TURN_OPENING]) for turn in turns)
 
 
 def _mentions(value: Value, other: Value, statement: Statement) -> list[Support]:
     """By any name that tells it from the other: a synonym, a step of its path, or a field of its record."""
     for moment in value.moments[:1]:
         if not moment.days:
-            spans = statement.source.passage.by_time.get(moment.minute, ())
-            return [Support(statement.source, *span) for span in spans]
+            spans = statement.passage.by_time.get(moment.minute, ())
+            return [Support(statement, *span) for span in spans]
     names = [str(value.raw), *synonyms_of(str(value.raw))]
     names += sorted(_parts_of(value) - _parts_of(other))
-    return [found for name in names for found in occurrences(name, statement.search)][: limits.MOST_SIBLINGS]
+    return [found for name in names for found in occurrences(name, statement)][: limits.MOST_SIBLINGS]
 
 
 def _parts_of(value: Value) -> frozenset[str]:
@@ -193,6 +187,6 @@ def _leads(starts: list[Support], ends: list[Support]) -> int:
 
 
 def _follows(mention: Support, entry: str) -> bool:
-    lead = mention.source.passage.text[max(mention.start - 32, 0) : mention.start]
+    lead = mention.source.text[max(mention.start - 32, 0) : mention.start]
     lead = _BEFORE_A_NAME.sub("", lead)
     return bool(lexicon("stance", entry).before(lead, len(lead)))

@@ -1,6 +1,5 @@
 """A member of an enum must have been named: by itself, by another name, or as its description explains it."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from audit.checks.values.support import names
@@ -23,7 +22,7 @@ _MIDDAY = 13.4  # of the two readings of a bare hour, the one nearer to this
 def member(value: Value) -> Support | None:
     support = _named(value)
     if support and _is_one_case_of_a_policy(value, support):
-        support = _named(replace(value, sources=value.index.from_user))
+        support = _named(value.within(value.index.from_user))
     return support or _by_a_telling_word(value) or _as_a_moment(value)
 
 
@@ -31,11 +30,11 @@ def _is_one_case_of_a_policy(value: Value, support: Support) -> bool:
     """Instructions that speak of several members choose none of them, unless they call one the default."""
     if support.source.role != "system":
         return False
-    text = support.source.passage.text
+    text = support.source.text
     start, end = clause_around(text, support.start, support.end)
     if lexicon("dialogue", "standing_orders").occurs_in(text[start:end]):
         return False
-    instructed = replace(value, sources=Search(value.index.system))
+    instructed = value.within(Search(value.index.system))
     others = [other for other in value.slot.members if other != value.raw]
     return any(said(instructed, other) or described_as(instructed, other) for other in others)
 

@@ -1,7 +1,6 @@
 """A date must be one that was said, placed by the conversation's own date and never by the clock."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice
 
@@ -12,8 +11,9 @@ from audit.evidence.passage import BY_DATE, BY_VALUE, Passage
 from audit.evidence.sources import Source, Support
 from audit.messages import words
 from audit.text.dates.calendar import LEAP_YEAR, YEARS, SpokenDate, is_real
-from audit.text.dates.days import days_in, year_shift
+from audit.text.dates.mentions import days_in
 from audit.text.folding import Span, skip_spaces_back
+from audit.text.languages import pattern
 from audit.text.vocabulary import lexicon
 
 _A_YEAR, _HALF_A_YEAR = 366, 183  # days
@@ -23,7 +23,7 @@ def day(value: Value, said: SpokenDate) -> RuleAnswer:
     todays = value.index.todays()
     meant = _days_meant(said, todays)
     # The user's words are the best evidence, and much less to read than all the rest.
-    support = given(replace(value, sources=value.index.user_wording), said) or given(value, said)
+    support = given(value.within(value.index.user_wording), said) or given(value, said)
     support = support or next(filter(None, (_after_a_stay(value, each) for each in meant)), None)
     is_placed = todays or not said.within or any(_names_year(value, said.within + shift) for shift in (0, -1, 1))
     if support:
@@ -93,13 +93,9 @@ def _support(value: Value, day: date, has_year: bool = True) -> Support | None:
         for source, span in value.sources.find(BY_DATE, said):
             if today and not _asks_for_a_day(source, said):
                 continue
-            if (
-                not today
-                and has_year
-                and not _may_be_that_year(value, day, said, year_shift(source.passage.text, *span))
-            ):
+            if not today and has_year and not _may_be_that_year(value, day, said, _years_away(source.passage, span)):
                 continue
-            if _is_a_stretch(said) and not (value.slot.has("bound") or _names_an_edge(source.passage.text, *span)):
+            if _is_a_stretch(said) and not (value.slot.has("bound") or _names_an_edge(source.text, *span)):
                 continue
             working = words("working.counted-from", day=str(day), today=str(today)) if today else None
             if source.role == "user":
@@ -113,10 +109,20 @@ def _asks_for_a_day(source: Source, said: SpokenDate) -> bool:
     return source.role in ("user", "assistant") or (said.form == "days" and said.what in (0, 1))
 
 
+def _years_away(passage: Passage, day: Span) -> int | None:
+    """How many years from this one the words beside a date put it: 明年3月8号, `in March last year`."""
+    for shift in range(-2, 3):
+        for start, end in passage.by_date.get(SpokenDate("period", "year", shift), ())[: limits.MOST_MENTIONS]:
+            follows = start >= day[1] and pattern("before_a_year").fullmatch(passage.text, day[1], start)
+            if follows or (end <= day[0] and pattern("after_a_year").fullmatch(passage.text, end, day[0])):
+                return shift
+    return None
+
+
 def _may_be_that_year(value: Value, day: date, said: SpokenDate, shift: int | None) -> bool:
     """A day with no year is this year's, the nearest or the next. A look-up may also mean the last."""
     todays = value.index.todays()
-    if todays and shift is not None:  # 明年3月8号
+    if todays and shift is not None:
         return any(day.year == today.year + shift for today in todays)
     if not todays or said.form != "day" or said.within or day.year == todays[0].year:
         return True
@@ -184,7 +190,7 @@ def _after_a_stay(value: Value, day: date) -> Support | None:
     for source in value.index.from_user.latest(limits.OPEN):
         for quantity in source.passage.by_kind.get("time", ())[: limits.MOST_TERMS]:
             days = days_in(quantity) if quantity.start not in source.passage.within_dates else 0
-            text = source.passage.text
+            text = source.text
             is_an_offset = any(start <= quantity.start < end for start, end in source.passage.by_date.get("days", ()))
             is_an_offset |= bool(lexicon("calendar", "elapsed").before(text, skip_spaces_back(text, quantity.start)))
             start = day - timedelta(days)

@@ -51,7 +51,7 @@ def near_miss(value: Value) -> RuleAnswer:
     if text.isascii() and text.replace(" ", "").isalpha() and not value.slot.is_named("handle"):
         return None  # in an ordinary word, the slip is more likely the user's
     for rival in _look_alikes(value):
-        other = rival.source.passage.text[rival.start : rival.end]
+        other = rival.text
         is_an_echo = rival.source.echo is not None and other in rival.source.echo.text
         if (one_slip_apart(text, other) or other == text) and _is_whole(value, rival) and not is_an_echo:
             is_new = not value.is_an_id and does(value.call.name, "creates")  # perhaps the next of a series
@@ -63,12 +63,12 @@ def near_miss(value: Value) -> RuleAnswer:
 
 def _was_corrected(value: Value, rival: Support) -> bool:
     """Whether the user has since said the part that differs: "sorry, it ends in 128"."""
-    place = first_difference(value.text, rival.source.passage.text[rival.start : rival.end])
+    place = first_difference(value.text, rival.text)
     for turn in value.index.user_wording.latest(limits.RECENT):
-        is_a_change = changes_something(turn.passage.text)
+        is_a_change = changes_something(turn.text)
         if turn.message > rival.source.message or (turn is rival.source and is_a_change):
             since = rival.end if turn is rival.source else 0
-            for word in words_of(turn.passage.text[since : since + limits.SHORT_TURN]):
+            for word in words_of(turn.text[since : since + limits.SHORT_TURN]):
                 is_telling = is_a_change or len(word) > 1 or not word.isascii()
                 if is_telling and word in value.text[max(place - len(word) + 1, 0) : place + len(word)]:
                     return True
@@ -88,14 +88,14 @@ def _look_alikes(value: Value) -> Iterator[Support]:
             for change in (0, 1, -1):
                 yield support._replace(start=max(support.end - len(text) - change, 0))
     for source in value.sources.latest(limits.RECENT):
-        for token in _TOKEN.finditer(source.passage.text, 0, limits.TURN_OPENING):
+        for token in _TOKEN.finditer(source.text, 0, limits.TURN_OPENING):
             if abs(len(token[0]) - len(text)) <= 1:
                 yield Support(source, *token.span())
 
 
 def _is_whole(value: Value, rival: Support) -> bool:
     """Whether the span is a thing by itself, and not a piece of a sentence that happens to be alike."""
-    text = rival.source.passage.text
+    text = rival.source.text
     if rival.end > len(text):
         return False
     other = text[rival.start : rival.end]
@@ -112,7 +112,7 @@ def _same_letters(value: Value, text: str) -> Iterator[Support]:
     """The same letters and digits, whatever the case and the punctuation between them, and no more of either."""
     words = words_of(text)
     for support in value.sources.find_words(stems_of(text)):
-        source = support.source.passage.text
+        source = support.source.text
         found = source[support.start : support.end]
         is_same = found == text if "@" in text else words_of(found) == words
         if is_same and has_edges(source, support.start, support.end):
@@ -151,7 +151,7 @@ def _by_digits(value: Value, text: str) -> Support | None:
         spellings += [trunk + digits[length:] for length in (1, 2, 3) for trunk in ("", "0")]
     for spelling in spellings:
         for source, (start, end) in value.sources.find(BY_DIGITS, spelling):
-            passage = source.passage.text
+            passage = source.text
             if passage[start - 1 : start] not in ALPHANUMERIC and passage[end : end + 1] not in ALPHANUMERIC:
                 return Support(source, start, end)
     return None
@@ -164,7 +164,7 @@ def _read_out(value: Value, text: str) -> Support | None:
         return None
     letters = parts[1].rstrip("-_")
     for source, (start, end) in value.sources.find(BY_DIGITS, parts[2]):
-        passage = source.passage.text
+        passage = source.text
         start = skip_spaces_back(passage, start)
         if passage.endswith(letters, 0, start) and has_edges(passage, start - len(letters), end):
             return Support(source, start - len(letters), end)

@@ -69,7 +69,7 @@ def respelt(value: Value) -> Support | None:
         value.slot.is_named("handle") or value.slot.is_named("payee")
     )
     for source in value.sources.latest(limits.RECENT) if name.isascii() else ():
-        text = source.passage.text[: limits.TURN_OPENING]
+        text = source.text[: limits.TURN_OPENING]
         if "zh" in value.index.languages and (span := find_romanised(name, text)):
             return Support(source, *span)
         for word in _TERM.finditer(text) if may_be_a_slip and source.role == "user" else ():

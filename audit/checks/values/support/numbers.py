@@ -39,7 +39,7 @@ def given(value: Value) -> Support | None:
         if not fitting or any(lacks_its_cents(unit, source, fitting[0]) for unit in declared_units(value.slot)):
             continue
         best = min(fitting, key=lambda quantity: (units.isdisjoint(quantity.units), quantity.form != "plain"))
-        is_scaled_already = number >= _scale(value.slot) > 1 and not source.passage.text[best.end - 1].isdigit()
+        is_scaled_already = number >= _scale(value.slot) > 1 and not source.text[best.end - 1].isdigit()
         if not is_scaled_already:  # 80万 is not 800000 万元
             return Support(source, best.start, best.end)
     if isinstance(number, int) and number > 99 and value.slot.has("identifier"):  # read out, or in groups
@@ -126,7 +126,7 @@ def _factors(slot: Slot) -> list[float]:
 
 
 def _takes_the_factor(value: Value, source: Source, quantity: Quantity, factor: float) -> bool:
-    text = source.passage.text
+    text = source.text
     if factor == -1:  # 119.5 W
         around = (text[max(quantity.start - 3, 0) : quantity.start], text[quantity.end : quantity.end + 8].lstrip("° "))
         return any(lexicon("measures", "south_or_west").at(side, skip_spaces(side, 0)) for side in around)

@@ -52,7 +52,7 @@ def qualified(value: Value) -> RuleAnswer:
 def verbatim(value: Value, text: str) -> Support | None:
     lead = len(text) - len(_LEAD.sub("", text))
     for support in value.sources.find_words(stems_of(text)):
-        passage = support.source.passage.text
+        passage = support.source.text
         start = support.start - lead
         end = start + len(text)
         is_there = start >= 0 and passage.startswith(text, start)

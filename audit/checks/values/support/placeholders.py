@@ -50,6 +50,6 @@ def _is_its_own_name(value: Value) -> bool:
 
 def _asked_to_clear(value: Value) -> Support | None:
     for turn in value.index.from_user.latest(limits.OPEN):
-        for start, end, _ in lexicon("actions", "clears").find_all(turn.passage.text[: limits.TURN_OPENING]):
+        for start, end, _ in lexicon("actions", "clears").find_all(turn.text[: limits.TURN_OPENING]):
             return Support(turn, start, end)
     return None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from audit.checks.values.answers import Objection, RuleAnswer
 from audit.checks.values.support import paths
@@ -34,7 +33,9 @@ def literals(value: Value) -> RuleAnswer:
         if not _is_given(value, literal):
             return Objection("invented-literal")
     for path in _DESTROYED.findall(value.text)[: limits.MOST_SIBLINGS]:
-        if not isinstance(paths.assembled(replace(value, raw=path)), Support):
+        if not isinstance(
+            paths.assembled(Value(path, value.path, value.slot, value.hint, value.call, value.group)), Support
+        ):
             return Objection("invented-literal")
     return None
 

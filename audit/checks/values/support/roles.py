@@ -48,7 +48,7 @@ def _is_about(slot: Slot, source: Source, quantity: Quantity) -> bool:
         shares_a_trait = any(slot.has(trait) for trait in key_traits & {"count", "record", "coordinate", "paging"})
         if shares_a_trait or not terms_of(split_name(source.key)).isdisjoint(slot_terms(slot)):
             return True
-    text = source.passage.text
+    text = source.text
     if source.role == "tool" and not source.key and len(text) < _NOUN_REACH:
         return True  # it is all that the tool answered
     start, end = clause_around(text, quantity.start, quantity.end)
@@ -106,7 +106,7 @@ def is_only_a_limit(value: Value, source: Source, quantity: Quantity) -> bool:
     """A system prompt's "refunds may not exceed $500" gives no refund of 500, unless the user asks for the most."""
     if source.role != "system" or not value.slot.has("money") or value.slot.has("ceiling"):
         return False
-    text = source.passage.text
+    text = source.text
     start, end = quantity.span_with_unit
     lead = text[clause_around(text, start, end)[0] : start]
     opens = lexicon("dialogue", "limits").before(text, skip_spaces_back(text, start))
@@ -118,7 +118,7 @@ def is_only_a_limit(value: Value, source: Source, quantity: Quantity) -> bool:
 
 def _is_ruled_out(value: Value, source: Source, quantity: Quantity) -> bool:
     """A part of a date, a position in a list and a system prompt's limit are no amounts."""
-    slot, text = value.slot, source.passage.text
+    slot, text = value.slot, source.text
     is_plural = slot.name.endswith("s") and isinstance(value.path[-1], str) and not slot.name.endswith(("ss", "us"))
     is_an_amount = bool(declared_units(slot)) or slot.has("money") or slot.has("count")
     if is_an_amount and quantity.start in source.passage.within_dates and not slot.has("calendar"):
@@ -128,7 +128,7 @@ def _is_ruled_out(value: Value, source: Source, quantity: Quantity) -> bool:
 
 
 def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> bool:
-    slot, text = value.slot, source.passage.text
+    slot, text = value.slot, source.text
     declared = declared_units(slot)
     if is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False

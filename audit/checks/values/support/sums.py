@@ -56,6 +56,6 @@ def _factors(value: Value) -> list[float]:
     factors = [other.number for other in value.others if other.number and other.slot.is_named("count")]
     for source in value.index.from_user.latest(limits.OPEN):
         for quantity in source.passage.quantities[: limits.MOST_MENTIONS]:
-            if quantity.form == "ratio" or is_a_count(source.passage.text, quantity):
+            if quantity.form == "ratio" or is_a_count(source.text, quantity):
                 factors.append(float(quantity.value))
     return factors[: limits.MOST_TERMS]

@@ -50,7 +50,7 @@ def switch(value: Value) -> RuleAnswer:
                 return words
             # To mention a thing is not to ask for it, so only a refusal contradicts.
             return Objection("contradicted", words) if wanted is False else None
-        if _may_settle_it(value, exchange.reply.source.passage.text, topic, is_summed_up):
+        if _may_settle_it(value, exchange.reply.text, topic, is_summed_up):
             return None
         is_summed_up = is_summed_up or exchange.is_agreed
     is_unasked = position_of(value) and _needs_the_users_word(value, topic)
@@ -63,8 +63,8 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
         span = _best_clause(statement, topic)
         if span is None:
             continue
-        text = statement.source.passage.text
-        words = Support(statement.source, *span)
+        text = statement.text
+        words = Support(statement, *span)
         is_wanted = not is_negative(text, span) and not is_dismissed(text, span[1] + 1)
         refusals = [found.phrase for found in lexicon("stance", "negations").find_all(text[slice(*span)])]
         if any(len(word) > 1 and (word in topic or " ".join(word) in topic) for word in refusals):
@@ -84,8 +84,8 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
 
 def _answer(exchange: Exchange, asked: Support, is_offered: bool) -> Wish:
     """To the assistant's question about it. "Go ahead" does not answer "with insurance?"."""
-    reply = exchange.reply.source
-    text = reply.passage.text
+    reply = exchange.reply
+    text = reply.text
     first = next(iter(clauses_of(text)), (0, 0))
     if is_negative(text, first) and "?" not in exchange.offer_text[: asked.start]:
         return Support(reply, *first), False
@@ -95,7 +95,7 @@ def _answer(exchange: Exchange, asked: Support, is_offered: bool) -> Wish:
 
 def _best_clause(statement: Statement, topic: frozenset[Term]) -> Span | None:
     """The clause with the most of the topic's terms; of equals, the last."""
-    passage = statement.source.passage
+    passage = statement.passage
     clauses: dict[Span, set[Term]] = {}
     for term in topic & passage.terms.keys():
         for span in passage.terms[term][-4:]:

@@ -109,7 +109,7 @@ def _has_own_unit(quantity: Quantity, kind: str) -> bool:
 def _leaves_the_currency_open(value: Value, given: Figure) -> bool:
     """An exchange may give its amount in either currency, and `$30` may be in Canadian dollars."""
     source, quantity = given
-    name = source.passage.text[quantity.unit.start : quantity.unit.end] if quantity.unit else ""
+    name = source.text[quantity.unit.start : quantity.unit.end] if quantity.unit else ""
     is_any_dollar = value.text in lexicon("measures", "dollars") and name in lexicon("measures", "any_dollar")
     return is_any_dollar or not _units_elsewhere(value).isdisjoint(quantity.units)
 
@@ -119,7 +119,7 @@ def _carries_over(source: Source, mention: Mention, given: list[Figure]) -> bool
     if not given or mention.word.units[0].kind == "money":
         return True  # there is no number to belong to, or the talk is all in one currency
     latest = given[0][0]
-    text = latest.passage.text
+    text = latest.text
     if source.role == "assistant" or (latest.message > source.message and latest.role == source.role == "user"):
         return len(text) <= _LONGEST_FOLLOW_UP and lexicon("measures", "carries_on").occurs_in(text)
     gap = text[mention.word.end : given[0][1].start] if latest is source else ""

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from audit.checks.values.value import Value
-from audit.evidence.sources import Search, Support
+from audit.evidence.sources import Search, Source, Support
 from audit.text import glossary
+from audit.text.descriptions import glosses_of
 from audit.text.dialogue.stance import is_denied, is_negative
 from audit.text.folding import DIGITS, fold, skip_spaces, skip_spaces_back, split_name
-from audit.text.glosses import glosses_of
 from audit.text.languages import is_unspaced, language_of
 from audit.text.phrases import LETTERS
 from audit.text.vocabulary import lexicon
@@ -31,7 +31,7 @@ def own_words(value: Value) -> Support | None:
     return said(value, value.raw)
 
 
-def occurrences(phrase: str, sources: Search) -> Iterator[Support]:
+def occurrences(phrase: str, sources: Search | Source) -> Iterator[Support]:
     """The words of `phrase` in a row, in any inflection."""
     for stems in _spellings(phrase) if len(phrase) <= _LONGEST_RESPELT else [stems_of(fold(phrase))]:
         for support in sources.find_words(stems):
@@ -80,7 +80,7 @@ def telling_parts(value: Value, gloss: str) -> list[str]:
 def declined(value: Value, phrase: str) -> Support | None:
     """Where the user asked to go without it: `no colour`, 不加糖."""
     for support in value.index.user_wording.find_words(stems_of(split_name(phrase))):
-        text = support.source.passage.text
+        text = support.source.text
         end = skip_spaces_back(text, support.start)
         cue = lexicon("words", "without").before(text, end)
         if cue and is_negative(text, (max(end - len(cue) - 1, 0), support.end)):  # but 是不是 asks
@@ -107,7 +107,7 @@ def _spellings(phrase: str) -> tuple[tuple[str, ...], ...]:
 def _is_meant(phrase: str, support: Support) -> bool:
     """Whether these letters are the word, and not a piece of something else."""
     start, end = support.start, support.end
-    text = support.source.passage.text
+    text = support.source.text
     if phrase.isupper() and text[start:end] in lexicon("words", "common") and len(text.strip(" .!。")) > end - start:
         return support.quote.isupper()  # IN the state, not "in"
     greetings = lexicon("words", "greetings")
@@ -125,7 +125,7 @@ def _is_meant(phrase: str, support: Support) -> bool:
 
 
 def _is_not_chosen(value: Value, support: Support) -> bool:
-    text = support.source.passage.text
+    text = support.source.text
     if support.source.role == "system":
         return _is_an_option(text, support.start, support.end)
     if support.source.role != "user" or value.slot.has("exclusion"):

@@ -78,7 +78,7 @@ def _may_follow(value: Value, number: float, rival: Support | None, is_cued: boo
     if rival and rival.source.role == "assistant" and not _figures(value.index.user_wording.latest(1)):
         return could_follow(number, _sizes(value, [rival.source]))  # a plain yes to a summary
     if is_cued or value.slot.has("money") or (value.index.calls and value.call.writes):
-        offers = [exchange.offer.source for exchange in value.index.dialogue.recent(1) if exchange.offer and is_cued]
+        offers = [exchange.offer for exchange in value.index.dialogue.recent(1) if exchange.offer and is_cued]
         sources = chain(
             value.index.from_user.latest(limits.RECENT),
             offers,
@@ -97,8 +97,7 @@ def _may_follow(value: Value, number: float, rival: Support | None, is_cued: boo
 def _in_its_records(value: Value) -> Iterator[Source]:
     """The fields of the records that the call's ids pick out, however long ago they were read."""
     for held in (held for other in value.others if other.is_a_key for held in other.fields[: limits.OPEN]):
-        if held.field and held.result:
-            yield from map(held.result.source, held.field.record.fields[: limits.MOST_SIBLINGS])
+        yield from held.record.fields[: limits.MOST_SIBLINGS]
 
 
 def _sizes(value: Value, sources: Iterable[Source]) -> list[float]:
@@ -110,7 +109,7 @@ def _sizes(value: Value, sources: Iterable[Source]) -> list[float]:
 
 def _with_a_unit(source: Source, quantity: Quantity) -> Quantity:
     """A unit that the user names apart serves their bare numbers: "4 long and 3 deep, in feet"."""
-    is_bare = source.role == "user" and not quantity.unit and len(source.passage.text) <= limits.SHORT_TURN
+    is_bare = source.role == "user" and not quantity.unit and len(source.text) <= limits.SHORT_TURN
     apart = [each.word for each in source.passage.mentions if not each.quantity] if is_bare else []
     return replace(quantity, unit=apart[0]) if len(apart) == 1 else quantity
 
@@ -122,7 +121,7 @@ def _figures(sources: Iterable[Source]) -> list[Figure]:
 
 def _speaks_of_a_calculation(turn: Source, unsent: list[Figure]) -> bool:
     """Whether a word such as "more" stands beside a number that the call lacks, or in a turn with none."""
-    text = turn.passage.text
+    text = turn.text
     spans = [] if _figures([turn]) else [(0, limits.SHORT_TURN)]
     for _, quantity in unsent:
         start, end = clause_around(text, quantity.start, quantity.end)

@@ -9,8 +9,8 @@ from audit.evidence import limits
 from audit.evidence.effects import does
 from audit.evidence.passage import BY_DIGITS
 from audit.text import glossary
+from audit.text.descriptions import glosses_of
 from audit.text.folding import DIGITS, split_name
-from audit.text.glosses import glosses_of
 from audit.text.languages import language_of, pattern
 
 _ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
