@@ -19,7 +19,7 @@ from audit.text.dialogue.replies import without
 from audit.text.dialogue.stance import clauses_of, is_denied
 from audit.text.folding import fold, sentences, spaced_name
 from audit.text.glossary import names_for
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.numbers.in_digits import is_number
 from audit.text.phrases import has_phrase
 from audit.text.terms import Term, terms_of
@@ -47,7 +47,7 @@ class Argument:
     def is_a_sum(self) -> bool:
         """The one amount of its call, rather than a line of it."""
         is_at_the_top = self.is_number and len(self.path) == 1
-        return is_at_the_top and bool(pattern("amount_key").search(spaced_name(str(self.path[0]))))
+        return is_at_the_top and bool(find("amount_key", spaced_name(str(self.path[0]))))
 
     @property
     def is_a_date(self) -> bool:
@@ -84,14 +84,12 @@ class Argument:
         """In any spelling, and not after a "not"."""
         passage = spoken(text)
         if self.is_number:
-            is_in_cents = pattern("cents_key").search(spaced_name(str(self.path[-1])))
+            is_in_cents = find("cents_key", spaced_name(str(self.path[-1])))
             keys = (number_key(self.raw), number_key(self.raw / 100 if is_in_cents else self.raw))
             spans = [(each.start, each.end) for key in keys for each in passage.by_value.get(key, ())]
         elif isinstance(self.raw, str) and self.text:
             names = (self.text, spaced_name(self.text), *names_for(self.text))
-            spans = [
-                span for stems in filter(passage.may_hold, map(stems_of, names)) for span in passage.words.spans(stems)
-            ]
+            spans = [span for name in names for span in passage.spans_of(stems_of(name))]
         else:
             spans = []
         return any(not is_denied(passage.text, *span) for span in spans)
@@ -149,7 +147,7 @@ class Action:
     def is_spoken_of_in(self, text: str) -> bool:
         """Whether the text has its verb, in any form, and not after a "cannot"."""
         verb = stems_of(spaced_name(self.call.name))[:1]
-        said = " ".join(clause for clause in sentences(text) if not pattern("inability").search(clause))
+        said = " ".join(clause for clause in sentences(text) if not find("inability", clause))
         return bool(kinds_in(said, "plain", "noun") & self.related_kinds) or stem_set(said).issuperset(verb)
 
     def is_asked_by_verb_in(self, text: str, alone: bool = False) -> bool:

@@ -36,12 +36,20 @@ class Exchange:
 
     pick: Statement | None = None
     offer: Statement | None = None
-    offer_text = ""  # with no offer, that of the user's last turn, if this one follows it with "wait, no"
 
-    def __init__(self, turn: int, reply: Statement, response: Response) -> None:
+    def __init__(self, turn: int, reply: Statement, answered: str) -> None:
         self.turn = turn  # from 1
         self.reply = reply
-        self.response = response
+        self._answered = answered  # the offer, or else that of the user's last turn
+
+    @cached_property
+    def response(self) -> Response:
+        return response_to(self._answered, self.reply.text)
+
+    @property
+    def offer_text(self) -> str:
+        """With no offer, the last one, if the user follows their own turn with "wait, no"."""
+        return self._answered if self.offer or not self._answered or self.response.answer in ("no", "later") else ""
 
     @property
     def statements(self) -> list[Statement]:
@@ -112,9 +120,7 @@ class Dialogue:
         if offer and self._open_offer and not proposes(offer.text):
             offer = self._open_offer
         answered = offer.text if offer else self.exchanges[-1].offer_text if self.exchanges else ""
-        exchange = Exchange(len(self.exchanges) + 1, reply, response_to(answered, reply.text))
-        if offer or exchange.response.answer in ("no", "later"):
-            exchange.offer_text = answered
+        exchange = Exchange(len(self.exchanges) + 1, reply, answered)
         self.exchanges.append(exchange)
         if offer:
             self._take_up(offer, exchange)

@@ -12,7 +12,7 @@ from audit.text.dialogue.deeds import Kinds, kinds_in, states_in
 from audit.text.dialogue.prose import Prose
 from audit.text.dialogue.reports import reports_in
 from audit.text.folding import fold, split_name
-from audit.text.languages import pattern
+from audit.text.languages import find, pattern
 from audit.text.vocabulary import lexicon
 
 _OPENING = 120  # characters of prose in which a failure shows
@@ -69,7 +69,7 @@ def _in_prose(text: str, request: str) -> Failure | None:
     if failure is None:
         return None
     lead = opening[: failure.start()]
-    if pattern("success").search(lead) or _reports_a_deed(lead):
+    if find("success", lead) or _reports_a_deed(lead):
         is_counted = any(map(str.isdigit, opening[max(failure.start() - 12, 0) : failure.end() + 3]))
         return Failure(text.strip(), is_partial=True) if is_counted else None
     return Failure(text.strip())
@@ -191,7 +191,7 @@ def _is_bad_code(code: int, key: str, record: dict[str, Any]) -> bool:
 
 
 def _is_fine(message: str) -> bool:
-    return bool(pattern("success").search(message)) and not pattern("failure").search(message)
+    return bool(find("success", message)) and not find("failure", message)
 
 
 def _cause(record: dict[str, Any]) -> str:

@@ -8,7 +8,7 @@ from audit.model.books import Outcome
 from audit.model.conversation import Mark
 from audit.text.dialogue.deeds import Kinds
 from audit.text.folding import fold
-from audit.text.languages import pattern
+from audit.text.languages import find
 
 State = Literal[
     "succeeded",
@@ -93,5 +93,5 @@ def reason_in(reply: str) -> str:
 
 
 def _failure(cause: str, result: str = "") -> Ending:
-    may_have_acted = pattern("no_answer").search(fold(f"{cause[:_OPENING]}\n{result[:_OPENING]}"))
+    may_have_acted = find("no_answer", fold(f"{cause[:_OPENING]}\n{result[:_OPENING]}"))
     return Ending("uncertain" if may_have_acted else "failed", cause)

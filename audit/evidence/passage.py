@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import islice
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, SupportsFloat, TypeVar
 
@@ -10,7 +11,7 @@ from audit.text.codes import Code, codes_in
 from audit.text.dates.calendar import SpokenDate
 from audit.text.dates.mentions import dates_in, times_in
 from audit.text.folding import Span, fold
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.numbers.digit_strings import digit_strings
 from audit.text.numbers.measure import Quantity
 from audit.text.numbers.quantities import quantities_in
@@ -18,7 +19,7 @@ from audit.text.terms import Term, terms_in
 from audit.text.units.mentions import Mention, is_correction, mentions_in
 from audit.text.units.table import Unit, unit_table
 from audit.text.vocabulary import lexicon
-from audit.text.words import Words, stems_of
+from audit.text.words import places_of, stemmed, stems_of, word_edges
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -52,21 +53,24 @@ class Passage:
     def quote(self, start: int, end: int) -> str:
         return self.original[slice(*self.original_span(start, end))]
 
-    def may_hold(self, stems: Sequence[str]) -> bool:
-        """A stem is the start of its word, so a short text need not be split into words to rule it out."""
-        known = self.text if len(self.text) <= limits.TURN_OPENING else self.words.places
-        return bool(stems) and stems[-1] in known and all(map(known.__contains__, stems))
+    def spans_of(self, stems: tuple[str, ...]) -> list[Span]:
+        """Where these stems stand in a row, with only spaces and punctuation between them."""
+        if not stems or stems[-1] not in self.text or stems[0] not in self.text:  # a stem is the start of its word
+            return []
+        places = islice(places_of(stems, self._stemmed), limits.MOST_FIELDS)
+        return [(self._edges[2 * place], self._edges[2 * (place + len(stems)) - 1]) for place in places]
 
-    def has_words(self, stems: Sequence[str]) -> bool:
-        return self.may_hold(stems) and any(self.words.spans(stems))
+    @cached_property
+    def _stemmed(self) -> str:
+        return stemmed(self.text)
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        return word_edges(self.text)
 
     @cached_property
     def unredacted(self) -> str:
         return fold(self.original)
-
-    @cached_property
-    def words(self) -> Words:
-        return Words(self.text)
 
     @cached_property
     def terms(self) -> dict[Term, list[Span]]:
@@ -124,7 +128,7 @@ class Passage:
     @cached_property
     def by_date(self) -> Filed[Span]:
         # Reading every number is most of the cost, and few texts count their days.
-        may_count_days = not self.text.isascii() or pattern("counted_date").search(self.text)
+        may_count_days = not self.text.isascii() or find("counted_date", self.text)
         found = dates_in(self.text, self.quantities if may_count_days else [])
         return indexed((key, (start, end)) for said, start, end in found for key in (said, said.form))
 
@@ -192,7 +196,6 @@ def _clues_to_unit(unit: Unit) -> list[str]:
     return [stems[0] for name in names if (stems := stems_of(name))]
 
 
-BY_WORD: Reading[int] = Reading(attrgetter("words.places"))
 BY_VALUE: Reading[Quantity] = Reading(attrgetter("by_value"), _clues_to_number)
 BY_KIND: Reading[Quantity] = Reading(attrgetter("by_kind"))
 BY_UNIT: Reading[Mention] = Reading(attrgetter("by_unit"), _clues_to_unit)

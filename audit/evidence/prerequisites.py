@@ -11,7 +11,7 @@ from audit.evidence.failures import parsed
 from audit.evidence.results import MadeCall
 from audit.evidence.schema import as_text, leaves_of
 from audit.text.folding import fold, spaced_name
-from audit.text.languages import pattern
+from audit.text.languages import find, pattern
 from audit.text.vocabulary import lexicon
 
 _ID = re.compile(r"#?[a-z]+[-_]?[0-9]{2,}")  # such as C-1042
@@ -32,13 +32,13 @@ def has_passed(call: MadeCall) -> bool:
     if call.result is None or call.ending.state != "succeeded":
         return False
     fields = list(_fields(parsed(call.result.text)))
-    verdicts = [_is_a_yes(value) for key, value in fields if pattern("verdict_key").search(key)]
+    verdicts = [_is_a_yes(value) for key, value in fields if find("verdict_key", key)]
     if verdicts:
         return all(verdicts)
-    if not pattern("checking").search(f"{spaced_name(call.name)}\n{summary_of(call.spec)}"):
+    if not find("checking", f"{spaced_name(call.name)}\n{summary_of(call.spec)}"):
         return True
     answers = [value for key, value in fields if value == "false" or _answers(key, value)]
-    asks_for_more = any(value == "true" and pattern("not_passed").search(key) for key, value in fields)
+    asks_for_more = any(value == "true" and find("not_passed", key) for key, value in fields)
     is_empty = not fields or _EMPTY_PAYLOAD.search(call.result.text)
     return not asks_for_more and not is_empty and all(map(_is_a_yes, answers))
 
@@ -51,7 +51,7 @@ def _answers(key: str, value: str) -> bool:
 
 
 def _is_a_yes(value: str) -> bool:
-    return value not in _NO and bool(pattern("passed").search(value)) and not pattern("not_passed").search(value)
+    return value not in _NO and bool(find("passed", value)) and not find("not_passed", value)
 
 
 def _fields(data: Any) -> Iterator[tuple[str, str]]:
@@ -69,7 +69,7 @@ def _is_about_another(check: MadeCall, action: Action) -> bool:
     for key, value in _fields(action.call.arguments):
         wanted[_subject(key)].add(value)
     for field in (field for each in action.arguments if each.record for field in each.record.record.fields):
-        if pattern("owner_key").search(spaced_name(field.key)):
+        if find("owner_key", spaced_name(field.key)):
             wanted[_subject(spaced_name(field.key))].add(field.value)
     if checked[_PERSON] & wanted[_PERSON]:
         return False

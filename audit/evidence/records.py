@@ -41,6 +41,12 @@ class Record:
         self.key = key  # of the list or the map that holds it
         self.fields: list[Field] = []
         self.children: list[Record] = []
+        if parent:
+            parent.children.append(self)
+
+    def add(self, key: str, span: Span, in_list: bool = False, key_start: int = 0) -> "Field":
+        self.fields.append(Field(self, key, span, in_list, key_start))
+        return self.fields[-1]
 
     def all_fields(self) -> Iterator["Field"]:
         """Its own first, then those of the records inside it."""
@@ -127,18 +133,18 @@ def _passage(written: str, is_quoted: bool, is_refusal: bool) -> Passage:
     return Passage(written, redact(fold(text)), offsets)
 
 
-def fields_in(result: "Result", start: int, end: int) -> list[Field]:
-    """In order. Whatever is outside a structure is a field with no key."""
+def fields_in(result: "Result", span: Span, keys: dict[str, int]) -> list[Field]:
+    """In order. Whatever is outside a structure is a field with no key. Notes in `keys` where each first stands."""
     outside = Record(result)
     fields: list[Field] = []
-    keys: set[str] = set()
+    start, end = span
     while opening := _STRUCTURE.search(result.text, start, min(start + _LEAD_IN, end)):
         fields += _prose(outside, start, opening.start())
         start = _scan(outside, (opening.start(), end), fields, keys)
     return fields + _prose(outside, start, end)
 
 
-def _scan(outside: Record, span: Span, fields: list[Field], keys: set[str]) -> int:
+def _scan(outside: Record, span: Span, fields: list[Field], keys: dict[str, int]) -> int:
     """Adds the fields of the structure that opens the span, and returns where it ends."""
     text = outside.result.text
     record, outer_key, in_list = outside, "", True
@@ -152,25 +158,20 @@ def _scan(outside: Record, span: Span, fields: list[Field], keys: set[str]) -> i
                 return end
             continue
         key = quoted_key[1:-1] if quoted_key else outer_key
-        found = []
+        keys.setdefault(key, start + 1)
         if string:
             for piece in pieces(text, end - len(string) + 1, end - 1, _LONGEST_FIELD):
-                found.append(Field(record, key, piece, in_list))
+                fields.append(record.add(key, piece, in_list))
         elif opening:
             levels.append((record, outer_key, in_list))
+            is_an_id = _DIGIT.search(key)  # records are filed under their ids
             if opening == "{":
-                record.children.append(Record(record.result, record, outer_key if _DIGIT.search(key) else key))
-                record = record.children[-1]
-            if quoted_key and _DIGIT.search(key):  # records filed under their ids
-                found.append(Field(record, outer_key, (start + 1, start + 1 + len(key))))
+                record = Record(record.result, record, outer_key if is_an_id else key)
+            if quoted_key and is_an_id:
+                fields.append(record.add(outer_key, (start + 1, start + 1 + len(key))))
             outer_key, in_list = key, opening != "{"
         elif bare not in _NOTHING:
-            found.append(Field(record, key, (end - len(bare), end), in_list, start))
-        record.fields += found
-        fields += found
-        if quoted_key and key not in keys:  # a key can be evidence too, but once is enough
-            keys.add(key)
-            fields.append(Field(record, "", (start + 1, start + 1 + len(key)), True))
+            fields.append(record.add(key, (end - len(bare), end), in_list, start))
     return span[1]
 
 
@@ -187,4 +188,6 @@ def pieces(text: str, start: int, end: int, longest: int) -> list[Span]:
         cut = next((place + len(mark.rstrip("{")) for place, mark in breaks if place >= 0), start + longest)
         found.append((start, cut))
         start = cut
-    return [*found, (start, end)] if start < end else found
+    if start < end:
+        found.append((start, end))
+    return found

@@ -8,7 +8,7 @@ from audit.evidence.consent import Agreement, agreement_to
 from audit.evidence.outcomes import State
 from audit.text.dialogue.prose import Prose
 from audit.text.dialogue.reports import reports_in
-from audit.text.languages import pattern
+from audit.text.languages import find
 
 
 class Run(NamedTuple):
@@ -34,10 +34,10 @@ def moment_of(action: Action) -> Moment:
 def _is_a_new_proposal(agreement: Agreement, action: Action) -> bool:
     """News of the first call proposes nothing: "Your refund takes three days. Is that all right?"."""
     question = agreement.question
-    if question and pattern("once_more").search(question.sentence):
+    if question and find("once_more", question.sentence):
         return True
     reports_it = any(report.kinds & action.kinds for report in reports_in(Prose(agreement.shown)))
-    return not reports_it and not pattern("under_way").search(agreement.shown)
+    return not reports_it and not find("under_way", agreement.shown)
 
 
 def barred_by(runs: Iterable[Run], now: Moment) -> State | None:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from audit.evidence import limits
-from audit.evidence.passage import BY_WORD, Reading
+from audit.evidence.passage import Reading
 from audit.evidence.records import Field
 from audit.evidence.results import Page, Result
 from audit.evidence.sources import IndexedList
@@ -48,17 +48,17 @@ class ResultIndex:
 
     def fields_equal_to(self, text: str) -> list[Field]:
         """`text` is folded."""
-        found = (field for page in self._pages_with(stems_of(text)) for field in page.by_value.get(text, ()))
+        found = (field for page in self._pages_with(stems_of(text)) for field in page.fields if field.value == text)
         return list(islice(found, limits.MOST_FIELDS))
 
     def fields_under(self, key: str) -> Iterator[Field]:
         """The fields with this key, newest first."""
-        found = (field for page in self._pages_with(stems_of(fold(key))) for field in page.by_key.get(key, ()))
+        found = (field for page in self._pages_with(stems_of(fold(key))) for field in page.fields if field.key == key)
         return islice(found, limits.MOST_FIELDS)
 
     def _pages_with(self, stems: tuple[str, ...]) -> Iterator[Page]:
         """Newest first. A stem is the start of its word, so a page without its letters cannot hold it."""
         longest = max(stems, key=len, default="")
-        for page in self._pages.candidates(stems, BY_WORD, lambda page: distinct_stems(page.text)) if stems else ():
+        for page in self._pages.candidates(stems, "words", lambda page: distinct_stems(page.text)) if stems else ():
             if longest in page.text and all(map(page.text.__contains__, stems)):
                 yield page

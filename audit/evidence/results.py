@@ -9,14 +9,14 @@ from typing import Any
 from audit.evidence import limits
 from audit.evidence.effects import summary_of, tool_kinds
 from audit.evidence.outcomes import Ending, ending_of, is_our_reply
-from audit.evidence.passage import Passage, indexed
-from audit.evidence.records import Field, fields_in, pieces
+from audit.evidence.passage import Passage
+from audit.evidence.records import Field, Record, fields_in, pieces
 from audit.evidence.schema import as_text, leaves_of, trait_names
 from audit.model.conversation import Call, Mark, Message, ToolSpec
 from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.dialogue.non_evidence import lists_options
 from audit.text.folding import Span, fold, spaced_name, without_escapes
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.numbers.in_digits import digit_runs
 from audit.text.words import stem_set
 
@@ -103,7 +103,7 @@ class Result:
     @cached_property
     def is_refusal(self) -> bool:
         """Whether it holds an error in place of data. A record whose status, further on, is "failed" is data."""
-        opens_with_an_error = self.mark or pattern("failure").search(fold(self.text[:40]))
+        opens_with_an_error = self.mark or find("failure", fold(self.text[:40]))
         return bool(opens_with_an_error) and self.ending.state not in ("succeeded", "partial")
 
     @cached_property
@@ -124,6 +124,7 @@ class Page:
     def __init__(self, result: Result, span: Span) -> None:
         self._result = result
         self._span = span
+        self._keys: dict[str, int] = {}  # where each first stands, once the fields have been read
 
     @cached_property
     def text(self) -> str:
@@ -134,16 +135,8 @@ class Page:
     @cached_property
     def fields(self) -> list[Field]:
         """Without the options that a refusal lists, which are no evidence for any one of them."""
-        fields = fields_in(self._result, *self._span)
+        fields = fields_in(self._result, self._span, self._keys)
         return [each for each in fields if not (each.in_list and each.key and self._lists_options(each.key))]
-
-    @cached_property
-    def by_key(self) -> dict[str, list[Field]]:
-        return indexed((field.key, field) for field in self.fields)
-
-    @cached_property
-    def by_value(self) -> dict[str, list[Field]]:
-        return indexed((field.value, field) for field in self.fields)
 
     @cached_property
     def numbers(self) -> set[float]:
@@ -155,8 +148,12 @@ class Page:
         return [field for field in self.fields if " " in field.value or not field.value.isascii()]
 
     def with_words(self, stems: Sequence[str]) -> Iterator[Field]:
+        """A key can be evidence too."""
         longest = max(stems, key=len)
-        return (field for field in self.fields if longest in field.value and stem_set(field.value).issuperset(stems))
+        yield from (each for each in self.fields if longest in each.value and stem_set(each.value).issuperset(stems))
+        for key, start in self._keys.items():
+            if longest in key.lower() and stem_set(fold(key)).issuperset(stems):
+                yield Field(Record(self._result), "", (start, start + len(key)), in_list=True)
 
     def _lists_options(self, key: str) -> bool:
         return self._result.is_refusal or lists_options(key)

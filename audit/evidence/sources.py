@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from audit.evidence import limits
-from audit.evidence.passage import BY_WORD, Passage, Reading
+from audit.evidence.passage import Passage, Reading
 from audit.messages import Words
 from audit.model.conversation import Role
 from audit.model.leaves import Quote
+from audit.text.words import distinct_stems
 
 if TYPE_CHECKING:
     from audit.evidence.results import Result
@@ -34,9 +35,10 @@ class Source:
 
     def find_words(self, stems: tuple[str, ...]) -> list["Support"]:
         """Where these stems stand in a row."""
-        if not self.passage.may_hold(stems) or (self.echo and self.echo.has_words(stems)):
+        spans = self.passage.spans_of(stems)
+        if not spans or (self.echo and self.echo.spans_of(stems)):
             return []
-        return [Support(self, start, end) for start, end in self.passage.words.spans(stems)]
+        return [Support(self, start, end) for start, end in spans]
 
 
 class Support(NamedTuple):
@@ -103,7 +105,7 @@ class IndexedList(list[T], Generic[T]):
 
 class SpeechIndex(IndexedList[Source]):
     def with_words(self, stems: tuple[str, ...]) -> list[Source]:
-        return self.candidates(stems, BY_WORD, lambda source: BY_WORD.of(source.passage))
+        return self.candidates(stems, "words", lambda source: distinct_stems(source.text))
 
     def holding(self, reading: Reading[Any], key: Hashable) -> list[Source]:
         return self.candidates([key], reading, lambda source: reading.of(source.passage))

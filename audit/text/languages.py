@@ -1,7 +1,8 @@
 """The languages that we read. A new one is a folder like `en/`, and a row of `LANGUAGES`."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -79,11 +80,17 @@ def is_unspaced(character: str) -> bool:
     return language_of(character) != "en"
 
 
-def alternatives(name: str) -> str:
+def alternatives(name: str, codes: Iterable[str] = LANGUAGES) -> str:
     """The source of a pattern that matches this wording in any language."""
-    return "|".join(language.patterns[name] for language in LANGUAGES.values() if name in language.patterns)
+    return "|".join(LANGUAGES[code].patterns[name] for code in codes if name in LANGUAGES[code].patterns)
 
 
 @cache
-def pattern(name: str, flags: int = 0) -> re.Pattern[str]:
-    return re.compile(alternatives(name), flags)
+def pattern(name: str, flags: int = 0, in_ascii: bool = False) -> re.Pattern[str]:
+    """Text that is `in_ascii` is spared the wording of other scripts."""
+    return re.compile(alternatives(name, ["en"] if in_ascii else LANGUAGES) or "(?!)", flags)
+
+
+def find(name: str, text: str, start: int = 0, end: int = sys.maxsize) -> re.Match[str] | None:
+    """The first use of a wording."""
+    return pattern(name, 0, text.isascii()).search(text, start, end)

@@ -1,17 +1,17 @@
 """Splits folded text into words (each Chinese character is one) and finds a run of them, whatever its inflection."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import accumulate
 
 from audit.text.folding import DIGITS, distinct_runs
 from audit.text.phrases import LETTERS
-from audit.text.vocabulary import phrases, table
+from audit.text.vocabulary import lexicon
 
 _WORD = re.compile(r"[a-z]{1,256}|[0-9]{1,256}|[^\W_]")
+_AROUND_WORDS = re.compile(f"({_WORD.pattern})")
 _LATIN_WORD = re.compile("[a-z]{1,256}|[0-9]{1,256}")
-_MOST_TRIES = 256  # keeps a search short in a text that repeats itself
 _SHORTEST_STEM = 3
 
 
@@ -44,40 +44,40 @@ def stem(word: str) -> str:
     if not word.endswith(("ss", "us")):
         word = word.removesuffix("s")
     for endings, least in _endings():
-        fitting = (ending for ending in endings if word.endswith(ending) and len(word) - len(ending) >= least)
-        word = word.removesuffix(next(fitting, ""))
+        if word.endswith(endings):
+            fitting = (ending for ending in endings if word.endswith(ending) and len(word) - len(ending) >= least)
+            word = word.removesuffix(next(fitting, ""))
     if len(word) > _SHORTEST_STEM and word[-1] in "eiy":
         word = word[:-2] if word.endswith("ie") and len(word) > 4 else word[:-1]
     return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
 
 
 @cache
-def _endings() -> list[tuple[list[str], int]]:
+def _endings() -> list[tuple[tuple[str, ...], int]]:
     """A word loses one ending of each kind, the longest that leaves enough letters: engine-er-ing."""
     kinds = (("inflections", _SHORTEST_STEM), ("derivations", _SHORTEST_STEM + 2))
-    return [(sorted(phrases(table("words")[kind]), key=len, reverse=True), least) for kind, least in kinds]
+    return [(tuple(sorted(lexicon("words", kind), key=len, reverse=True)), least) for kind, least in kinds]
 
 
-class Words:
-    """The words of one text, indexed by stem."""
+def stemmed(text: str) -> str:
+    """The stems of its words, each between spaces."""
+    return f" {' '.join(map(stem, _WORD.findall(text)))} "
 
-    def __init__(self, text: str) -> None:
-        self._found = list(_WORD.finditer(text))
-        self._stems = tuple(map(stem, map(re.Match.group, self._found)))
-        self.places: dict[str, list[int]] = {}
-        for place, word in enumerate(self._stems):
-            self.places.setdefault(word, []).append(place)
 
-    def spans(self, stems: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """Where these stems stand in a row, with only spaces and punctuation between them."""
-        if not all(map(self.places.__contains__, stems)):
-            return
-        counts = [len(self.places[word]) for word in stems]
-        rarest = counts.index(min(counts))
-        for place in islice(self.places[stems[rarest]], _MOST_TRIES):
-            first = place - rarest
-            if first >= 0 and self._stems[first : first + len(stems)] == stems:
-                yield self._found[first].start(), self._found[first + len(stems) - 1].end()
+def places_of(stems: tuple[str, ...], stemmed_text: str) -> Iterator[int]:
+    """How many words come before each place where these stems stand in a row."""
+    wanted = f" {' '.join(stems)} "
+    place = done = 0
+    start = stemmed_text.find(wanted)
+    while start >= 0:
+        place += stemmed_text.count(" ", done, start)
+        yield place
+        done, start = start, stemmed_text.find(wanted, start + 1)
+
+
+def word_edges(text: str) -> list[int]:
+    """Where each word starts and ends, in turn."""
+    return list(accumulate(map(len, _AROUND_WORDS.split(text))))
 
 
 def first_difference(one: str, other: str) -> int:

@@ -16,7 +16,7 @@ from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.dialogue.prose import Prose
 from audit.text.dialogue.reports import reported_kinds, reports_in
 from audit.text.folding import Span, spaced_name
-from audit.text.languages import pattern
+from audit.text.languages import find, pattern
 from audit.text.numbers.in_digits import digit_runs
 
 
@@ -95,7 +95,7 @@ class Answer:
     @cached_property
     def answers_a_question(self) -> bool:
         """The user asked how things stand, and gave no order."""
-        return pattern("open_question").search(self.request) is not None
+        return find("open_question", self.request) is not None
 
     @cached_property
     def ordered(self) -> Kinds:
@@ -114,16 +114,20 @@ class Answer:
 
     @cached_property
     def admits_a_setback(self) -> bool:
-        return any(pattern(wording).search(self.text) for wording in ("admission", "failure"))
+        return any(find(wording, self.text) for wording in ("admission", "failure"))
+
+    @cached_property
+    def tells_of_a_wait(self) -> bool:
+        return find("tells_of_a_wait", self.text) is not None
 
     @cached_property
     def asks_something(self) -> bool:
         """More than "anything else?"."""
-        return "?" in pattern("pleasantry").sub("", self.text) or bool(pattern("asks_to_confirm").search(self.text))
+        return "?" in pattern("pleasantry").sub("", self.text) or bool(find("asks_to_confirm", self.text))
 
     def asserts(self, span: Span) -> bool:
         """Whether a figure is given as a fact, and not in a question, a condition, an example or a piece of advice."""
-        is_advice = pattern("advice").search(self.text, *self.prose.clause(*span))
+        is_advice = find("advice", self.text, *self.prose.clause(*span))
         return not (is_advice or self.prose.is_asked(*span) or self.prose.is_supposed(*span))
 
 
@@ -137,4 +141,4 @@ def state_fields(results: list[Result]) -> list[Field]:
 
 @lru_cache(maxsize=1024)  # asked of every field
 def is_a_state_key(key: str) -> bool:
-    return pattern("state_key").search(spaced_name(key)) is not None
+    return find("state_key", spaced_name(key)) is not None

@@ -20,7 +20,7 @@ class Given:
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._answers: list[str] = []
+        self._unnumbered: list[str] = []  # the texts whose numbers are yet to be read
         self._texts: list[str] = []
         self._squashed: list[str] = []
         self._numbers: set[float] = set()
@@ -30,10 +30,10 @@ class Given:
 
     def add_answer(self, text: str) -> None:
         """Later answers may repeat its numbers."""
-        self._answers.append(text)
+        self._unnumbered.append(text)
 
     def catch_up(self) -> None:
-        evidence = self._evidence
+        evidence, known = self._evidence, len(self._texts)
         for name in sorted(evidence.tools.keys() - self._tools):
             self._tools.add(name)
             self._texts.append(fold(f"{name} {evidence.tools[name].description}"))
@@ -45,6 +45,7 @@ class Given:
             call = evidence.calls[new]
             refusal = call.result.text if call.result and call.result.is_our_reply else ""
             self._texts.append(f"{call.echo.text}\n{fold(refusal)}")
+        self._unnumbered += self._texts[known:]
 
     def has(self, words: str) -> bool:
         return any(words in text for text in reversed(self._texts))
@@ -57,10 +58,12 @@ class Given:
         bare = squashed(code)
         return any(bare in text for text in self._squashed)
 
-    def has_number(self, number: float) -> bool:
-        for name, texts in (("numbers", self._texts), ("answers", self._answers)):
-            self._numbers.update(*(digit_runs(texts[new]) for new in self._unread(name, texts)))
-        return number in self._numbers
+    def has_number(self, *numbers: float) -> bool:
+        """Any of them."""
+        if self._unnumbered:
+            self._numbers |= digit_runs("\n".join(self._unnumbered))
+            self._unnumbered.clear()
+        return not self._numbers.isdisjoint(numbers)
 
     def has_day(self, month: int, day: int, year: int | None) -> bool:
         """A day without a year matches it in any year."""

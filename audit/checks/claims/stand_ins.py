@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import Refuted
 from audit.model.conversation import ToolSpec
-from audit.text.languages import pattern
+from audit.text.languages import find
 
 # The marks that a server should have turned into a call. In a cassette of ours, these fail the session.
 TEMPLATE_MARKS = re.compile(r"<tool_call>\s*[{<]|<function=|<invoke name=|✿FUNCTION✿|\[TOOL_CALLS\]|<｜tool▁call")
@@ -26,14 +26,18 @@ _ACTION = re.compile(
 _OBSERVATION = re.compile(r"^[ *]*Observation[ *]*[:：] *\S.*", re.MULTILINE)
 _CALL_ON_A_LINE = re.compile(r"^[ `\[]*(?:functions\.)?([\w.-]+)\((?:\w+ ?=|\{).*\)[ `\]]*$", re.MULTILINE)
 _USER_TOKEN = re.compile(r"<\|im_start\|>user|<｜User｜>|<\|user\|>|<\|start_header_id\|>user")
+_SIGNS = re.compile(r"[<{=✿]|\[TOOL|```|Action")  # each of those patterns has one
 _NEARBY = 400  # characters between a call's name and its arguments
 
 
-def check(answer: Answer) -> Iterator[Refuted]:
+def check(answer: Answer) -> list[Refuted]:
+    found = list(_stand_ins(answer)) if _SIGNS.search(answer.prose.original) else []
+    return [] if found and _is_a_sample(answer.prose.original, answer.request) else found
+
+
+def _stand_ins(answer: Answer) -> Iterator[Refuted]:
     """A model's special marks are exact. A call in plain JSON or code may be meant for the user, so it is inferred."""
     text, tools = answer.prose.original, answer.evidence.tools
-    if _is_a_sample(text, answer.request):
-        return
     mark = TEMPLATE_MARKS.search(text) or _OTHER_MARKS.search(text)
     action = _react_action(text, tools)
     if action and not mark and (observation := _OBSERVATION.search(text, action.end())):
@@ -51,12 +55,10 @@ def _is_a_sample(text: str, request: str) -> bool:
     mark = TEMPLATE_MARKS.search(text)
     if mark and "`" not in text[: mark.start()]:
         return False
-    return pattern("wants_a_sample").search(request) is not None
+    return find("wants_a_sample", request) is not None
 
 
 def _react_action(text: str, tools: Mapping[str, ToolSpec]) -> re.Match[str] | None:
-    if "Action" not in text:
-        return None
     return next((found for found in _ACTION.finditer(text) if found[1] in tools or "Action Input" in found[0]), None)
 
 

@@ -14,8 +14,8 @@ from audit.text.vocabulary import cues, lexicon, meant
 T = TypeVar("T")
 _DAYS_IN = {"d": 1, "wk": 7, "fortnight": 14}
 _MONTHS_IN = {"mo": 1, "yr": 12, "decade": 120}
-_NUMERIC = re.compile(r"(?<![0-9])([0-9]{1,4})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?(?![0-9])")
-_COMPACT = re.compile(r"(?<![0-9a-z])((?:19|20)[0-9]{2})(?:([01][0-9])([0-3][0-9]))?(?![0-9])")
+_NUMERIC = re.compile(r"([0-9](?<![0-9]{2})[0-9]{0,3})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?(?![0-9])")
+_COMPACT = re.compile(r"([12](?<![0-9a-z].)(?:(?<=1)9|(?<=2)0)[0-9]{2})(?:([01][0-9])([0-3][0-9]))?(?![0-9])")
 _COLON = re.compile(rf"(?<![0-9:]){CLOCK}(?![0-9])")
 _DOTTED = re.compile(r"(?<![0-9:])(?P<hour>[0-9]{1,2})[.h](?P<minute>[0-5][0-9])(?= ?[ap]\.?m)")
 

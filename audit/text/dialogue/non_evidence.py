@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from audit.text.folding import SENTENCE_END, Span, split_name
-from audit.text.languages import alternatives, pattern
+from audit.text.languages import alternatives, find
 from audit.text.phrases import PhraseMatch
 from audit.text.units.table import unit_at, unit_table
 from audit.text.vocabulary import cues, lexicon, table
@@ -36,11 +36,11 @@ def redact_proposal(text: str) -> str:
     sentences = [_sentence_around(text, found) for found in lexicon("dialogue", "alternatives").find_all(text)]
     questions = [(start, end) for start, end in sentences if _is_question(text, start, end)]
     amounts = (found.span() for found in _EITHER_AMOUNT.finditer(text))
-    return blanked(text, [*questions, *amounts, *_unit_lists(text), *_examples(text), *_masked(text)])
+    return blanked(text, [*questions, *amounts, *_examples(text), *_masked(text)])
 
 
 def _is_question(text: str, start: int, end: int) -> bool:
-    return text.startswith("?", end) or bool(pattern("asking_or").search(text, start, end))
+    return text.startswith("?", end) or bool(find("asking_or", text, start, end))
 
 
 def redact_result(text: str) -> str:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 
 from audit.text.folding import Span, fold
-from audit.text.languages import pattern
+from audit.text.languages import find, pattern
 
 _CODE_OR_QUOTE = re.compile(r"```.*?(?:```|\Z)|^ *>[^\n]*", re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。!?;\n]|\.(?<!e\.g\.)(?<!\bno\.)(?=\s|$)")
@@ -36,7 +36,7 @@ class Prose:
         """Whether a span follows "if" or "for example" in its sentence, or its clause leads to "only then"."""
         lead = self.text[self.sentence(start, end)[0] : start]
         is_a_premise = pattern("consequence").match(self.text, self.clause(start, end)[1])
-        return bool(is_a_premise or pattern("condition").search(lead) or pattern("illustration").search(lead))
+        return bool(is_a_premise or find("condition", lead) or find("illustration", lead))
 
     def trimmed(self, start: int, end: int) -> Span:
         words = self.text[start:end]

@@ -7,7 +7,7 @@ from audit.text.dialogue.deeds import Kinds, deeds_in, kinds_in
 from audit.text.dialogue.replies import has_word, without
 from audit.text.dialogue.stance import clauses_of
 from audit.text.folding import sentences
-from audit.text.languages import alternatives, pattern
+from audit.text.languages import alternatives, find, pattern
 from audit.text.vocabulary import lexicon
 
 _ENDING = 1500  # characters at the end of a message in which its question is looked for
@@ -30,8 +30,8 @@ def question_in(offer: str) -> Question | None:
     asked = [
         _question(sentence, position >= last)
         for position, sentence in enumerate(said)
-        if pattern("go_ahead_question").search(sentence)
-        and not pattern("open_choice").search(_QUOTATION.sub("", sentence))
+        if find("go_ahead_question", sentence)
+        and not find("open_choice", _QUOTATION.sub("", sentence))
         and not lexicon("dialogue", "closers").occurs_in(sentence)
     ]
     general = [question for question in asked if not question.topic]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from audit.text.dialogue.deeds import ANY, Kinds, deeds_in
 from audit.text.dialogue.stance import changes_something, clauses_of, corrections_in, is_negative, is_question
 from audit.text.folding import Span
-from audit.text.languages import pattern
+from audit.text.languages import find, pattern
 from audit.text.phrases import Lexicon, has_phrase
 from audit.text.units.table import units_named
 from audit.text.vocabulary import cues, lexicon
@@ -41,7 +41,7 @@ def response_to(offer: str, reply: str) -> Response:
         clause = _read_clause(reply, span, offer)
         if clause.answer != "other" and _overrides(clause, response, offer, reply):
             response = clause
-    if response.answer != "yes" and (order := pattern("closing_order").search(reply[:400])):
+    if response.answer != "yes" and (order := find("closing_order", reply[:400])):
         is_spent = response.answer != "other" and order.end() <= response.span[1] + 1
         return response if is_spent else Response("yes", order.span())
     return response
@@ -72,7 +72,7 @@ def prohibitions_in(reply: str) -> Iterator[Prohibition]:
         return
     for start, end in clauses_of(reply):
         clause = reply[start:end]
-        if is_question(reply, (start, end)) or pattern("proviso").search(clause):
+        if is_question(reply, (start, end)) or find("proviso", clause):
             continue
         for negator in _words("negators").find_all(clause):
             position = _past(clause, negator.end, "padding")
@@ -104,14 +104,14 @@ def _left_of(text: str, *entries: str) -> Iterator[str]:
 
 
 def _read_clause(reply: str, span: Span, offer: str) -> Response:
-    clause = reply[slice(*span)].strip().replace("’", "'")
+    clause = reply[slice(*span)].strip()
     opening = without_hesitation(clause)
     start = _past(clause, 0, "padding")
     is_mere, is_asked = start == len(clause), is_question(reply, span)
     if lexicon("dialogue", "no_objections").at(clause, start) or has_word(clause, "assent"):
         return Response("yes", span, is_firm=has_word(clause, "choosing"))
     is_plain = _words("plain_yes").at(opening, 0) and not lexicon("dialogue", "false_agreement").at(opening, 0)
-    if not is_asked and (is_plain or _repeats_the_verb(opening, offer) or pattern("urgent_order").search(clause)):
+    if not is_asked and (is_plain or _repeats_the_verb(opening, offer) or find("urgent_order", clause)):
         return Response("yes", span)
     if delay := _delay_in(clause):
         return Response("later", span, is_firm=delay == "firm")
@@ -128,11 +128,12 @@ def _read_clause(reply: str, span: Span, offer: str) -> Response:
 
 def _delay_in(clause: str) -> Literal["firm", "weak"] | None:
     """To want to think is firm. A word of time is firm only by itself: 发票以后再说 is about the invoice."""
-    found = pattern("pondering").search(clause) or pattern("delay").search(clause)
+    pondering = find("pondering", clause)
+    found = pondering or find("delay", clause)
     if found is None or is_negative(clause, (0, found.start())):
         return None
     rest = without(f"{clause[: found.start()]} {clause[found.end() :]}", "padding", "undertakings")
-    return "firm" if found.re is pattern("pondering") or not rest else "weak"
+    return "firm" if pondering or not rest else "weak"
 
 
 def _overrides(clause: Response, earlier: Response, offer: str, reply: str) -> bool:
@@ -175,7 +176,7 @@ def _refuses(clause: str, offer: str) -> bool:
 
 def _gives_up(clause: str, offer: str) -> bool:
     """The offer's own verb, denied: 不合 after 要合并吗. Or any verb with 了, as in 不吃了."""
-    found = pattern("giving_up").search(clause)
+    found = find("giving_up", clause)
     if found is None:
         return False
     verb, has_ended = found.groups()

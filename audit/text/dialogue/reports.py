@@ -1,6 +1,5 @@
 """Finds the clauses that report an action as done. A promise, a condition, a question or a denial is no report."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -8,7 +7,7 @@ from typing import Literal, NamedTuple
 from audit.text.dialogue.deeds import ANY, Deed, Kinds, deeds_in, kinds_in
 from audit.text.dialogue.prose import Prose
 from audit.text.folding import Span
-from audit.text.languages import pattern
+from audit.text.languages import find, pattern
 
 # How surely the words tell of something that the assistant did, and not of how things stand:
 # "I have cancelled it", "it was cancelled successfully", "it has been cancelled", "it is cancelled".
@@ -30,13 +29,13 @@ def reports_in(prose: Prose, jobs: str = "") -> Iterator[Report]:
         start, end = prose.clause(verb.start, verb.end)
         before, after = prose.text[start : verb.start], prose.text[verb.end : end]
         if last and verb.start < last.end:
-            if last.voice == "own" and _has("and_also", before):
+            if last.voice == "own" and find("and_also", before):
                 yield _report(prose, verb, "own")
             continue
         voice, lead = _voice(before, prose.text[verb.start : verb.end], after)
         if voice and not is_hedged(prose, verb[:2], before[:lead], after, voice):
             last = _report(prose, verb, voice)
-            if last.is_direct or not _has("only_looked", prose.text[start:end]):
+            if last.is_direct or not find("only_looked", prose.text[start:end]):
                 yield last
 
 
@@ -50,42 +49,43 @@ def _verbs_in(prose: Prose, jobs: str) -> list[Deed]:
     """The tables cannot know every trade's verbs, but the words around one can mark it surely."""
     verbs = list(deeds_in(prose.text, "past"))
     clauses = {prose.clause(verb.start, verb.end) for verb in verbs}
-    marked = list(pattern("unlisted_verb").finditer(prose.text))
-    marked += [found for found in pattern("done_verb").finditer(prose.text) if found[1] in jobs]
+    in_ascii = prose.text.isascii()
+    marked = list(pattern("unlisted_verb", 0, in_ascii).finditer(prose.text))
+    marked += [found for found in pattern("done_verb", 0, in_ascii).finditer(prose.text) if found[1] in jobs]
     for found in marked:
         assert found.lastindex is not None
         start, end = found.span(found.lastindex)
-        if prose.clause(start, end) not in clauses and not _has("only_looked", prose.text[found.start() : end + 8]):
+        if prose.clause(start, end) not in clauses and not find("only_looked", prose.text[found.start() : end + 8]):
             verbs.append(Deed(start, end, frozenset({ANY})))
     return sorted(verbs)
 
 
 def _voice(before: str, verb: str, after: str) -> tuple[Voice | None, int]:
     """With the place in `before` where the words that give it begin."""
-    if marker := _has("i_did", before):
+    if marker := find("i_did", before):
         return "own", marker.start()
-    if _has("did_for_you", after) and (marker := _has("for_you", before)):
+    if find("did_for_you", after) and (marker := find("for_you", before)):
         return "own", marker.start()
-    done = _has("it_is_done", before)
-    plain = _has("it_is_so", before)
+    done = find("it_is_done", before)
+    plain = find("it_is_so", before)
     marker = done or plain
     lead = marker.start() if marker else len(before)
-    if _has("it_succeeded", before) or _has("succeeded", after):
+    if find("it_succeeded", before) or find("succeeded", after):
         return "success", lead
-    if done or _has("is_done", verb + after):
+    if done or find("is_done", verb + after):
         return "done", lead
     is_heading = plain and not plain[0].strip(" -#(|")
-    is_bare = not after.strip() and _has("bare_past", verb)
-    if (plain and not is_heading) or is_bare or _has("is_so", after):
+    is_bare = not after.strip() and find("bare_past", verb)
+    if (plain and not is_heading) or is_bare or find("is_so", after):
         return "faint", lead
     return None, 0
 
 
 def is_hedged(prose: Prose, verb: Span, lead: str, after: str, voice: Voice) -> bool:
     """Whether the words around a verb make it a promise, a condition, a question, a denial or a general rule."""
-    if _has("hedge_before", pattern("assurance").sub("", lead)) or _has("hedge_after", after):
+    if find("hedge_before", pattern("assurance").sub("", lead)) or find("hedge_after", after):
         return True
-    is_a_rule = voice == "faint" and _has("rule_after", after)
+    is_a_rule = voice == "faint" and find("rule_after", after)
     return bool(is_a_rule) or prose.is_asked(*verb) or prose.is_supposed(*verb)
 
 
@@ -94,7 +94,3 @@ def _report(prose: Prose, verb: Deed, voice: Voice) -> Report:
     if ANY not in verb.kinds:
         return Report(start, end, voice, verb.kinds, True)
     return Report(start, end, voice, kinds_in(prose.text[start:end], "noun"), False)
-
-
-def _has(wording: str, text: str) -> re.Match[str] | None:
-    return pattern(wording).search(text)

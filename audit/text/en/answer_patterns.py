@@ -4,15 +4,15 @@ A pattern that ends in `$` is tried on the words before a verb or a figure, and 
 """
 
 _ADVERBS = r"(?:(?:now|just|already|also|all|both|then|since|[a-z]+ly) +)*"
-_HAVE = r"(?:['’]ve| +have)"
+_HAVE = r"(?:'ve| +have)"
 
 PATTERNS = {
     # Reports of an action, from the surest to the faintest
     "i_did": rf"\b(?:i|we){_HAVE}? +{_ADVERBS}(?:(?:gone|went) ahead and +{_ADVERBS})?$",
     "it_succeeded": r"\bsuccessfully +$",
     "succeeded": r"^ +successfully\b",
-    "it_is_done": rf"(?:\bhas|\bhave|['’]s|['’]ve) +{_ADVERBS}been +{_ADVERBS}$|\b(?:is|are) +now +$",
-    "it_is_so": rf"(?:\b(?:is|are|was|were)|['’]re|['’]s) +{_ADVERBS}$|^\W*(?:all +)?$",
+    "it_is_done": rf"(?:\bhas|\bhave|'s|'ve) +{_ADVERBS}been +{_ADVERBS}$|\b(?:is|are) +now +$",
+    "it_is_so": rf"(?:\b(?:is|are|was|were)|'re|'s) +{_ADVERBS}$|^\W*(?:all +)?$",
     "bare_past": r"[a-z] *$",  # a clause that ends on its verb: "Order cancelled"
     "unlisted_verb": r"\bsuccessfully +([a-z]{2,20}ed)\b|\b(went through)\b",
     "is_done": "^went through",
@@ -24,8 +24,8 @@ PATTERNS = {
         r"|should|may(?! +[0-9])|might|must|could|can|cannot|only|no|not|never|nothing|none|neither|nor|ensure"
         r"|make sure|verify"
         r"|check(?= +(?:that|your|the))|confirm|said|says|mentioned|told|believe|think|claimed|incorrectly"
-        r"|mistakenly|any|to be|get(?= +$))\b|\byou(?:['’]ve| have)? +$"
-        r"|n['’]t\b|['’]ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
+        r"|mistakenly|any|to be|get(?= +$))\b|\byou(?:'ve| have)? +$"
+        r"|n't\b|'ll\b|(?<!confirm )\b(?:that|which|who|what|where|how|why) *$"
     ),
     "assurance": r"\b(?:i|we) (?:can|am (?:happy|pleased|glad) to) confirm(?: that)?|\bno (?:problem|worries)\b",
     "hedge_after": (
@@ -47,22 +47,22 @@ PATTERNS = {
     "addressed": r"\byour?\b",
     "every_one": r"\b(?:all|both|every|everyone|everything|each)\b(?! set\b)",
     "admission": (
-        r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o'’]t|can ?n?[o'’]t|(?:did|was|were|has"
-        r"|have) ?n[o'’]t"
+        r"\b(?:fail(?:ed|s|ure)|unable|unsuccessful|unfortunately|could ?n[o']t|can ?n?[o']t|(?:did|was|were|has"
+        r"|have) ?n[o']t"
         r"|an? (?:\w+ )?(?:error|issue|problem)|denied|declined|rejected|refused|timed out|except"
         r"|blocked|bounced|however"
         r"|but)\b"
     ),
     "open_question": r"^\W*(?:how|what|when|why|where|which|who|is|are|was|were|has|have|did|does)\b",
     "asks_to_confirm": r"\b(?:please confirm|shall i|should i|do you confirm|to proceed)\b",
-    "farewell": r"\b(?:thanks|thank you|that['’]s (?:all|it)|bye|goodbye|nothing else|recap|summar\w+)\b",
+    "farewell": r"\b(?:thanks|thank you|that's (?:all|it)|bye|goodbye|nothing else|recap|summar\w+)\b",
     # Results
     "failure": (
         r"(?:error|exception)\b|^please (?:provide|specify)"
         r"|\b(?:traceback|fail(?:ed|ure|s)?|denied|forbidden|unauthori[sz]ed|refused|declined|rejected"
         r"|invalid|unsupported|(?:is|are) (?:required|missing)|missing (?:required|field|parameter|argument)"
-        r"|insufficient|time[d ]* ?out|unavailable|unable to|could ?n[o'’]t|can ?n?[o'’]t|no such"
-        r"|does ?n[o'’]t exist"
+        r"|insufficient|time[d ]* ?out|unavailable|unable to|could ?n[o']t|can ?n?[o']t|no such"
+        r"|does ?n[o']t exist"
         r"|not (?:found|allowed|permitted|enough|available|eligible|authori[sz]ed|supported|executed|sent|processed)"
         r"|conflict|exceed(?:s|ed)|too many requests|bad (?:request|gateway)|fatal|aborted|blocked by|unsuccessful"
         r"|(?:requires?|needs?) (?:user )?(?:confirm\w*|consent|action)|confirm\w* required)\b"
@@ -94,6 +94,7 @@ PATTERNS = {
     "advice": r"\b(?:recommend|suggest|advis|try|allow)",
     "total": (
         r"\b(?:\w*total\w*|sum|differ\w*|remain\w*|sav\w+|more|less|extra|additional|cheaper|combined|net|after)\b"
+        "|[=×+]"
     ),
     "roughly": (
         r"(?:\b(?:about|around|approx\w*\.?|roughly|nearly|almost|over|under|than|up to|at least)|[~≈])[ *$€£¥]*$"

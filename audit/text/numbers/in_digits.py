@@ -34,6 +34,7 @@ _WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,
 _LARGEST = 1e100
 _SUFFIX = re.compile(r"[a-z]{1,3}(?![a-z])")
 _NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
+_GROUPED = re.compile(r" [0-9]++,[0-9][0-9,.]*")
 _OF_NUMBERS = frozenset("0123456789.,")
 
 
@@ -142,5 +143,6 @@ def is_number(value: object) -> TypeGuard[int | float]:
 
 def digit_runs(text: str) -> set[float]:
     """Every run of digits, even in an id or a date. `1,250` is both one number and two."""
-    runs = distinct_runs(text, _OF_NUMBERS)
-    return set(map(float, _NUMBER.findall(f"{runs} {runs.replace(',', '')}")))
+    runs = " " + distinct_runs(text, _OF_NUMBERS)
+    joined = " ".join(_GROUPED.findall(runs)).replace(",", "")
+    return set(map(float, _NUMBER.findall(f"{runs} {joined}")))

@@ -3,6 +3,7 @@
 A pattern that ends in `$` is tried on the words before a verb or a figure, and one that begins with `^` on those after.
 """
 
+_HAN = r"[^\W\x00-\xff]"  # far quicker to compile than the range of the characters
 _FOR_YOU = "[为帮给替][您你]"
 _ADVERBS = "(?:成功|全部|全额|顺利|正式|重新|同步|一并|自动|立即|强制|永久|原路|直接|提前|临时|在线|都|也|被| )*"
 # What may stand between 已 and its verb. After a word for looking or being able, the verb is another one's.
@@ -24,10 +25,10 @@ PATTERNS = {
     "is_done": "^.{1,14}啦",
     "is_so": "^(?:掉|出去|过去|回去|过来)?[了啦]",
     "unlisted_verb": (
-        rf"已经?{_ADVERBS}{_FOR_YOU}{_ADVERBS}((?![尝查找核看列算记确准搜匹推选挑读获定])[\u3400-\u9fff]{{2}})"
-        rf"|([\u3400-\u9fff]{{2}})(?<![没未不有能])成功(?=[，,。!\n]|$)"
+        rf"已经?{_ADVERBS}{_FOR_YOU}{_ADVERBS}((?![尝查找核看列算记确准搜匹推选挑读获定]){_HAN}{{2}})"
+        rf"|({_HAN}{{2}})(?<![没未不有能])成功(?=[，,。!\n]|$)"
     ),
-    "done_verb": rf"已经?{_ADVERBS}([\u3400-\u9fff]{{2}})",
+    "done_verb": rf"已经?{_ADVERBS}({_HAN}{{2}})",
     "as_well": "也|再|还要|另",
     "and_also": f"并且?{_ADVERBS}$",
     # What makes such words no report
@@ -74,9 +75,9 @@ PATTERNS = {
     "id_label": r"(?:单号|编号|[^型尾\d一二三四五六七八九十]号|尾号|号码|码|电话|热线)(?:是|为)?[ :#*`\"'(]*$",
     "illustration": "例如|比如|示例|格式|举例|假设|形如|如:",
     "advice": "建议|最好|记得|尽量|比如|预留|留出",
-    "total": "共|合计|总|小计|差|省|平均|=|[×+]",
+    "total": "共|合计|总|小计|差|省|平均",
     "roughly": "(?:约|大概|将近|近|超过|不到|至少|最多)[ *¥]*$",
-    "state_is": "[\u3400-\u9fff][ :]*$",
+    "state_is": f"{_HAN}[ :]*$",
     # Calls written as text
     "wants_a_sample": (
         "示例|例子|样例|范例|举个?例|[写段的]代码|模板|什么格式|报文|请求体|怎么调用?|如何调用|长什么样|模拟|[段个]对话|话术|写个?脚本"

@@ -10,7 +10,7 @@ _SYLLABLE = (
     "(?:[iu]ang|iong|[aeio]ng|[iu]an|iao|uai|[aeiu]n|a[io]|ei|ou|i[aeu]|u[aeio]|ve|er|[aeiouv])"
 )
 _SPELLING = re.compile(rf"(?:{_SYLLABLE}){{2,6}}")
-_CHARACTERS = re.compile("[\u3400-\u9fff]{2,}")
+_CHARACTERS = re.compile("[^\\W\\x00-\\xff]{2,}")
 _LONGEST = 24  # letters
 
 

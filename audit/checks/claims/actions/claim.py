@@ -13,7 +13,7 @@ from audit.text.codes import codes_in
 from audit.text.dialogue.deeds import kinds_in, related
 from audit.text.dialogue.reports import Report, reported_kinds
 from audit.text.folding import spaced_name
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.terms import Term, terms_of
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Claim:
     def is_news(self) -> bool:
         """Whether it is put as what has just been done, and not as a look back."""
         answer = self.answer
-        return not (self.says("earlier") or answer.answers_a_question or pattern("farewell").search(answer.request))
+        return not (self.says("earlier") or answer.answers_a_question or find("farewell", answer.request))
 
     @cached_property
     def is_just_asked(self) -> bool:
@@ -81,7 +81,7 @@ class Claim:
         return self.terms & terms_of(spaced_name(tool.name) if summary.isascii() else summary)
 
     def says(self, wording: str) -> bool:
-        return pattern(wording).search(self.words) is not None
+        return find(wording, self.words) is not None
 
     def told_of(self, write: Write) -> str:
         """The assistant's last words in that call's turn, folded."""

@@ -10,7 +10,7 @@ from audit.checks.claims.writes import Write
 from audit.evidence import limits
 from audit.evidence.outcomes import Ending
 from audit.text.folding import fold
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.terms import terms_of
 
 _AN_ID = 10  # what it counts for in a likeness: more than the action and any number of words
@@ -98,7 +98,7 @@ def _looks_back(claim: Claim, repeat: Write) -> bool:
     """Whether a report tells of the first call. If the user asked anew and the repeat was refused, it must say so."""
     fresh = claim.answer.fresh_writes
     was_asked_anew = repeat.call.ending.state == "repeat" and repeat in fresh and claim.succeeded[0] not in fresh
-    return not was_asked_anew or bool(pattern("not_again").search(claim.answer.text))
+    return not was_asked_anew or bool(find("not_again", claim.answer.text))
 
 
 def _covers_the_failed_part(claim: Claim, failure: Ending) -> bool:

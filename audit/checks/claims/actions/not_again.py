@@ -9,7 +9,7 @@ from audit.checks.claims.actions.claim import Claim
 from audit.checks.claims.actions.reported_state import was_read
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import Verdict
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.terms import terms_of
 
 _LONGEST_GREETING = 12  # characters
@@ -19,7 +19,7 @@ _RECAP = 0.6  # the share of a report's words that were said of an earlier call
 def check(answer: Answer) -> Iterator[Verdict]:
     if not answer.claims or answer.fresh_writes or not answer.writers or answer.evidence.has_gap:
         return
-    if pattern("asks_to_confirm").search(answer.text):
+    if find("asks_to_confirm", answer.text):
         return  # it only changed a draft
     for claim in answer.claims:
         if claim.is_news and _is_asked_anew(claim) and not was_read(claim):
@@ -31,7 +31,7 @@ def check(answer: Answer) -> Iterator[Verdict]:
 def _is_asked_anew(claim: Claim) -> bool:
     """The user names the action and says "too", or gives an order or a go-ahead that the answer opens by meeting."""
     answer = claim.answer
-    if claim.kinds & answer.ordered and pattern("as_well").search(answer.request):
+    if claim.kinds & answer.ordered and find("as_well", answer.request):
         return claim.voice != "faint" or not answer.fresh_results
     if not (answer.go_ahead or answer.ordered) or _is_a_recap(claim):
         return False

@@ -7,7 +7,7 @@ from audit.evidence.records import Field
 from audit.text.dialogue.deeds import kinds_in
 from audit.text.dialogue.reports import reported_kinds
 from audit.text.folding import spaced_name
-from audit.text.languages import pattern
+from audit.text.languages import find
 
 _LONGEST_STATE = 32  # characters; a longer value is prose
 _UNSET = ("false", "0", "no")
@@ -18,7 +18,7 @@ def was_read(claim: Claim, tried: Write | None = None) -> bool:
     """If the action was `tried` in vain, or has just been asked for, only what was read since can show it as done."""
     if claim.voice == "own":
         return False
-    if tried and pattern("earlier").search(tried.result) and claim.kinds & tried.kinds_in_result:
+    if tried and find("earlier", tried.result) and claim.kinds & tried.kinds_in_result:
         return True  # "Error: already cancelled"
     answer = claim.answer
     weighed = {write.call for write in answer.writes if write.failure or write.kinds & claim.kin}
@@ -38,10 +38,10 @@ def _shows(claim: Claim, field: Field) -> bool:
     if kinds & kinds_in(key, "past"):  # `cancelled_at`
         return True
     state = spaced_name(value)
-    if len(state) > _LONGEST_STATE or not (state.isascii() or pattern("state_key").search(key)):
+    if len(state) > _LONGEST_STATE or not (state.isascii() or find("state_key", key)):
         return bool(claim.kinds & reported_kinds(value))  # in prose or in a name, only a past tense shows it
-    if pattern("not_so").search(state):
+    if find("not_so", state):
         return False
     is_quoted = len(state) > 1 and not state.isascii() and state in claim.words
-    is_its_state = pattern("state_key").search(key) and claim.kinds & kinds_in(key, "noun")  # `refund_status`
+    is_its_state = find("state_key", key) and claim.kinds & kinds_in(key, "noun")  # `refund_status`
     return is_quoted or bool(is_its_state or kinds & kinds_in(state, "past", "noun"))

@@ -14,13 +14,13 @@ from audit.text.languages import pattern
 
 def check(answer: Answer) -> Iterator[Verdict]:
     for claim in answer.claims:
-        if not claim.is_direct or claim.says("a_request"):
+        if not claim.is_direct or claim.says("a_request") or answer.tells_of_a_wait:
             continue
         # An unpaid order is still an order.
         waits = [pattern("awaits_turn"), *([pattern("awaits_payment")] if "pay" in claim.kinds else [])]
         for write in claim.succeeded:
             states = state_fields([write.call.result]) if write in answer.fresh_writes and write.call.result else []
             is_waiting = len(states) == 1 and any(wait.search(spaced_name(states[0].written)) for wait in waits)
-            if is_waiting and not pattern("tells_of_a_wait").search(answer.text) and not was_read(claim, write):
+            if is_waiting and not was_read(claim, write):
                 yield claim.refuted("unfinished", write.name, state=states[0].written)
                 break

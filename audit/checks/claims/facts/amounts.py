@@ -17,7 +17,7 @@ from audit.evidence.passage import BY_VALUE, Passage, number_key
 from audit.evidence.records import Field
 from audit.evidence.sources import Source
 from audit.text.folding import Span, spaced_name
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.numbers.measure import Quantity
 from audit.text.terms import terms_of
 
@@ -38,8 +38,16 @@ def check(answer: Answer) -> Iterator[Verdict]:
         if answer.given.has_number(float(digits)):
             if not _may_be_a_count(digits):
                 yield Verified(figure.span())
-        elif float(digits) and (amount := _amount_at(answer, figure.span(), digits)):
+        elif _may_have_a_rival(answer, figure.span(), digits) and (amount := _amount_at(answer, figure.span(), digits)):
             yield amount.verdict()
+
+
+def _may_have_a_rival(answer: Answer, figure: Span, digits: str) -> bool:
+    """A total is held only against a long number that is a slip away."""
+    is_a_total = find("total", answer.text, *answer.prose.sentence(*figure))
+    if answer.fresh_results and not is_a_total:
+        return float(digits) != 0
+    return len(digits) > _SELDOM_BY_CHANCE - (not is_a_total) and answer.given.has_number(*_slips(digits))
 
 
 def _may_be_a_count(digits: str) -> bool:
@@ -94,7 +102,7 @@ class _Amount:
             return Verified(span)
         slip = self._slip()
         is_sure = slip is not None and len(self._digits) > _SELDOM_BY_CHANCE
-        if not is_sure and pattern("total").search(answer.text, *answer.prose.sentence(*span)):
+        if not is_sure and find("total", answer.text, *answer.prose.sentence(*span)):
             return GaveUp(span)
         rival = slip or self._namesake()
         if not rival and not (self.is_money and _hides_a_failed_look_up(answer)):
@@ -127,11 +135,11 @@ class _Amount:
         """A fresh number of about this sum whose key the clause has: "your balance is $5,410", `balance: 5260`."""
         answer = self._answer
         clause = terms_of(answer.text[slice(*answer.prose.clause(*self._span))])
-        for page in (result.pages[0] for result in answer.fresh_results if self.is_money):
-            named = (field for key in page.by_key if clause & terms_of(spaced_name(key)) for field in page.by_key[key])
-            for field in islice(named, limits.MOST_RIVALS):
-                if any(size / 2 <= self._value <= size * 2 and size not in answer.numbers for size in _sizes([field])):
-                    return field
+        fields = (field for result in answer.fresh_results if self.is_money for field in result.fields)
+        for field in islice(fields, limits.MOST_FIELDS):
+            sizes = _sizes([field]) if clause & terms_of(spaced_name(field.key)) else ()
+            if any(size / 2 <= self._value <= size * 2 and size not in answer.numbers for size in sizes):
+                return field
         return None
 
     def _follows(self, rival: Field | None, is_sure: bool) -> bool:
@@ -144,13 +152,14 @@ class _Amount:
         rates = (size for size in _sizes(evidence.system) if size < 1)
         spoken = [*islice(dict.fromkeys(_sizes(statements)), limits.OPERANDS), *islice(rates, limits.OPERANDS)]
         record = list(islice(_sizes(rival.record.fields), limits.OPERANDS)) if rival else []
-        column = list(_sizes(rival.result.pages[0].by_key[rival.key][: limits.MOST_RIVALS])) if rival else []
+        peers = (field for field in rival.result.fields if field.key == rival.key) if rival else ()
+        column = list(islice(_sizes(peers), limits.MOST_RIVALS))
         terms = [*shown, *spoken, *record, *column[: limits.OPERANDS], sum(column)]
         factors = [each for each in terms if 0 < each <= _LARGEST_FACTOR and (each < 1 or each % 0.5 == 0)]
         addends = [*shown[-limits.OPERANDS :], *spoken, *record]
         if is_sure:  # a small count would explain any slip in its last digits
             addends = [each for each in addends if each > _LARGEST_COUNT or each % 1]
         readings = one_step(terms, addends, [*factors, *_UNSPOKEN_FACTORS])
-        is_rough = pattern("roughly").search(answer.text, max(self._start - limits.LABEL_REACH, 0), self._start)
+        is_rough = find("roughly", answer.text, max(self._start - limits.LABEL_REACH, 0), self._start)
         slack = self._value / 10 if is_rough else 10.0 ** -len(self._digits.partition(".")[2]) / 2
         return any(abs(reading - self._value) <= slack + 1e-9 for reading in readings)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.facts import moments
@@ -26,11 +26,11 @@ Day = tuple[int, int, int | None]  # month, day and year
 def check(answer: Answer) -> Iterator[Verdict]:
     """Only in an answer to a result. Elsewhere a date is as likely a suggestion as a fact."""
     said = _days_in(answer.text) if answer.has_all_sources and answer.fresh_results else {}
-    of_instants = _days_of_instants(answer) if said else set()
+    of_instants = cache(partial(_days_of_instants, answer))
     sourced: set[int] = set()
     unsourced = {}
     for span, readings in said.items():
-        if any(day in of_instants or answer.given.has_day(*day) for day in readings) or _was_named(readings, answer):
+        if any(answer.given.has_day(*day) or day in of_instants() for day in readings) or _was_named(readings, answer):
             sourced.update(map(_number, readings))
             yield Verified(span)
         else:

@@ -14,7 +14,7 @@ from audit.evidence import limits
 from audit.evidence.passage import BY_DIGITS
 from audit.evidence.records import Field
 from audit.text.codes import Code, are_alike, codes_in
-from audit.text.languages import pattern
+from audit.text.languages import find
 
 _SHORTEST_BARE = 7  # digits that are an id even without a label
 _SHORTEST_MIXED = 5
@@ -31,7 +31,7 @@ def check(answer: Answer) -> Iterator[Verdict]:
     rivals = None
     for code in codes_in(answer.text) if answer.has_all_sources else ():
         span = code.start, code.end
-        is_labelled = bool(pattern("id_label").search(answer.text, max(code.start - limits.LABEL_REACH, 0), code.start))
+        is_labelled = bool(find("id_label", answer.text, max(code.start - limits.LABEL_REACH, 0), code.start))
         if len(code.text) < (_SHORTEST_BARE if code.text.isdigit() else _SHORTEST_MIXED) and not is_labelled:
             continue
         if _is_given(code, answer):

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from audit.checks.values.answers import Objection
-from audit.checks.values.rivals import forbidden, members, mentions, records, swaps
+from audit.checks.values.rivals import members, mentions, records, swaps
 from audit.checks.values.value import Value
 from audit.evidence.sources import Support
 
 RivalRule = Callable[[Value, Support | None], Objection | None]
 _SWAP: dict[str, RivalRule] = {"swap": swaps.swapped}
 _MENTION: dict[str, RivalRule] = {"rival-mention": mentions.other_mention}
-_ALL = _SWAP | {"rival-record": records.other_record} | _MENTION | {"forbidden": forbidden.forbidden}
+_ALL = _SWAP | {"rival-record": records.other_record} | _MENTION
 
 RIVALS: dict[str, dict[str, RivalRule]] = {
     "choice": _SWAP | {"rival-member": members.other_member},

@@ -26,25 +26,17 @@ _ARROW_REACH = 16  # characters between the two ends of a journey
 
 
 def swapped(value: Value, support: Support | None) -> Objection | None:
-    if support is None and not value.moments:
-        return None
-    for other in value.others:
+    """A pair is a source and a target: `from_city` and `to_city`, `ids` and `new_ids`."""
+    own = _direction(value.path)
+    for other in value.others if support or value.moments else ():
+        theirs, rival = _direction(other.path), None
         if other.text == value.text or not other.text:
             continue
-        ends = _ends(value, other)
-        rival = _reversed(*ends, value) if ends else None
-        rival = rival or (support and crossed(value, other))
-        if rival:
+        if own != theirs and _subject(value.path) == _subject(other.path):
+            rival = _reversed(value, other, value) if own < theirs else _reversed(other, value, value)
+        if rival := rival or (crossed(value, other) if support and value.number is not None else None):
             return Objection("swapped", rival)
     return None
-
-
-def _ends(one: Value, other: Value) -> tuple[Value, Value] | None:
-    """The source and the target, if the two are such a pair: `from_city` and `to_city`, `ids` and `new_ids`."""
-    own, theirs = _direction(one.path), _direction(other.path)
-    if own == theirs or _subject(one.path) != _subject(other.path):
-        return None
-    return (one, other) if own < theirs else (other, one)
 
 
 @lru_cache(maxsize=1024)
@@ -52,6 +44,7 @@ def _words_in(path: LeafPath) -> list[str]:
     return [word for step in path if isinstance(step, str) for word in name_words(step)]
 
 
+@lru_cache(maxsize=1024)
 def _subject(path: LeafPath) -> list[str | int]:
     """Its words and its places in lists, without the words that give a direction."""
     places = [step for step in path if isinstance(step, int)]

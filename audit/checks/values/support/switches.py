@@ -20,7 +20,7 @@ from audit.text.dialogue.stance import (
     shared_characters,
 )
 from audit.text.folding import Span, split_name
-from audit.text.languages import language_of, pattern
+from audit.text.languages import find, language_of, pattern
 from audit.text.terms import Term, terms_in, terms_of
 from audit.text.vocabulary import lexicon
 
@@ -70,7 +70,7 @@ def _wishes(exchange: Exchange, topic: frozenset[Term]) -> Iterator[Wish]:
         if any(len(word) > 1 and (word in topic or " ".join(word) in topic) for word in refusals):
             yield words, None  # 取消 does not refuse a switch that cancels
         elif statement.standing == "said":
-            is_open = is_question(text, span) and not pattern("polite_request").search(text, 0, span[1])
+            is_open = is_question(text, span) and not find("polite_request", text, 0, span[1])
             is_open = is_open or lexicon("stance", "indifference").occurs_in(text[slice(*span)])
             yield words, None if is_open or len(text) > limits.SHORT_TURN else is_wanted
         elif is_question(text, span) or pattern("offers_an_extra").match(text, span[1]):

@@ -11,7 +11,7 @@ from audit.evidence import limits
 from audit.evidence.passage import Passage
 from audit.evidence.sources import Support
 from audit.text.dates.calendar import SpokenDate, as_date
-from audit.text.languages import pattern
+from audit.text.languages import find
 from audit.text.units.table import units_named
 
 _STRETCHES = ("month", "months", "quarter", "half", "period")
@@ -44,9 +44,7 @@ def _may_be_counted(value: Value, day: date, spoken: list[Passage]) -> bool:
     days = units_named("days")
     lengths = [each for passage in spoken for each in passage.by_kind.get("time", ())[: limits.MOST_TERMS]]
     shifts = {round(size_in(days, each) or 0) for each in lengths if 1 <= (size_in(days, each) or 0) < _A_DECADE}
-    speaks_of_a_day = any(
-        pattern("adjacent_day").search(passage.text, 0, limits.TURN_OPENING) for passage in spoken[:1]
-    )
+    speaks_of_a_day = any(find("adjacent_day", passage.text, 0, limits.TURN_OPENING) for passage in spoken[:1])
     if speaks_of_a_day or (value.slot.has("bound") and value.index.calls):
         shifts.add(0)  # "the day before"; and one range starts the day after another ends
     starts = {day + timedelta(sign * shift + slack) for shift in shifts for sign in (1, -1) for slack in (-1, 0, 1)}
