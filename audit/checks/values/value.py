@@ -1,5 +1,6 @@
 """A call that is being judged, and each value in it."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
@@ -12,12 +13,16 @@ from audit.evidence.results import MadeCall
 from audit.evidence.schema import Slot, as_text, last_word_traits, trait_names
 from audit.evidence.sources import Search
 from audit.model.leaves import Hint, LeafPath
+from audit.text import glossary
 from audit.text.dates.moments import moments_in
+from audit.text.descriptions import glosses_of
 from audit.text.folding import fold
+from audit.text.languages import language_of
 from audit.text.numbers.in_digits import as_number
 from audit.text.units.table import Unit
 
 _PHONE_DIGITS = 10
+_ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
 
 
 class JudgedCall:
@@ -72,6 +77,18 @@ class Value:
     def is_a_filter(self) -> bool:
         """Whether it only narrows a listing of records by their state, which people describe and do not name."""
         return self.slot.is_named("state") and does(self.call.name, "reads") and not self.call.writes
+
+    @property
+    def needs_translation(self) -> bool:
+        language = language_of(self.text)
+        if language == "en" and not _ORDINARY_WORD.search(self.text):
+            return False  # `csv` is the same in any language
+        return bool(self.index.languages) and language not in self.index.languages
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether its description or the glossary has other words for it."""
+        return bool(glosses_of(self.text, self.slot.members, self.slot.description) or glossary.names_for(self.raw))
 
     @cached_property
     def is_an_id(self) -> bool:

@@ -35,6 +35,10 @@ def place_in_day(
         yield (placed * 60 + minute) % DAY, start, end
 
 
+def names_a_part_of_the_day(text: str) -> bool:
+    return any(lexicon("calendar", part).occurs_in(text) for part in _PARTS_OF_DAY)
+
+
 def part_of_day_after(text: str, position: int) -> tuple[str, int]:
     for part in _PARTS_OF_DAY:
         if (word := lexicon("calendar", part).at(text, position)) and word.isascii():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from audit.text.dates.calendar import DateMention, SpokenDate, shift_before
+from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
 from audit.text.dates.clock import TimeMention, part_of_day_after, place_in_day
 from audit.text.en.numerals import ORDINALS, read_number
 from audit.text.folding import skip_spaces, skip_spaces_back
@@ -24,7 +24,7 @@ _DAY_AFTER = re.compile(
 _DAY_BEFORE = re.compile(
     r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?(?:[a-z]{3,6}day )?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$"
 )
-_YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2})(?![0-9])")
+_YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2}|'[0-9]{2})(?![0-9])")
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
 _RELATIVE = re.compile(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
@@ -76,7 +76,7 @@ def _around_month(text: str, month: int, start: int, end: int) -> Iterator[DateM
     elif worded := _worded_day(text, start, end):
         days, start, end = [worded[0]], worded[1], worded[2]
     year = _YEAR_AFTER.match(text, end)
-    within, end = (int(year[1]), year.end()) if year else (None, end)
+    within, end = (full_year(int(year[1].lstrip("'"))), year.end()) if year else (None, end)
     for day in days:
         yield SpokenDate("day", (month, day), within), start, end
     if not days and (year or text[start:end] in lexicon("calendar", "month_names") or text.endswith("in ", 0, start)):

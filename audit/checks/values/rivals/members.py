@@ -10,7 +10,7 @@ from audit.evidence import limits
 from audit.evidence.dialogue import Statement
 from audit.evidence.sources import Support
 from audit.text.descriptions import glosses_of
-from audit.text.folding import fold
+from audit.text.folding import DIGITS, fold
 
 
 def other_member(value: Value, support: Support | None) -> Objection | None:
@@ -28,7 +28,7 @@ def other_member(value: Value, support: Support | None) -> Objection | None:
                 return None
             rivals = [each for each in kept if fold(mentions[each]) not in taken]
             if value.raw in mentions.values():  # and taken back
-                return Objection("contradicted", (rivals or list(mentions))[-1])
+                return Objection("contradicted", rivals[-1]) if rivals else None
             if len({mentions[each] for each in rivals}) == 1 and _settles_it(value, statement, support):
                 return Objection("contradicted", rivals[-1])
             if statement.standing == "said" and (mentions or is_confirmed):
@@ -40,6 +40,8 @@ def _can_have_a_rival(value: Value) -> bool:
     slot = value.slot
     if len(slot.members) < 2 or slot.has("exclusion") or slot.is_named("job") or value.is_a_filter:
         return False  # a task has several steps, and the user need not name each
+    if value.needs_translation and not value.is_explained and DIGITS.isdisjoint(value.text):
+        return False  # the user may have named it too, in words that we cannot link to it
     return not (says_nothing(value.raw) and not slot.defaults) and not left_out(value, value.raw)
 
 

@@ -27,7 +27,7 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
         rivals = _without_a_place(value, statement, {each: others[each] for each in kept if each in others})
         if own:
             is_taken_back = not any(each in own for each in kept)
-            return Objection("contradicted", (rivals or own)[-1]) if is_taken_back else None
+            return Objection("contradicted", rivals[-1]) if is_taken_back and rivals else None
         rivals = [each for each in rivals if _is_alike(value, others[each])]
         if rivals and _displaces(value, support, statement, exchange):
             return Objection("contradicted", rivals[-1])

@@ -4,12 +4,13 @@ from itertools import islice
 
 from audit.checks.values.answers import Objection
 from audit.checks.values.rivals.candidates import Candidate, Contest
-from audit.checks.values.rivals.latest import calls_since, open_exchanges, sent_since
+from audit.checks.values.rivals.latest import calls_since, open_exchanges
 from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.dialogue import Exchange, Statement
 from audit.evidence.effects import writes
 from audit.evidence.records import Field, Record
+from audit.evidence.results import MadeCall
 from audit.evidence.sources import Support
 from audit.text.dialogue.stance import picks_another
 
@@ -21,12 +22,8 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
     for exchange in open_exchanges(value, limits.BINDING if value.call.writes else limits.OPEN) if rivals else ():
-        sent = {other.text for other in value.others} | sent_since(value, exchange.reply.message)
-        if not value.call.writes:  # a read may go through the records
-            made = (
-                call for call in calls_since(value, 0) if call.name == value.call.name or call.turn >= exchange.turn
-            )
-            sent.update(*(call.values for call in made))
+        sent = {other.text for other in value.others}
+        sent.update(*(call.values for call in calls_since(value, 0) if _explains_a_mention(call, value, exchange)))
         contest = Contest(value, own, rivals, sent)
         for statement in _deciding(value, own, exchange):
             if statement.standing == "amended" and not any(rival.named_in(statement) for rival in contest.rivals):
@@ -37,6 +34,14 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
             if preference or (statement is exchange.reply and _picks_in_other_words(exchange)):
                 return None
     return Objection("unchosen") if support.source.role == "tool" and _is_unchosen(value, own, rivals) else None
+
+
+def _explains_a_mention(call: MadeCall, value: Value, exchange: Exchange) -> bool:
+    """A read may go through the records, and one turn may ask for several writes."""
+    is_of_the_turn, is_the_same_tool = call.turn >= exchange.turn, call.name == value.call.name
+    if not value.call.writes:
+        return is_of_the_turn or is_the_same_tool
+    return is_of_the_turn and (is_the_same_tool or writes(call.name, call.spec))
 
 
 def _is_settled(value: Value, support: Support) -> bool:

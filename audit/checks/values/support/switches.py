@@ -49,7 +49,7 @@ def switch(value: Value) -> RuleAnswer:
             if wanted == is_on:
                 return words
             # To mention a thing is not to ask for it, so only a refusal contradicts.
-            return Objection("contradicted", words) if wanted is False else None
+            return Objection("contradicted", words) if wanted is False and not value.call.alongside else None
         if _may_settle_it(value, exchange.reply.text, topic, is_summed_up):
             return None
         is_summed_up = is_summed_up or exchange.is_agreed
@@ -131,8 +131,7 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     spoken = {language_of(term) for term in topic}
     if value.index.languages.isdisjoint(spoken):
         return False  # the user may have asked in words that the schema does not link to it
-    is_off_unless_sent = isinstance(value.raw, bool) and not slot.is_required and "true" not in slot.defaults
-    return slot.has("consequential") or is_off_unless_sent
+    return slot.has("consequential")
 
 
 @lru_cache(maxsize=1024)

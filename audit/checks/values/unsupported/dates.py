@@ -11,6 +11,7 @@ from audit.evidence import limits
 from audit.evidence.passage import Passage
 from audit.evidence.sources import Support
 from audit.text.dates.calendar import SpokenDate, as_date
+from audit.text.dates.clock import names_a_part_of_the_day
 from audit.text.languages import find
 from audit.text.units.table import units_named
 
@@ -23,7 +24,7 @@ def unexplained(value: Value) -> RuleAnswer:
     readings = [moment.days for moment in value.moments if moment.days]
     missing = [days[0] for days in readings if not isinstance(best(dates.day(value, each) for each in days), Support)]
     day = as_date(missing[0]) if missing else None
-    if day and _may_be_counted(value, day, spoken):
+    if _may_be_counted(value, day, spoken) if day else not missing and _may_be_timed(value):
         return NO_WORKING
     if rival := left_over(value):
         return Objection("contradicted", rival)
@@ -35,18 +36,25 @@ def unexplained(value: Value) -> RuleAnswer:
     return Objection("no-source", is_exact=has_nothing and not value.index.calls and not value.index.todays())
 
 
+def _may_be_timed(value: Value) -> bool:
+    """The user's last turn gives a length of time or a part of the day: "two hours before the flight", 下午."""
+    return any(
+        "time" in turn.passage.by_kind or (names_a_part_of_the_day(turn.text) and not turn.passage.by_time)
+        for turn in value.index.user_wording.latest(1)
+    )
+
+
 def _may_be_counted(value: Value, day: date, spoken: list[Passage]) -> bool:
-    """From a holiday, as a weekday that was named, or about a given length of time from a given day."""
-    if any(
-        key in passage.by_date for passage in spoken for key in ("unplaceable", SpokenDate("weekday", day.weekday()))
-    ):
+    """From a holiday or a weekday that was named, or about a given length of time from a given day."""
+    keys = ("unplaceable", SpokenDate("weekday", day.weekday()))
+    if any(key in passage.by_date for passage in spoken for key in keys):
         return True
     days = units_named("days")
-    lengths = [each for passage in spoken for each in passage.by_kind.get("time", ())[: limits.MOST_TERMS]]
-    shifts = {round(size_in(days, each) or 0) for each in lengths if 1 <= (size_in(days, each) or 0) < _A_DECADE}
-    speaks_of_a_day = any(find("adjacent_day", passage.text, 0, limits.TURN_OPENING) for passage in spoken[:1])
+    lengths = [size_in(days, each) or 0 for passage in spoken for each in passage.by_kind.get("time", ())]
+    shifts = {round(length) for length in lengths[: limits.MOST_TERMS] if 1 <= length < _A_DECADE}
+    shifts |= {sum(shifts)} - {0}  # "a week on Friday, for four nights"
+    speaks_of_a_day = any(find("adjacent_day", passage.text, 0, limits.TURN_OPENING) for passage in spoken)
     if speaks_of_a_day or (value.slot.has("bound") and value.index.calls):
         shifts.add(0)  # "the day before"; and one range starts the day after another ends
     starts = {day + timedelta(sign * shift + slack) for shift in shifts for sign in (1, -1) for slack in (-1, 0, 1)}
-    ways = (SpokenDate("day", (start.month, start.day), start.year) for start in starts)
-    return any(dates.given(value, way) for way in ways)
+    return any(dates.given(value, SpokenDate("day", (start.month, start.day), start.year)) for start in starts)

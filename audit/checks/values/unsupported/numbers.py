@@ -65,7 +65,8 @@ def unexplained(value: Value) -> RuleAnswer:
     if value.slot.is_named("headcount") and value.number in range(1, _COUNTABLE + 1):
         return NO_WORKING  # "for my wife and me"
     at_hand = _figures(value.sources.latest(limits.BINDING))
-    is_a_long_sum = is_cued or value.slot.has("money") or value.slot.has("percentage") or not unsent
+    is_timed = value.call.writes and any(unit.kind == "time" for _, each in unsent for unit in each.units)  # at a rate
+    is_a_long_sum = is_cued or is_timed or value.slot.has("money") or value.slot.has("percentage") or not unsent
     terms = {float(each.value) for source, each in at_hand if source.role != "system" and (each.label or each.unit)}
     terms |= {other.number or 0 for other in value.others if not other.is_a_key}
     if value.index.calls and is_a_long_sum and len(terms - {0}) > 2:
@@ -137,11 +138,6 @@ def _may_be_a_span(value: Value, unsent: list[Figure]) -> bool:
     if not units or given:
         return False
     days = {found for form in ("day", "day of month") for found in find(BY_DATE, form)}
-    is_relative = units[0].sizes[0] >= _AN_HOUR and any(
-        any(find(BY_DATE, form)) for form in ("days", "weekday", "period")
-    )
-    return (
-        is_relative
-        or len(days) + bool(value.index.todays() and value.index.calls) > 1
-        or len(set(find(BY_TIME, "any"))) > 1
-    )
+    is_relative = any(any(find(BY_DATE, form)) for form in ("days", "weekday", "period"))
+    moments = max(len(days), len(set(find(BY_TIME, "any")))) + bool(value.index.todays() and value.index.calls)
+    return moments > 1 or (is_relative and units[0].sizes[0] >= _AN_HOUR)

@@ -9,11 +9,9 @@ from audit.evidence import limits
 from audit.evidence.effects import does
 from audit.evidence.passage import BY_DIGITS
 from audit.text import glossary
-from audit.text.descriptions import glosses_of
 from audit.text.folding import DIGITS, split_name
 from audit.text.languages import language_of, pattern
 
-_ORDINARY_WORD = re.compile(r"(?=[a-z]{0,3}[aeiouy])[a-z]{3}")
 _DIGIT_RUN = re.compile("[0-9]+")
 _LONGEST_CODE = 5  # letters
 _TAILS = range(3, 7)  # digits by which people name a card or a phone
@@ -26,17 +24,21 @@ def free_member(value: Value) -> Unchecked | None:
         return Unchecked("no-preference")
     if slot.has("intent") or value.is_a_filter:
         return Unchecked("interpretation")
-    is_linked = glosses_of(value.text, slot.members, slot.description) or glossary.names_for(value.raw)
-    if needs_translation(value) and not is_linked:
+    if value.needs_translation and not value.is_explained:
         return Unchecked("needs-translation")
     is_under_way = bool(value.index.calls or value.call.alongside)
     return Unchecked("exploring") if is_under_way and does(value.call.name, "reads") and not value.call.writes else None
 
 
 def unnamed_member(value: Value) -> RuleAnswer:
-    """A description can imply a member: a tap that drips is `plumbing`. But an opening search need not pick one."""
-    is_an_opening_search = not value.call.writes and not value.index.calls and len(value.index.dialogue.exchanges) < 2
+    """A description can imply a member: a tap that drips is `plumbing`. So can instructions or results.
+
+    Only a search that follows one turn of the user and nothing else need not have picked one.
+    """
+    is_an_opening_search = not value.call.writes and value.index.length < 2
     is_legible = language_of(value.text) in value.index.languages or value.text.isalpha()  # unlike a trade's code
+    if glossary.is_proper_name(value.raw):
+        return None  # the glossary knows its other names, and nobody used one
     return None if is_an_opening_search and is_legible and does(value.call.name, "reads") else NO_WORKING
 
 
@@ -52,7 +54,7 @@ def free_name(value: Value) -> Unchecked | None:
     if slot.is_named("region") and len(value.group.texts) > 1:
         return Unchecked("world-knowledge")  # it follows from the city
     is_known = glossary.is_proper_name(raw.partition(",")[0])  # then so are its other names, and nobody used one
-    if not is_known and needs_translation(value) and _could_be_a_translation(value):
+    if not is_known and value.needs_translation and _could_be_a_translation(value):
         return Unchecked("needs-translation")
     if raw.isascii() and raw.isupper() and raw.isalpha() and len(raw) <= _LONGEST_CODE:
         return _as_a_code(value, is_known)
@@ -88,13 +90,6 @@ def _is_made_of_given_digits(value: Value) -> bool:
         return value.is_an_id
     longer = (digits for source in value.sources.latest(limits.RECENT) for digits in source.passage.by_digits)
     return len(value.text) in _TAILS and any(str(digits)[len(value.text) :].endswith(value.text) for digits in longer)
-
-
-def needs_translation(value: Value) -> bool:
-    language = language_of(value.text)
-    if language == "en" and not _ORDINARY_WORD.search(value.text):
-        return False  # `csv` is the same in any language
-    return bool(value.index.languages) and language not in value.index.languages
 
 
 def _could_be_a_translation(value: Value) -> bool:
