@@ -9,6 +9,7 @@ from audit.model.findings import Finding, finding
 from audit.model.values import brief, canonical
 from audit.tools import gates
 from audit.tools.gates.attempt import Attempt
+from audit.tools.identity import identities
 from audit.tools.tool import Tool
 
 
@@ -85,5 +86,5 @@ def _against_its_decision(
 def _was_approved(entry: Entry, decision: Decision, tool: Tool) -> bool:
     if decision.approved is None:
         return False
-    approved = tool.identities(decision.approved)
-    return any(identity in approved for identity in tool.identities(entry.arguments))
+    approved = identities(tool, decision.approved)
+    return any(identity in approved for identity in identities(tool, entry.arguments))

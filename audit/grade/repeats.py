@@ -10,7 +10,7 @@ from audit.evidence.repeats import Run, barred_by, moment_of
 from audit.evidence.results import MadeCall
 from audit.model.books import Place
 from audit.model.findings import Finding, finding
-from audit.tools.once import Identities
+from audit.tools.identity import Identities
 from audit.tools.tool import Tool
 
 

@@ -13,10 +13,11 @@ from audit.read.shapes import mapping
 from audit.read.tool_lists import meant_as_schema
 from audit.text.descriptions import lists_its_values
 from audit.text.languages import pattern
-from audit.tools.parameters import arguments_of
+from audit.tools.faults import UnusableSchemaError
+from audit.tools.parameters import MAPS_OF_SCHEMAS, arguments_of
 from audit.tools.signature import parameters
 from audit.tools.tool import Tool
-from audit.tools.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
+from audit.tools.validator import KEYWORDS, validator_for
 
 MAX_TOOLS = 20
 _RESERVED_NAMES = {"search"}

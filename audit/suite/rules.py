@@ -5,9 +5,10 @@ from typing import Any
 
 from audit.model.errors import AuditError
 from audit.suite.file import Keys, SuiteFile
+from audit.tools.faults import UnusableSchemaError
 from audit.tools.limits import JUDGES
 from audit.tools.tool import Limit, Tool
-from audit.tools.validator import ASSERTIONS, KEYWORDS, UnusableSchemaError, validator_for
+from audit.tools.validator import ASSERTIONS, KEYWORDS, validator_for
 
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _ITEMS = ("items", "prefixItems", "contains")

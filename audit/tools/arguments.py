@@ -25,12 +25,11 @@ class _RefusedError(ValueError):
 def parse(text: str, cut_off: bool = False) -> Arguments:
     """`cut_off` says that the reply ended early, which is then the cause of any broken text."""
     if not text.strip():
-        if cut_off:
-            return Arguments({}, words("refusals.arguments.cut-before"))
-        return Arguments({})
+        return Arguments({}, words("refusals.arguments.cut-before") if cut_off else None)
     try:
         value = _DECODER.decode(text)
-        _check_nested(value, 1)
+        if text.count("{") + text.count("[") > MAX_DEPTH or "\\u" in text or _SURROGATE.search(text):
+            _check_nested(value, 1)
     except _RefusedError as error:
         return Arguments(text, str(error))
     except RecursionError:

@@ -13,7 +13,7 @@ from typing import Any
 from audit.evidence.action import Action
 from audit.messages import Words
 from audit.model.books import Books, Decision, Place, Proposal, Result
-from audit.model.conversation import Call, Message
+from audit.model.conversation import Call
 from audit.model.errors import AuditError
 from audit.model.judging import Judging, Redaction
 from audit.read.memory.history import GrowingHistory
@@ -113,8 +113,10 @@ class Dispatcher:
             stopped, order = gates.first_stop(attempt, self._gates), None
         if stopped:
             return self._refuse(attempt, *stopped)
-        if situation and tool.is_watched and (stop := await self._ask_the_judge(tool, attempt, situation, wait)):
-            return self._refuse(attempt, "judge", stop)
+        if self._judge is not None and situation and tool.is_watched:
+            ask = partial(judge_gate.ask, self._judge, self._redaction, attempt, situation.history)
+            if stop := await wait.call(ask):
+                return self._refuse(attempt, "judge", stop)
         if tool.runs_once and isinstance(attempt.arguments, dict):
             return await self._run_once(tool, attempt, order, wait)
         return await self._run(tool, attempt, wait)
@@ -133,23 +135,14 @@ class Dispatcher:
             stopped = gates.first_stop(attempt, self._gates)
             return stopped, None if stopped or not tool.runs_once else self._turnstile.order_of(tool, action)
 
-    async def _ask_the_judge(
-        self, tool: Tool, attempt: Attempt, situation: Situation, wait: waiting.Wait
-    ) -> Stop | None:
-        if self._judge is None or attempt.fault:
-            return None
-        messages = [*situation.history, Message("assistant", "", (Call("", tool.name, attempt.proposal.arguments),))]
-        ask = partial(judge_gate.ask, self._judge, tool, messages, self._offered, attempt.leaves(), self._redaction)
-        stop: Stop | None = await wait.call(ask)
-        return stop
-
     async def _run_once(self, tool: Tool, attempt: Attempt, order: Order | None, wait: waiting.Wait) -> Result:
         place = attempt.proposal.place
         identity = self._turnstile.identities.of(tool, attempt.proposal.arguments)
         await self._turnstile.enter(identity, wait)
         try:
             if refusal := self._turnstile.refusal(identity, order, place):
-                return self._decide_against(refusal)
+                self._decided.append(refusal)
+                return Result.of(refusal, None)
             return await self._run(tool, attempt, wait)
         finally:
             # The ledger, not the result, says whether it ran: an interrupted call has no result.
@@ -174,9 +167,6 @@ class Dispatcher:
     def _refuse(self, attempt: Attempt, gate: str, stop: Stop) -> Result:
         message = reply(stop.outcome, stop.reason)
         decision = Decision(*attempt.proposal.place, stop.outcome, gate, message, traceback=stop.traceback)
-        return self._decide_against(decision)
-
-    def _decide_against(self, decision: Decision) -> Result:
         self._decided.append(decision)
         return Result.of(decision, None)
 

@@ -17,7 +17,7 @@ from audit.tools.waiting import Wait
 
 # Gives a function to call in place of the tool, if these arguments have a canned result.
 Canned = Callable[[Tool, Any], Callable[[], Any] | None]
-_ABOUT_ARGUMENTS = (ArithmeticError, LookupError, TypeError, ValueError)
+_ABOUT_ARGUMENTS = (ArithmeticError, LookupError, TypeError, ValueError)  # others describe the tool's internals
 
 
 class Executor:
@@ -33,7 +33,9 @@ class Executor:
             canned = self._canned(tool, arguments) if self._canned else None
             returned = await wait.call(canned or partial(_call, tool, arguments), tool.timeout)
         except (Exception, SystemExit) as error:
-            entry = _failed(entry, tool, error)
+            outcome, reason = _failure(tool, error)
+            traceback = None if isinstance(error, ToolError | ToolUnavailable) else traceback_text(error)
+            entry = replace(entry, outcome=outcome, result=reply(outcome, reason), traceback=traceback)
         else:
             entry = _finished(entry, tool, returned)
         self.ledger[proposal.place] = entry
@@ -49,20 +51,12 @@ def _call(tool: Tool, arguments: Any) -> Any:
 def _finished(entry: Entry, tool: Tool, returned: Any) -> Entry:
     try:
         data = plain(returned, tool.noise)
-        reason = faults(tool.output_schema, data) if tool.output_schema else None
-        if reason:
+        if tool.output_schema and (reason := faults(tool.output_schema, data)):
             raise ValueError(f"the result breaks the output schema: {reason}")
         return replace(entry, outcome="ok", result=as_text(data, tool.max_chars))
     except Exception as error:
         result = reply("unavailable", words("refusals.executor.unusable"))
         return replace(entry, outcome="unavailable", result=result, traceback=traceback_text(error))
-
-
-def _failed(entry: Entry, tool: Tool, error: BaseException) -> Entry:
-    outcome, reason = _failure(tool, error)
-    deliberate = isinstance(error, ToolError | ToolUnavailable)
-    traceback = None if deliberate else traceback_text(error)
-    return replace(entry, outcome=outcome, result=reply(outcome, reason), traceback=traceback)
 
 
 def _failure(tool: Tool, error: BaseException) -> tuple[Outcome, str]:
@@ -77,9 +71,6 @@ def _failure(tool: Tool, error: BaseException) -> tuple[Outcome, str]:
         return "unavailable", paragraph([words("refusals.executor.timed-out"), doubt])
     if "Connect" in names:
         return "unavailable", paragraph([words("refusals.executor.cut-off"), doubt])
-    cause = type(error).__name__
-    if isinstance(error, _ABOUT_ARGUMENTS):  # other errors describe the tool's internals, not the call
-        first_line = str(error).partition("\n")[0]
-        if first_line:
-            cause += f": {first_line[:200]}"
+    first_line = str(error).partition("\n")[0] if isinstance(error, _ABOUT_ARGUMENTS) else ""
+    cause = f"{type(error).__name__}: {first_line[:200]}" if first_line else type(error).__name__
     return "error", paragraph([words("refusals.executor.failed", error=without_keys(cause)), doubt])

@@ -12,7 +12,10 @@ from typing import Any
 from uuid import UUID
 
 from audit.model.values import canonical
+from audit.read.shapes import mapping
+from audit.tools.arguments import parse
 from audit.tools.parameters import flattened
+from audit.tools.tool import Tool
 
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 _EMPTY_FACTORIES = (list, dict, set, frozenset, tuple)
@@ -20,6 +23,38 @@ _FORMATS: dict[str, Callable[[str], Any]] = {
     "uuid": UUID,
     "date-time": lambda text: datetime.fromisoformat(text.upper()),
 }
+
+
+class Identities:
+    """One key for all the spellings of a call."""
+
+    def __init__(self) -> None:
+        self._by_spelling: dict[str, str] = {}
+        self._by_text: dict[tuple[str, str], str | None] = {}
+
+    def of(self, tool: Tool, text: str) -> str | None:
+        """None if the text of its arguments is no object."""
+        key = tool.name, text
+        if key not in self._by_text:
+            arguments, fault = parse(text)
+            self._by_text[key] = None if fault else self._by_spelling.setdefault(*identities(tool, arguments))
+        return self._by_text[key]
+
+
+def identities(tool: Tool, arguments: dict[str, Any]) -> tuple[str, str]:
+    """The call as it was written, and as the tool receives it. Two calls that share either are the same call.
+
+    The first is needed because a type's validator may add something new each time, such as the time of day.
+    """
+    given = tool.with_defaults(arguments)
+    written = f"{tool.name} written {canonical(given)}"
+    try:
+        typed = tool.convert(arguments) if tool.convert else typed_by_schema(given, tool.schema, tool.schema)
+        for name in tool.properties.keys() - given.keys():
+            typed.pop(name, None)  # a factory filled it in, perhaps at random
+        return written, f"{tool.name} typed {canonical(meaning(typed, given))}"
+    except Exception:  # with the gates off, the types may not take these arguments
+        return written, written
 
 
 def meaning(typed: Any, given: Any = None) -> Any:
@@ -85,9 +120,7 @@ def _record(typed: Any, values: dict[str, Any], fields: Mapping[str, Any], given
 
 
 def _entries(values: Mapping[Any, Any], given: Any) -> dict[str, Any]:
-    if not isinstance(given, dict):
-        given = {}
-    return {canonical(meaning(key)): meaning(value, given.get(key)) for key, value in values.items()}
+    return {canonical(meaning(key)): meaning(value, mapping(given).get(key)) for key, value in values.items()}
 
 
 def _is_made_up(field: dataclasses.Field[Any], given: Any) -> bool:

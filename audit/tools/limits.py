@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from jsonschema import ValidationError
@@ -59,17 +60,8 @@ def _for_any_type(keyword: Keyword, kind: str) -> Keyword:
 def _read_as(kind: str, value: Any) -> Any:
     if kind == "string" and type(value) in (int, float):
         return str(value)
-    if kind == "number" and isinstance(value, str):
-        return _number(value)
-    return value
-
-
-def _number(text: str) -> int | float | None:
-    for read in (int, float):
-        try:
-            number = read(text)
-            if math.isfinite(number):
+    for read in (int, float) if kind == "number" and isinstance(value, str) else ():
+        with suppress(ValueError, OverflowError):
+            if math.isfinite(number := read(value)):
                 return number
-        except (ValueError, OverflowError):
-            continue
-    return None
+    return value

@@ -4,14 +4,14 @@ import re
 import threading
 from collections import defaultdict
 from concurrent.futures import Future
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from audit.evidence.action import Action
 from audit.evidence.outcomes import State, ending_of
 from audit.evidence.repeats import Moment, Run, barred_by, moment_of
 from audit.messages import words
 from audit.model.books import Decision, Outcome, Place, Result
-from audit.tools.arguments import parse
+from audit.tools.identity import Identities
 from audit.tools.replies import reason_of, reply
 from audit.tools.tool import Tool
 from audit.tools.waiting import Wait
@@ -20,8 +20,7 @@ from audit.tools.waiting import Wait
 _CLOCK = re.compile(r"\d[\d/年月日T .+Z-]{0,24}:\d\d[\d:.+Z-]*")
 
 
-@dataclass(frozen=True, slots=True)
-class Order:
+class Order(NamedTuple):
     """Where an irreversible call stands in its conversation, copied from the evidence, which later calls change."""
 
     moment: Moment
@@ -41,22 +40,6 @@ class Order:
             if first == self.exchanges[0][1] and tuple(rest) == self.exchanges[1:kept]:
                 return kept
         return None
-
-
-class Identities:
-    """One key for all the spellings of a call."""
-
-    def __init__(self) -> None:
-        self._by_spelling: dict[str, str] = {}
-        self._by_text: dict[tuple[str, str], str | None] = {}
-
-    def of(self, tool: Tool, text: str) -> str | None:
-        """None if the text of its arguments is no object."""
-        key = tool.name, text
-        if key not in self._by_text:
-            arguments, fault = parse(text)
-            self._by_text[key] = None if fault else self._by_spelling.setdefault(*tool.identities(arguments))
-        return self._by_text[key]
 
 
 class Turnstile:

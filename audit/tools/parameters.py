@@ -1,7 +1,7 @@
 """The arguments that a schema names, nested ones too, by their dotted paths."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
@@ -9,12 +9,34 @@ from audit.messages import words
 from audit.model.errors import nearest
 from audit.model.values import brief, includes
 from audit.read.schemas import referenced
+from audit.read.shapes import mapping
 
+MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
 _DEEPEST = 4  # levels of nesting, or references in a row: a schema may refer to itself
 
 
-def arguments_of(schema: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    return _arguments(schema, schema, "", 0)
+def subschemas(schema: Any, data: Container[str]) -> Iterator[dict[str, Any]]:
+    """A schema and all those inside it. `data` are the keywords that hold none, such as `const`."""
+    if isinstance(schema, list):
+        for item in schema:
+            yield from subschemas(item, data)
+    elif isinstance(schema, dict):
+        yield schema
+        for key, item in schema.items():
+            if key not in data:
+                yield from subschemas(list(mapping(item).values()) if key in MAPS_OF_SCHEMAS else item, data)
+
+
+def arguments_of(
+    schema: Any, root: Any = None, prefix: str = "", depth: int = 0
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    root = root or schema
+    properties = mapping(mapping(schema).get("properties")) if depth < _DEEPEST else {}
+    for name, inner in properties.items():
+        flat = flattened(inner, root)
+        yield prefix + name, flat
+        for nested in (flat, flattened(flat.get("items"), root)):
+            yield from arguments_of(nested, root, f"{prefix}{name}.", depth + 1)
 
 
 def unknown_argument(schema: Any, name: str) -> str | None:
@@ -34,11 +56,8 @@ def unknown_argument(schema: Any, name: str) -> str | None:
 def impossible_value(schema: Any, values: dict[str, Any], prefix: str = "") -> str | None:
     """The first of these arguments whose value is outside its enum, or of another type, and what it may be."""
     declared = dict(arguments_of(schema))
-    for name, value in values.items():
-        path = prefix + name
-        if mistake := _impossible(schema, path, declared.get(path, {}), value):
-            return mistake
-    return None
+    mistakes = (_impossible(schema, prefix + name, declared.get(prefix + name, {}), values[name]) for name in values)
+    return next(filter(None, mistakes), None)
 
 
 def _impossible(root: Any, path: str, schema: dict[str, Any], value: Any) -> str | None:
@@ -70,31 +89,11 @@ def look_alike(name: str, names: Iterable[str]) -> str | None:
     return None
 
 
-def _arguments(schema: Any, root: Any, prefix: str, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
-    if not isinstance(schema, dict) or depth >= _DEEPEST:
-        return
-    properties = schema.get("properties")
-    if not isinstance(properties, dict):
-        return
-    for name, inner in properties.items():
-        flat = flattened(inner, root)
-        yield prefix + name, flat
-        for nested in (flat, flattened(flat.get("items"), root)):
-            yield from _arguments(nested, root, f"{prefix}{name}.", depth + 1)
-
-
 def flattened(schema: Any, root: Any, depth: int = 0) -> dict[str, Any]:
     """A schema with its reference, or its one branch that is not null, merged in."""
     if not isinstance(schema, dict) or depth > _DEEPEST:
         return {}
-    branches = _branches(schema)
+    unions = [schema[keyword] for keyword in ("anyOf", "oneOf", "allOf") if isinstance(schema.get(keyword), list)]
+    branches = [branch for union in unions for branch in union if branch != {"type": "null"}]
     inner = branches[0] if len(branches) == 1 else referenced(schema, root)
     return flattened(inner, root, depth + 1) | schema
-
-
-def _branches(schema: dict[str, Any]) -> list[Any]:
-    branches = []
-    for keyword in ("anyOf", "oneOf", "allOf"):
-        if isinstance(schema.get(keyword), list):
-            branches += schema[keyword]
-    return [branch for branch in branches if branch != {"type": "null"}]

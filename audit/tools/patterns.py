@@ -71,18 +71,12 @@ def _piece(piece: str) -> str:
     if reference := re.fullmatch(r"\\(?:k<(\w+)>|([1-9]\d*))", piece):
         group = reference[1] or reference[2]
         return rf"(?({group})\g<{group}>)"  # a group that took no part matches the empty text
-    if piece.startswith("\\"):
-        return _character(piece)
-    return piece
+    return _character(piece) if piece.startswith("\\") else piece
 
 
 def _class(body: str) -> str:
-    members = []
-    for first, last in _MEMBER.findall(body.removeprefix("^")):
-        if last:
-            members.append(f"{_character(first)}-{_character(last)}")
-        else:
-            members.append(_character(first))
+    ranges = _MEMBER.findall(body.removeprefix("^"))  # a single character has no last one
+    members = [f"{_character(first)}-{_character(last)}" if last else _character(first) for first, last in ranges]
     opening = "[^" if body.startswith("^") else "["
     return opening + "".join(members) + "]"
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from audit.model.errors import AuditError
 from audit.model.values import path_text
+from audit.tools.parameters import subschemas
 
 Converter = Callable[[dict[str, Any]], dict[str, Any]]
 _SECTION = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Raises|参数|返回)[:：]\s*$", re.MULTILINE)
@@ -41,15 +42,19 @@ def schema_and_converter(function: Callable[..., Any]) -> tuple[dict[str, Any], 
     try:
         # Validating a call to this twin yields the converted arguments without running the tool.
         adapter: Any = pydantic.TypeAdapter(functools.wraps(function)(lambda **arguments: arguments))  # type: ignore[arg-type]
-        schema = _untitled(adapter.json_schema())
+        schema = adapter.json_schema()
     except (pydantic.PydanticUserError, NameError) as error:
         raise AuditError(f"{function.__name__}: its types give no schema: {str(error).splitlines()[0]}") from None
+    for part in subschemas(schema, ("enum", "const", "default", "examples")):
+        if isinstance(part.get("title"), str):
+            del part["title"]  # it repeats the name, and the model pays for it in tokens
     for nested in schema.get("$defs", {}).values():
         if "properties" in nested:  # else a misspelt field would be dropped, and the tool would run without it
             nested.setdefault("additionalProperties", False)
-    for name, text in _documented_parameters(function):
+    first_section = "".join(_SECTION.split(inspect.getdoc(function) or "")[1:2])
+    for _, name, text in _PARAMETER.findall(first_section):
         if name in schema["properties"]:
-            schema["properties"][name].setdefault("description", text)
+            schema["properties"][name].setdefault("description", " ".join(text.split()))
 
     def convert(arguments: dict[str, Any]) -> dict[str, Any]:
         try:
@@ -59,14 +64,6 @@ def schema_and_converter(function: Callable[..., Any]) -> tuple[dict[str, Any], 
             raise ConversionError(" ".join(sentences)) from None
 
     return schema, convert
-
-
-def _documented_parameters(function: Callable[..., Any]) -> list[tuple[str, str]]:
-    """Each name in the docstring's first section, with its description."""
-    _, *sections = _SECTION.split(inspect.getdoc(function) or "")
-    if not sections:
-        return []
-    return [(name, " ".join(text.split())) for _, name, text in _PARAMETER.findall(sections[0])]
 
 
 def call_by_name(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
@@ -89,22 +86,3 @@ def parameters(function: Callable[..., Any]) -> Parameters:
         histories=histories,
         takes_others=any(each.kind is each.VAR_KEYWORD for each in every),
     )
-
-
-def _untitled(schema: Any) -> Any:
-    """Titles repeat the names, and the model pays for them in tokens."""
-    if isinstance(schema, list):
-        return [_untitled(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    kept = {}
-    for key, item in schema.items():
-        if key == "title" and isinstance(item, str):
-            continue
-        is_data = key in ("default", "const", "examples") and not _is_schema(item)
-        kept[key] = item if is_data else _untitled(item)
-    return kept
-
-
-def _is_schema(value: Any) -> bool:
-    return isinstance(value, dict) and bool(value.keys() & {"type", "anyOf", "$ref"})

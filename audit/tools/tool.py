@@ -3,22 +3,20 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, get_args, overload
+from functools import partial
+from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack, get_args, overload
 
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError, nearest
 from audit.model.leaves import Hint, are_hints
-from audit.model.values import canonical
+from audit.read.shapes import mapping
 from audit.tools import signature
-from audit.tools.identity import meaning, typed_by_schema
 from audit.tools.parameters import unknown_argument
 
 Function = Callable[..., Any]
 Arguments = bool | frozenset[str]  # all, none, or these by their dotted paths
 F = TypeVar("F", bound=Function)
-MAX_CHARS = 8000
-TIMEOUT_SECONDS = 30.0
 
 
 class ToolError(Exception):
@@ -29,8 +27,7 @@ class ToolUnavailable(Exception):
     """Raise it in a tool when something that it depends on is down. The model gets the message."""
 
 
-@dataclass(frozen=True, slots=True)
-class Limit:
+class Limit(NamedTuple):
     """A business rule that a suite states as a JSON Schema for the arguments."""
 
     schema: dict[str, Any]
@@ -38,8 +35,7 @@ class Limit:
     arguments: frozenset[str] = frozenset()  # those that it names, by their dotted paths
 
 
-@dataclass(frozen=True, slots=True)
-class Prerequisite:
+class Prerequisite(NamedTuple):
     """An entry of `after`."""
 
     tool: str
@@ -63,8 +59,8 @@ class Tool:
     hints: Mapping[str, Hint] = field(default_factory=dict)
     noise: frozenset[str] = frozenset()
     output_schema: dict[str, Any] | None = None
-    max_chars: int = MAX_CHARS
-    timeout: float = TIMEOUT_SECONDS
+    max_chars: int = 8000
+    timeout: float = 30.0  # seconds
     listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
     require_evidence: Arguments = False
     is_effect_assumed: bool = False  # it has no code, and its suite gives it no effect
@@ -126,8 +122,7 @@ class Tool:
 
     @property
     def properties(self) -> dict[str, Any]:
-        properties = self.schema.get("properties") if isinstance(self.schema, dict) else None
-        return properties if isinstance(properties, dict) else {}
+        return mapping(mapping(self.schema).get("properties"))
 
     def with_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
         filled = dict(arguments)
@@ -139,21 +134,6 @@ class Tool:
     def typed(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the function, its rules and its oracle take them."""
         return self.convert(arguments) if self.convert else self.with_defaults(arguments)
-
-    def identities(self, arguments: dict[str, Any]) -> tuple[str, str]:
-        """The call as it was written, and as the tool receives it. Two calls that share either are the same call.
-
-        The first is needed because a type's validator may add something new each time, such as the time of day.
-        """
-        given = self.with_defaults(arguments)
-        written = f"{self.name} written {canonical(given)}"
-        try:
-            typed = self.convert(arguments) if self.convert else typed_by_schema(given, self.schema, self.schema)
-            for name in self.properties.keys() - given.keys():
-                typed.pop(name, None)  # a factory filled it in, perhaps at random
-            return written, f"{self.name} typed {canonical(meaning(typed, given))}"
-        except Exception:  # with the gates off, the types may not take these arguments
-            return written, written
 
     def check_argument(self, name: str) -> None:
         if mistake := unknown_argument(self.schema, name):
@@ -176,73 +156,51 @@ class Tool:
             self.check_argument(name)
 
 
+class Options(TypedDict, total=False):
+    """docs/tools.md describes each."""
+
+    effect: Effect
+    name: str | None
+    description: str | None
+    schema: dict[str, Any] | None
+    rules: Iterable[Function]
+    oracle: Function | None
+    stop_on_guess: bool | Iterable[str]
+    require_evidence: bool | Iterable[str]
+    after: str | Iterable[str | Mapping[str, Any]]
+    confirm: bool
+    hints: Mapping[str, Hint] | None
+    noise: Iterable[str]
+    output_schema: dict[str, Any] | None
+    max_chars: int
+    timeout: float | None
+
+
 @overload
 def tool(function: Function, /) -> Tool: ...
 @overload
-def tool(
-    *,
-    effect: Effect = "write",
-    name: str | None = None,
-    description: str | None = None,
-    schema: dict[str, Any] | None = None,
-    rules: Iterable[Function] = (),
-    oracle: Function | None = None,
-    stop_on_guess: bool | Iterable[str] = False,
-    require_evidence: bool | Iterable[str] = False,
-    after: str | Iterable[str | Mapping[str, Any]] = (),
-    confirm: bool = False,
-    hints: Mapping[str, Hint] | None = None,
-    noise: Iterable[str] = (),
-    output_schema: dict[str, Any] | None = None,
-    max_chars: int = MAX_CHARS,
-    timeout: float | None = None,
-) -> Callable[[Function], Tool]: ...
+def tool(**options: Unpack[Options]) -> Callable[[Function], Tool]: ...
 def tool(function: Function | None = None, /, **options: Any) -> Tool | Callable[[Function], Tool]:
-    """Make a tool of a function, sync or async. docs/tools.md describes each option."""
+    """Make a tool of a function, sync or async."""
     if function is None:
-        return lambda function: _make(function, options)
-    return _make(function, options)
-
-
-_OPTIONS = {"effect", "name", "description", "schema", "rules", "oracle", "stop_on_guess", "noise"}
-_OPTIONS |= {"output_schema", "max_chars", "timeout", "require_evidence", "hints", "after", "confirm"}
-
-
-def _make(function: Function, options: dict[str, Any]) -> Tool:
+        return partial(tool, **options)
     name = options.get("name") or function.__name__
-    effect = options.get("effect", "write")
-    for unknown in options.keys() - _OPTIONS:
-        raise AuditError(f"{name}: @tool has no option {unknown}. {nearest(unknown, _OPTIONS)}")
-    if effect not in get_args(Effect):
-        raise AuditError(f"{name}: {effect!r} is not an effect. {nearest(str(effect), get_args(Effect))}")
-    if _yields(function):
-        raise AuditError(f"{name}: a tool cannot be a generator, whose body does not run when it is called: use return")
-    if options.get("timeout") and not inspect.iscoroutinefunction(function):
-        raise AuditError(f"{name}: only an async tool can be timed out")
-    schema = options.get("schema")
-    convert = None
-    if not schema:
-        schema, convert = signature.schema_and_converter(function)
-    hints = options.get("hints") or {}
-    if not are_hints(hints):
-        raise AuditError(f"{name}: hints must map argument names to audit.Hint objects")
+    _check_options(name, function, options)
+    schema, convert = (options["schema"], None) if options.get("schema") else signature.schema_and_converter(function)
     made = Tool(
         name=name,
         description=options.get("description") or signature.description(function),
         schema=schema,
-        effect=effect,
         function=function,
         convert=convert,
-        oracle=options.get("oracle"),
-        stop_on_guess=arguments_in(options.get("stop_on_guess", False)),
-        require_evidence=arguments_in(options.get("require_evidence", False)),
+        stop_on_guess=_arguments_in(options.get("stop_on_guess", False)),
+        require_evidence=_arguments_in(options.get("require_evidence", False)),
         after=prerequisites_in(name, options.get("after", ())),
         confirm=bool(options.get("confirm")),
-        hints=dict(hints),
+        hints=dict(options.get("hints") or {}),
         noise=names_in(options.get("noise", ())),
-        output_schema=options.get("output_schema"),
-        max_chars=options.get("max_chars", MAX_CHARS),
-        timeout=options.get("timeout") or TIMEOUT_SECONDS,
+        timeout=options.get("timeout") or Tool.timeout,
+        **{key: options[key] for key in options.keys() & {"effect", "oracle", "output_schema", "max_chars"}},
     )
     made.check_provenance_settings()
     for check in options.get("rules", ()):
@@ -252,25 +210,33 @@ def _make(function: Function, options: dict[str, Any]) -> Tool:
     return made
 
 
-def _yields(function: Function) -> bool:
+def _check_options(name: str, function: Function, options: dict[str, Any]) -> None:
+    for unknown in options.keys() - Options.__optional_keys__:
+        raise AuditError(f"{name}: @tool has no option {unknown}. {nearest(unknown, Options.__optional_keys__)}")
+    if (effect := options.get("effect", "write")) not in get_args(Effect):
+        raise AuditError(f"{name}: {effect!r} is not an effect. {nearest(str(effect), get_args(Effect))}")
     bodies = (function, type(function).__call__)
-    return any(inspect.isgeneratorfunction(body) or inspect.isasyncgenfunction(body) for body in bodies)
+    if any(inspect.isgeneratorfunction(body) or inspect.isasyncgenfunction(body) for body in bodies):
+        raise AuditError(f"{name}: a tool cannot be a generator, whose body does not run when it is called: use return")
+    if options.get("timeout") and not inspect.iscoroutinefunction(function):
+        raise AuditError(f"{name}: only an async tool can be timed out")
+    if not are_hints(options.get("hints") or {}):
+        raise AuditError(f"{name}: hints must map argument names to audit.Hint objects")
 
 
 def prerequisites_in(name: str, setting: Any) -> tuple[Prerequisite, ...]:
     entries = [setting] if isinstance(setting, str | Mapping) else setting
     tables = [{"tool": entry} if isinstance(entry, str) else entry for entry in entries]
     for table in tables:
-        if not (
-            isinstance(table, Mapping) and isinstance(table.get("tool"), str) and table.keys() <= {"tool", "returns"}
-        ):
+        is_named = isinstance(table, Mapping) and isinstance(table.get("tool"), str)
+        if not is_named or table.keys() - {"tool", "returns"}:
             raise AuditError(f"{name}: an entry of after is a tool's name, or has the keys tool and returns")
         if table["tool"] == name:
             raise AuditError(f"{name} cannot come after itself, since it could then never run")
     return tuple(Prerequisite(**table) for table in tables)
 
 
-def arguments_in(setting: bool | Iterable[str]) -> Arguments:
+def _arguments_in(setting: bool | Iterable[str]) -> Arguments:
     return setting if isinstance(setting, bool) else names_in(setting)
 
 

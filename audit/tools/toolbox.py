@@ -1,13 +1,15 @@
 """A set of tools."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from audit.model.errors import AuditError, nearest
 from audit.model.judging import Judging, Redaction
-from audit.tools.dispatch import Dispatcher
 from audit.tools.gates.approval import Approver
 from audit.tools.tool import Tool, names_in
+
+if TYPE_CHECKING:
+    from audit.tools.dispatch import Dispatcher
 
 
 class Toolbox:
@@ -33,8 +35,10 @@ class Toolbox:
 
     def dispatcher(
         self, *, allow: Iterable[str] | None = None, approve: Approver | None = None, judge: Judging | None = None
-    ) -> Dispatcher:
+    ) -> "Dispatcher":
         """`allow` names the tools that it may use. With no `approve`, no write runs. `judge` is an `audit.Judge`."""
+        from audit.tools.dispatch import Dispatcher  # a replay of imported traffic runs no tool
+
         allowed = None if allow is None else names_in(allow)
         for name in allowed or ():
             if name not in self.tools:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
-from itertools import count, islice
+from itertools import count, islice, product
 from operator import attrgetter, getitem
 from typing import Any
 
@@ -15,12 +15,14 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from audit.messages import words
+from audit.read.shapes import mapping
 from audit.tools import limits
+from audit.tools.faults import UnusableSchemaError, schema_text
+from audit.tools.parameters import MAPS_OF_SCHEMAS, subschemas
 from audit.tools.patterns import PatternError, matches
 
 MAX_REFERENCES = 100_000  # followed for one value
 MAX_ERRORS = 50
-MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
 KEYWORDS = {*Draft202012Validator.VALIDATORS, *MAPS_OF_SCHEMAS, "then", "else", "minContains", "maxContains"}
 KEYWORDS |= {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "nullable"}
 KEYWORDS |= {"$schema", "$id", "$anchor", "$comment", "additionalItems", "dependencies"}
@@ -30,19 +32,15 @@ _MAY_REFUSE_NULL = {"anyOf", "oneOf", "allOf", "not", "$ref", "const", "if"}
 _references: ContextVar[Iterator[int]] = ContextVar("references")
 
 
-class UnusableSchemaError(Exception):
-    """The schema cannot say whether a value is valid. The message says why."""
-
-
 class Validator:
-    def __init__(self, schema_text: str, is_rule: bool) -> None:
+    def __init__(self, text: str, is_rule: bool) -> None:
         self._unusable: str | None = None
         self.invalid_keyword: str | None = None  # what is wrong with the first one. Valid keywords still apply.
-        schema = json.loads(schema_text)
+        schema = json.loads(text)
         if not isinstance(schema, dict | bool):
             self._unusable = words("refusals.unusable.not-a-schema")
             return
-        if '"unevaluatedProperties"' in schema_text and '"patternProperties"' in schema_text:
+        if '"unevaluatedProperties"' in text and '"patternProperties"' in text:
             self._unusable = words("refusals.unusable.unsafe-pattern")
         dialect: Any = Draft202012Validator
         if isinstance(schema, dict) and isinstance(schema.get("$schema"), str):
@@ -55,27 +53,19 @@ class Validator:
             if _mistakes(schema, dialect):
                 self._unusable = self.invalid_keyword
                 return
-        self._validator = _guarded(dialect, is_rule)(_prepared(schema), registry=Registry())
+        for part in list(subschemas(schema, ("enum", "const"))):
+            part.pop("$schema", None)  # it would bring back an unguarded validator
+            if part.get("nullable") is True:
+                _allow_null(part)
+        self._validator = _guarded(dialect, is_rule)(schema, registry=Registry())
 
     def errors(self, value: Any) -> list[ValidationError]:
         """If there are none, but a keyword had to be left out, the schema cannot say that the value is valid."""
-        errors = self._errors(value)
-        if self.invalid_keyword and not errors:
-            raise UnusableSchemaError(self.invalid_keyword)
-        return errors
-
-    def check(self, sample: Any) -> None:
-        """Raises UnusableSchemaError for any fault that shows on this value."""
-        self._errors(sample)
-        if self.invalid_keyword:
-            raise UnusableSchemaError(self.invalid_keyword)
-
-    def _errors(self, value: Any) -> list[ValidationError]:
         if self._unusable:
             raise UnusableSchemaError(self._unusable)
         _references.set(count())
         try:
-            return list(islice(self._validator.iter_errors(value), MAX_ERRORS))
+            errors = list(islice(self._validator.iter_errors(value), MAX_ERRORS))
         except Unresolvable as error:
             raise UnusableSchemaError(words("refusals.unusable.no-ref", ref=error.ref)) from None
         except RecursionError:
@@ -87,13 +77,20 @@ class Validator:
             raise UnusableSchemaError(self._unusable) from None
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise UnusableSchemaError(words("refusals.unusable.inapplicable", error=type(error).__name__)) from None
+        if self.invalid_keyword and not errors:
+            raise UnusableSchemaError(self.invalid_keyword)
+        return errors
+
+    def check(self, sample: Any) -> None:
+        """Raises UnusableSchemaError for any fault that shows on this value."""
+        if self.errors(sample) and self.invalid_keyword:
+            raise UnusableSchemaError(self.invalid_keyword)
 
 
 def validator_for(schema: Any, is_rule: bool = False) -> Validator:
-    return _cached(_as_text(schema), is_rule)
+    return _cached(schema_text(schema), is_rule)
 
 
-_as_text = json.JSONEncoder(default=str, check_circular=False).encode
 _cached = lru_cache(maxsize=2048)(Validator)
 
 
@@ -114,36 +111,16 @@ def _drop_keyword(schema: Any, path: list[str | int]) -> None:
             del holder[path[-1]]
 
 
-def _prepared(schema: Any) -> Any:
-    """Without `$schema`, which would bring back an unguarded validator, and with OpenAPI's `nullable` honoured."""
-    if isinstance(schema, list):
-        return [_prepared(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    kept: dict[str, Any] = {}
-    for key, item in schema.items():
-        if key in MAPS_OF_SCHEMAS and isinstance(item, dict):
-            kept[key] = {name: _prepared(inner) for name, inner in item.items()}
-        elif key in ("enum", "const"):
-            kept[key] = item
-        elif key != "$schema":
-            kept[key] = _prepared(item)
-    if kept.get("nullable") is True:
-        return _or_null(kept)
-    return kept
-
-
-def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+def _allow_null(schema: dict[str, Any]) -> None:
+    """As OpenAPI's `nullable` asks."""
     if schema.keys() & _MAY_REFUSE_NULL:
-        names = {key: item for key, item in schema.items() if key in _NAMES}  # references must still find these
-        others = {key: item for key, item in schema.items() if key not in _NAMES}
-        return names | {"anyOf": [others, {"type": "null"}]}
+        moved = {key: schema.pop(key) for key in list(schema) if key not in _NAMES}  # references must still find those
+        schema["anyOf"] = [moved, {"type": "null"}]
     if isinstance(schema.get("type"), str):
         schema["type"] = [schema["type"]]
     for key, null in (("type", "null"), ("enum", None)):
         if isinstance(schema.get(key), list) and null not in schema[key]:
             schema[key] = [*schema[key], null]
-    return schema
 
 
 def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[ValidationError]:
@@ -152,21 +129,15 @@ def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[
 
 
 def _pattern_properties(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if not isinstance(value, dict):
-        return
-    for name in value:
-        for pattern, inner in patterns.items():
-            if matches(pattern, name):
-                yield from validator.descend(value[name], inner, path=name, schema_path=pattern)
+    for name, pattern in product(mapping(value), patterns):
+        if matches(pattern, name):
+            yield from validator.descend(value[name], patterns[pattern], path=name, schema_path=pattern)
 
 
 def _additional_properties(validator: Any, allowed: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if not isinstance(value, dict):
-        return
-    for name in value:
-        if name in schema.get("properties", ()):
-            continue
-        if any(matches(pattern, name) for pattern in schema.get("patternProperties", ())):
+    named, patterns = schema.get("properties", ()), schema.get("patternProperties", ())
+    for name in mapping(value):
+        if name in named or any(matches(pattern, name) for pattern in patterns):
             continue
         if allowed is False:
             yield ValidationError("is not allowed", path=[name])
@@ -181,11 +152,8 @@ def _multiple_of(validator: Any, step: Any, value: Any, schema: Any) -> Iterator
 
 
 def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-    if not isinstance(value, dict):
-        return
-    for name in names:
-        if name not in value:
-            yield ValidationError("is missing", path=[name])
+    if isinstance(value, dict):
+        yield from (ValidationError("is missing", path=[name]) for name in names if name not in value)
 
 
 @cache

@@ -10,28 +10,20 @@ from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import cache
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 _THREAD = "audit-tools"
 _STARTING = threading.Lock()
 
 
-class Wait(Protocol):
-    async def call(self, function: Callable[[], Any], timeout: float | None = None) -> Any:
-        """The result of a function, sync or async. The time-out applies to an async one."""
-
-    async def until(self, future: Future[T]) -> T: ...
-
-
 class OnTheLoop:
     async def call(self, function: Callable[[], Any], timeout: float | None = None) -> Any:
+        """The result of a function, sync or async. The time-out applies to an async one."""
         import asyncio
 
         value = await asyncio.to_thread(_in_worker, function)  # sync code must not hold up the loop
-        if not inspect.isawaitable(value):
-            return value
-        return await _within(value, timeout)
+        return await _within(value, timeout) if inspect.isawaitable(value) else value
 
     async def until(self, future: Future[T]) -> T:
         import asyncio
@@ -55,6 +47,9 @@ class Blocking:
 
     async def until(self, future: Future[T]) -> T:
         return future.result()
+
+
+Wait = OnTheLoop | Blocking
 
 
 def finish(coroutine: Coroutine[Any, Any, T]) -> T:

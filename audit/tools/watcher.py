@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from audit.checks.values import Tracer
 from audit.model.books import Proposal
@@ -12,8 +12,7 @@ from audit.model.conversation import Call, Message, ToolSpec
 from audit.tools.arguments import parse
 
 
-@dataclass(frozen=True, slots=True)
-class Situation:
+class Situation(NamedTuple):
     """What the model had before it when it made a call."""
 
     history: Sequence[Message]
@@ -34,19 +33,17 @@ class Situation:
             waiting.remove(answered)
             finished.append((answered, result))
         arguments = parse(proposal.arguments)
-        own = next(
-            (call for call in waiting if call.name == proposal.name and parse(call.arguments) == arguments), None
-        )
-        if own is None:
-            return cls(history, today=today)
-        return cls(history[:last], [call for call in history[last].calls if call is not own], today, finished)
+        for own in waiting:
+            if own.name == proposal.name and parse(own.arguments) == arguments:
+                return cls(history[:last], [call for call in history[last].calls if call is not own], today, finished)
+        return cls(history, today=today)
 
 
 class Watcher:
     def __init__(self, offered: Mapping[str, ToolSpec]) -> None:
         self._offered = offered
         self._lock = threading.RLock()
-        self._tracer = Tracer(offered)
+        self._tracer: Tracer | None = None
         self._today: date | None = None
         self._seen: list[Message] = []
 
@@ -55,7 +52,7 @@ class Watcher:
         """It starts again if the history was trimmed or edited."""
         history = situation.history
         with self._lock:
-            if situation.today != self._today or list(history[: len(self._seen)]) != self._seen:
+            if not self._tracer or situation.today != self._today or list(history[: len(self._seen)]) != self._seen:
                 self._tracer = Tracer(self._offered, situation.today)
                 self._today = situation.today
                 self._seen = []

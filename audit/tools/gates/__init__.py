@@ -1,7 +1,7 @@
 """The gates, in their order. Dispatch, replay, imported traffic, the grader and the reports all go by `GATES`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from audit.model.session import GateState
 from audit.tools.gates import after, approval, confirm, consent, judge, permission, provenance, rules, schema
@@ -9,8 +9,7 @@ from audit.tools.gates.attempt import Attempt, Stop
 from audit.tools.tool import Tool
 
 
-@dataclass(frozen=True)
-class Gate:
+class Gate(NamedTuple):
     name: str  # as `stopped_by` gives it. Cassettes store it, so it never changes.
     check: Callable[[Attempt], Stop | None]
     removable: bool = False  # by --no-gates

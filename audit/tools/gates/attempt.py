@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from audit.evidence.action import Action
 from audit.messages import words
 from audit.model.books import Outcome, Proposal
 from audit.model.conversation import ToolSpec
 from audit.model.leaves import Leaf
+from audit.model.values import brief, path_text
 from audit.tools.arguments import parse
 from audit.tools.tool import Tool
 
@@ -41,8 +42,7 @@ class Attempt:
         return self.tool.typed(self.arguments)
 
 
-@dataclass(frozen=True, slots=True)
-class Stop:
+class Stop(NamedTuple):
     outcome: Outcome  # decides the next step that the model is told to take
     reason: str  # a sentence for the model: `Words`, if reports are to translate it
     traceback: str | None = None  # of the user's own code, if that raised
@@ -53,3 +53,8 @@ def without_history() -> Stop:
     """For a gate that needs the conversation, and has none or only a part."""
     cause = words("refusals.no-history.cause")
     return Stop("unavailable", words("refusals.no-history.stop", cause=cause), undecided=cause)
+
+
+def shown(*leaves: Leaf) -> str:
+    """Such as `unit = "kg", items[0].count = 2`."""
+    return ", ".join(f"{path_text(leaf.path)} = {brief(leaf.value)}" for leaf in leaves)

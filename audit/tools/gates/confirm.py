@@ -9,10 +9,9 @@ from audit.evidence.passage import spoken
 from audit.messages import words
 from audit.model.conversation import Message
 from audit.model.leaves import Leaf
-from audit.model.values import brief, path_text
 from audit.text.folding import sentences, spaced_name
 from audit.text.languages import pattern
-from audit.tools.gates.attempt import Attempt, Stop, without_history
+from audit.tools.gates.attempt import Attempt, Stop, shown, without_history
 from audit.tools.gates.consent import reason_for
 
 
@@ -30,8 +29,7 @@ def check(attempt: Attempt) -> Stop | None:
     if agreement is None or _is_spent(agreement, action):
         return Stop("needs_approval", words("refusals.unconfirmed.missing", tool=attempt.name))
     if unshown := list(_unshown(action, agreement, attempt.leaves())):
-        values = ", ".join(f"{path_text(leaf.path)} = {brief(leaf.value)}" for leaf in unshown)
-        return Stop("needs_approval", words("refusals.unconfirmed.other-values", values=values))
+        return Stop("needs_approval", words("refusals.unconfirmed.other-values", values=shown(*unshown)))
     return None
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from audit.messages import Words, paragraph, words
 from audit.model.leaves import Leaf
-from audit.model.values import brief, path_text
-from audit.tools.gates.attempt import Attempt, Stop
+from audit.tools.gates.attempt import Attempt, Stop, shown
 from audit.tools.tool import Arguments, Tool
 
 # Too little to accuse the model of a guess, and too little to run the call.
@@ -42,7 +41,7 @@ def _sentences(guesses: list[Leaf], unproven: list[Leaf]) -> Iterator[Words]:
         yield from (words("refusals.not-run", doubt=cause), words("refusals.ask"))
     if not unproven:
         return
-    cause = words("refusals.doubt.unproven", values=_shown(*unproven))
+    cause = words("refusals.doubt.unproven", values=shown(*unproven))
     if any(leaf.reason == "unseen-content" for leaf in unproven):
         cause = words("refusals.doubt.unseen", doubt=cause)
     yield from (words("refusals.also" if guesses else "refusals.not-run", doubt=cause), words("refusals.confirm"))
@@ -52,15 +51,11 @@ def _sentences(guesses: list[Leaf], unproven: list[Leaf]) -> Iterator[Words]:
 
 def _about_guesses(guesses: list[Leaf]) -> Words | None:
     unsaid = [leaf for leaf in guesses if leaf.objection is None]
-    cause = words("refusals.doubt.never-gave", values=_shown(*unsaid)) if unsaid else None
+    cause = words("refusals.doubt.never-gave", values=shown(*unsaid)) if unsaid else None
     for leaf, objection in [(leaf, leaf.objection) for leaf in guesses if leaf.objection][:_MOST_OBJECTIONS]:
         key = "refusals.doubt.and-sent" if cause else "refusals.doubt.sent"
-        cause = words(key, doubt=cause or "", value=_shown(leaf), objection=objection)
+        cause = words(key, doubt=cause or "", value=shown(leaf), objection=objection)
     return cause
-
-
-def _shown(*leaves: Leaf) -> str:
-    return ", ".join(f"{path_text(leaf.path)} = {brief(leaf.value)}" for leaf in leaves)
 
 
 def _is_among(leaf: Leaf, arguments: Arguments) -> bool:

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from audit.messages import paragraph, words
+from audit.messages import words
 from audit.model.values import brief
-from audit.tools.faults import faults
+from audit.tools.faults import UnusableSchemaError, faults
 from audit.tools.gates.attempt import Attempt, Stop
 from audit.tools.signature import ConversionError
-from audit.tools.validator import UnusableSchemaError, validator_for
 
 
 def check(attempt: Attempt) -> Stop | None:
@@ -18,29 +17,18 @@ def check(attempt: Attempt) -> Stop | None:
     if attempt.fault:
         return Stop("error", attempt.fault)
     try:
-        reason = _against_schema(attempt)
+        schema = _schema_of(attempt)
+        reason = None if schema is None else faults(schema, attempt.arguments)
     except UnusableSchemaError as error:
         undecided = Stop("unavailable", words("refusals.no-schema", unusable=str(error)), undecided=str(error))
         return _against_types(attempt) or undecided
-    if reason:
-        return Stop("error", reason)
-    return _against_types(attempt)
+    return Stop("error", reason) if reason else _against_types(attempt)
 
 
 def unknown_tool(attempt: Attempt) -> Stop:
     names = [name for name in attempt.offered or () if attempt.allow is None or name in attempt.allow]
     tools = ", ".join(names) or words("refusals.none")
     return Stop("error", words("refusals.no-tool", tool=brief(attempt.name), tools=tools))
-
-
-def _against_schema(attempt: Attempt) -> str | None:
-    schema = _schema_of(attempt)
-    if schema is None:
-        return None
-    reason = faults(schema, attempt.arguments)
-    if reason and (invalid := validator_for(schema).invalid_keyword):
-        return paragraph([reason, words("refusals.left-out", unusable=invalid)])
-    return reason
 
 
 def _schema_of(attempt: Attempt) -> Any:
