@@ -89,18 +89,16 @@ def _record(cassette: Path, command: "Command", given: str | None, suite: Suite 
 
 def _play(cassette: Path, command: "Command", suite: Suite | None, scenario: str | None) -> str | None:
     """How the command departed from the cassette, if it did."""
-    from audit.record.playback import Playback
-    from audit.record.request_matching import Leeway
+    from audit.record.player import Player
 
-    playback = Playback(cassette)
-    recorded_under = playback.label.based_on
+    player = Player(cassette, suite, suite.redact if suite else None)
+    recorded_under = player.label.based_on
     if scenario and scenario != recorded_under:
         raise AuditError(f"{cassette} was not recorded under the scenario {scenario}: add --record")
-    player = playback.player(suite, suite.redact if suite else None, Leeway())
-    command.play(player, playback.exchanges)
+    command.play(player)
     again = ["audit", "exec", str(cassette), "--record", *suite_arguments(suite.path if suite else None)]
     if recorded_under:
         again += ["--scenario", recorded_under]
     if command.port:
         again += ["--port", str(command.port)]
-    return playback.departure(player, f"{shlex.join(again)} -- COMMAND...")
+    return player.departure(f"{shlex.join(again)} -- COMMAND...")

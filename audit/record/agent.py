@@ -14,13 +14,10 @@ from typing import TYPE_CHECKING, Any
 from audit.model.errors import AuditError
 from audit.model.recording import Label
 from audit.privacy.keys import without_keys
-from audit.read.rounds import Traffic
 from audit.record import store, tape, variables
 from audit.record.plan import Run
-from audit.record.playback import Playback
 from audit.record.player import Player
 from audit.record.recorder import Recorded
-from audit.record.request_matching import Leeway
 from audit.suite.code import Code
 from audit.suite.parts import ModelSettings, Scenario, Suite
 
@@ -46,8 +43,10 @@ class AgentRecorder:
             traffic = store.keep(run.path, interactions, label, suite.redact)
         except AuditError as error:
             return Recorded(run, error=str(error))
-        for number in _unsent_turns(scenario, traffic):
-            self.tell(f"warning: {scenario.name}: user turn {number} did not reach the model as it is written")
+        sent = {message.text for each in traffic.rounds for message in each.messages}
+        for number, turn in enumerate(scenario.user, 1):
+            if not any(turn.text in text for text in sent):  # a scenario may pass only for want of it
+                self.tell(f"warning: {scenario.name}: user turn {number} did not reach the model as it is written")
         tokens = sum(each.tokens for each in traffic.rounds)
         replies = [reply for each in traffic.rounds for reply in each.replies]
         return Recorded(run, tokens, turns=len(replies), calls=sum(len(reply.calls) for reply in replies))
@@ -64,34 +63,20 @@ class AgentRecorder:
         return interactions
 
 
-def play(playback: Playback, suite: Suite, scenario: Scenario) -> Player:
-    """Runs the agent against the cassette. The player that is returned knows how the two differed."""
-    task = _task(scenario, playback.label)
-    player = playback.player(suite, suite.redact, Leeway())
+def play(player: Player, suite: Suite, scenario: Scenario) -> None:
+    """Runs the agent against the player's cassette. The player then knows how the two differed."""
+    task = _task(scenario, player.label)
     if isinstance(suite.agent, tuple):
-        _command(suite.agent, suite, task).play(player, playback.exchanges)
-    else:
-        with _environment(variables.for_playback(_NOWHERE, playback.exchanges)):
-            function = _function(suite)
-            try:
-                with tape.answering(player.answer, playback.exchanges):
-                    _call(function, task)
-            except AuditError:
-                if not player.mismatch:
-                    raise
-    return player
+        _command(suite.agent, suite, task).play(player)
+        return
+    with _environment(variables.for_playback(_NOWHERE, player.exchanges)):
+        function = _function(suite)
+        with player.answering():
+            _call(function, task)
 
 
 def _task(scenario: Scenario, label: Label) -> Task:
     return {"system": scenario.system, "user": [turn.text for turn in scenario.user], "model": label.model}
-
-
-def _unsent_turns(scenario: Scenario, traffic: Traffic) -> Iterator[int]:
-    """The numbers of the user turns that never reached the model. A scenario may pass only for want of them."""
-    sent = {message.text for each in traffic.rounds for message in each.messages}
-    for number, turn in enumerate(scenario.user, 1):
-        if not any(turn.text in text for text in sent):
-            yield number
 
 
 def _command(words: Sequence[str], suite: Suite, task: Task) -> "Command":

@@ -15,7 +15,7 @@ from audit.judge.verify import opinions_in
 from audit.model.errors import AuditError
 from audit.read.http.layouts import Exchange
 from audit.read.label import SCRIPTED_HEADER
-from audit.read.shapes import mapping, parsed
+from audit.read.shapes import count, mapping, parsed
 from audit.record import client
 from audit.record.failures import RecordingError, failure
 
@@ -38,8 +38,7 @@ class Asker:
         tokens = 0
         try:
             completion, scripted = client.retrying(self._tell)(self._send, question)
-            used = mapping(mapping(completion).get("usage")).get("total_tokens")
-            tokens = used if isinstance(used, int) else 0
+            tokens = count(mapping(completion).get("usage"), "total_tokens")
             return Answered(opinions_in(completion, question, self._model, scripted), tokens)
         except AuditError as error:
             return Answered([], tokens, error)
@@ -56,10 +55,8 @@ class Asker:
             if with_schema and refusal.status_code == 400 and "response_format" in refusal.text:
                 self._takes_a_schema = False
                 return self._send(question)
-            uri = str(refusal.request.url)
-            raise failure(
-                Exchange("POST", uri, None, refusal.status_code, dict(refusal.headers), refusal.text)
-            ) from None
+            uri, headers = str(refusal.request.url), dict(refusal.headers)
+            raise failure(Exchange("POST", uri, None, refusal.status_code, headers, refusal.text)) from None
         except openai.APITimeoutError:
             raise RecordingError("The judge did not answer in time.") from None
         except openai.APIError as error:

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.model.errors import AuditError
-from audit.read.http.layouts import Exchange
 from audit.record import variables
 from audit.record.player import Player
 from audit.record.server import Playing, Relay, serving
@@ -34,15 +33,13 @@ class Command:
         relay = Relay(variables.origin(base_url))
         with serving(relay, self.port) as address:
             failure = self._run(variables.for_recording(address, base_url))
-        if relay.fault:
-            raise AuditError(relay.fault)
-        if failure:
-            raise AuditError(failure)
+        if cause := relay.fault or failure:
+            raise AuditError(cause)
         return relay.interactions
 
-    def play(self, player: Player, exchanges: Sequence[Exchange]) -> None:
+    def play(self, player: Player) -> None:
         with serving(Playing(player), self.port) as address:
-            failure = self._run(variables.for_playback(address, exchanges))
+            failure = self._run(variables.for_playback(address, player.exchanges))
         if failure and not player.mismatch:  # a mismatch would be its cause
             raise AuditError(failure)
 
@@ -51,9 +48,11 @@ class Command:
         program = self.words[0]
         if self.announce:
             self.announce(settings["OPENAI_BASE_URL"])
+        # Without this, Windows does not find `npm.cmd` by the name `npm`.
+        on_path = shutil.which(program) if Path(program).name == program else None
         try:
             process = subprocess.Popen(
-                [_found(program), *self.words[1:]],
+                [on_path or program, *self.words[1:]],
                 cwd=self.folder,
                 env={**os.environ, **settings},
                 stdin=None if self.input is None else subprocess.PIPE,
@@ -68,16 +67,7 @@ class Command:
             _stop(process)
         if process.returncode < 0:
             return f"{program} was ended by signal {-process.returncode}"
-        if process.returncode > 0:
-            return f"{program} failed with status {process.returncode}"
-        return None
-
-
-def _found(program: str) -> str:
-    """The program's path on PATH. Without this, Windows does not find `npm.cmd` by the name `npm`."""
-    if Path(program).name != program:
-        return program
-    return shutil.which(program) or program
+        return f"{program} failed with status {process.returncode}" if process.returncode else None
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -1,6 +1,7 @@
 """A model reached through the `openai` SDK inside vcrpy. Its replies are read as a replay will read them."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import openai
@@ -8,11 +9,12 @@ import openai
 from audit.model.conversation import Reply
 from audit.read.http import layouts
 from audit.read.http.exchanges import read_exchanges
-from audit.record import client, history
+from audit.record import client
 from audit.record.failures import RecordingError, RepetitionError, failure
 from audit.record.tape import Interaction, capturing
 from audit.suite.loop import Transcript
 from audit.suite.parts import ModelSettings
+from audit.tools.arguments import parse
 
 
 class LiveModel:
@@ -30,7 +32,7 @@ class LiveModel:
 
     def reply(self, transcript: Transcript) -> Reply | None:
         try:
-            return client.retrying(self._tell)(self._ask, list(history.messages(transcript)))
+            return client.retrying(self._tell)(self._ask, list(_messages(transcript)))
         except RepetitionError:
             return None
 
@@ -61,3 +63,35 @@ class LiveModel:
         if interactions:
             return interactions[-1]
         raise client.no_reply(self._settings.base_url, cause)
+
+
+def _messages(transcript: Transcript) -> Iterator[dict[str, Any]]:
+    """The conversation as Bailian accepts it, even after a call that was malformed."""
+    replies = iter(transcript.replies)
+    used: set[str] = set()
+    unanswered: list[str] = []
+    for number, message in enumerate(transcript.messages):
+        if message.role == "tool":
+            yield {"role": "tool", "tool_call_id": unanswered.pop(0), "content": message.text}
+        elif message.role != "assistant":
+            yield {"role": message.role, "content": message.text}
+        else:
+            reply = next(replies)
+            calls = []
+            for index, call in enumerate(reply.calls):
+                call_id = call.id
+                if not call_id or call_id in used:
+                    call_id = f"{call.id or 'call'}_{number}_{index}"
+                used.add(call_id)
+                unanswered.append(call_id)
+                function = {"name": call.name or "unnamed", "arguments": _as_object(call.arguments)}
+                calls.append({"index": index, "id": call_id, "type": "function", "function": function})
+            said = {"role": "assistant", "content": reply.text, **reply.thoughts}
+            yield said | {"tool_calls": calls} if calls else said
+
+
+def _as_object(text: str) -> str:
+    """Anything but a JSON object here gets the whole request rejected. The books keep the raw text."""
+    if not text.strip():
+        return "{}"
+    return json.dumps({"unparsed_arguments": text}, ensure_ascii=False) if parse(text).fault else text

@@ -54,17 +54,13 @@ def scenarios(suite: Suite, names: Sequence[str], prompt: str | None, gates: boo
         chosen = [scenario for scenario in suite.scenarios.values() if scenario.user]
     if not chosen:
         raise AuditError(f"{suite.path} has no scenario to record: add one, or use --prompt")
-    if gates:
-        return chosen
-    return [scenario.without_gates() for scenario in chosen]
+    return chosen if gates else [scenario.without_gates() for scenario in chosen]
 
 
 def _from_prompt(suite: Suite, prompt: str) -> Scenario:
-    public = prompt
-    if suite.redact is not None:  # a hash can be searched for the personal data that went into it
-        public = scrub.redact(prompt, suite.redact)
-    digest = sha256(public.encode()).hexdigest()
-    return suite.ad_hoc(f"prompt.{digest[:8]}", prompt)
+    # A hash can be searched for the personal data that went into it.
+    public = prompt if suite.redact is None else scrub.redact(prompt, suite.redact)
+    return suite.ad_hoc(f"prompt.{sha256(public.encode()).hexdigest()[:8]}", prompt)
 
 
 def _named(suite: Suite, name: str, out: Path) -> Scenario:
@@ -103,8 +99,5 @@ def state(run: Run, suite: Suite, model: str) -> State:
             raise AuditError("it was not recorded with this suite")
     except AuditError as error:
         raise AuditError(f"{run.path} is in the way: {error}. Move it, or replace it with --force.") from None
-    if recording.label.model != model or any(
-        staleness.check(recording, suite.for_scenario(run.scenario), run.scenario)
-    ):
-        return "stale"
-    return "current"
+    changes = staleness.check(recording, suite.for_scenario(run.scenario), run.scenario)
+    return "stale" if recording.label.model != model or any(changes) else "current"

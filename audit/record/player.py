@@ -2,22 +2,30 @@
 
 import re
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from audit.grade.difference import describe
+from audit.model.errors import AuditError
+from audit.model.judging import Redaction
+from audit.model.recording import Label
 from audit.privacy import rewrite, servers, traffic
 from audit.privacy.blur import Blur
 from audit.privacy.keys import KeyFinder
-from audit.read.files.disk import encode
+from audit.privacy.personal import compile_patterns
+from audit.read.files import disk
 from audit.read.files.limits import Inflater
 from audit.read.http import layouts
 from audit.read.http.exchanges import read_exchanges
 from audit.read.http.layouts import Exchange
+from audit.read.label import read_label
 from audit.read.shapes import mapping, parsed
-from audit.record import request_matching
-from audit.record.tape import opens_endless_stream
+from audit.record import tape
+from audit.record.request_matching import Leeway, needed, without
+from audit.suite.parts import Suite
 
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
@@ -25,31 +33,40 @@ _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 class Player:
     """Answers from any unused exchange that matches, since concurrent requests come in no fixed order."""
 
-    def __init__(self, exchanges: Sequence[Exchange], blur: Blur, ignore: Collection[str] = ()) -> None:
-        self._ignore = ignore
-        asked = [
-            _comparable({"method": each.method, "uri": each.uri, "body": each.request}, ignore) for each in exchanges
-        ]
+    def __init__(self, file: Path, suite: Suite | None, redact: Redaction, leeway: Leeway | None = None) -> None:
+        """`leeway` is allowed besides the suite's own."""
+        self.file = file
+        self.exchanges, self.label = _read(file)
+        ignore, volatile = leeway or Leeway()
+        self._ignore = ignore + (suite.ignore if suite else ())
+        volatile_patterns = compile_patterns(volatile) + (suite.volatile if suite else ())
+        self._blur = Blur(volatile_patterns, tuple(redact or ()) if self.label.redacted else None)
+        requests = ({"method": each.method, "uri": each.uri, "body": each.request} for each in self.exchanges)
+        asked = [_comparable(request, self._ignore) for request in requests]
         self._unused: dict[int, tuple[dict[str, Any], Exchange]] = {}
-        for number, (request, exchange) in enumerate(zip(asked, exchanges, strict=True), 1):
+        for number, (request, exchange) in enumerate(zip(asked, self.exchanges, strict=True), 1):
             # A failure that was retried is no turn, and playing it would make the agent wait.
             is_passing_failure = exchange.status == 429 or exchange.status >= 500
-            if is_passing_failure and request in asked[number:]:
-                continue
-            self._unused[number] = (request, exchange)
-        self._blur = blur
+            if not (is_passing_failure and request in asked[number:]):
+                self._unused[number] = (request, exchange)
         self._lock = threading.Lock()
         self._originals: dict[str, str] = {}
         self.mismatch: str | None = None
-        self.leeway: request_matching.Leeway | None = None  # the settings that would have avoided the mismatch
+        self._needed: Leeway | None = None  # the settings that would have avoided the mismatch
 
-    @property
-    def unused_turns(self) -> int:
-        return len(read_exchanges(exchange for _, exchange in self._unused.values()).rounds)
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Answers this process's requests. An error that follows from a mismatch is left for `departure` to explain."""
+        with tape.answering(self.answer, self.exchanges):
+            try:
+                yield
+            except Exception:
+                if not self.mismatch:
+                    raise
 
     def answer(self, request: layouts.Part) -> layouts.Part | None:
         """None for a stream that the recording refused to open."""
-        is_endless = opens_endless_stream(request)
+        is_endless = tape.opens_endless_stream(request)
         today = _comparable(request, self._ignore)
         with self._lock:
             for number, (recorded, exchange) in self._unused.items():
@@ -64,20 +81,28 @@ class Player:
             if is_endless:
                 return None
             if self.mismatch is None:
-                self.mismatch, self.leeway = self._difference(today)
+                self.mismatch, self._needed = self._difference(today)
         # An answer rather than an exception, which the SDK would take for a network fault and retry.
         return _response(400, {"content-type": "application/json"}, {"error": {"message": self.mismatch}})
 
-    def _difference(self, today: dict[str, Any]) -> tuple[str, request_matching.Leeway | None]:
+    def departure(self, command: str | None = None) -> str | None:
+        """None if the agent sent all that was recorded and nothing else. `command` records the cassette again."""
+        again = "If the change is meant, record the cassette again" + (f":\n  {command}" if command else ".")
+        if self.mismatch:
+            advice = self._needed.advice(in_python=not command) if self._needed else again
+            return f"{self.file}: {self.mismatch}\n{advice}"
+        if unused := len(read_exchanges(exchange for _, exchange in self._unused.values()).rounds):
+            return f"{self.file}: the agent stopped early, leaving {unused} of the recorded turns unused.\n{again}"
+        return None
+
+    def _difference(self, today: dict[str, Any]) -> tuple[str, Leeway | None]:
         """How the request differs from a recorded one: one that a setting would make it match, or else the next."""
         differences = []
         for number, (recorded, _) in self._unused.items():
             if recorded["path"] == today["path"]:
                 new, old = self._blur.align(today["body"], recorded["body"])
                 lines = "".join(part.en for part in describe(old, new))
-                differences.append(
-                    (f"Request {number} is not the recorded one.{lines}", request_matching.needed(old, new))
-                )
+                differences.append((f"Request {number} is not the recorded one.{lines}", needed(old, new)))
         if differences:
             return min(differences, key=lambda difference: difference[1] is None)
         return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}", None
@@ -100,13 +125,24 @@ class Player:
         return [(*match.span(), self._originals[match[0]]) for match in re.finditer(pattern, text)]
 
 
+def _read(file: Path) -> tuple[Sequence[Exchange], Label]:
+    try:
+        document = disk.parse(file, disk.read_bytes(file))
+        if not layouts.is_cassette(document):
+            raise AuditError("it is not a cassette")
+        return layouts.exchanges(document), read_label(document) or Label("imported")
+    except AuditError as error:
+        advice = "" if file.exists() else ". Record it first."
+        raise AuditError(f"{file}: {error}{advice}") from None
+
+
 def _comparable(request: layouts.Part, ignore: Collection[str]) -> dict[str, Any]:
     """A request without its host, which differs between machines, its credentials, or its ignored fields."""
     parts = urlsplit(traffic.public_uri(request["uri"]))
     path = parts.path
     if parts.query:
         path += f"?{parts.query}"
-    data = request_matching.without(_comparable_body(layouts.body(request, Inflater())), ignore)
+    data = without(_comparable_body(layouts.body(request, Inflater())), ignore)
     secrets = traffic.secrets({"interactions": [{"request": request, "response": {}}]})
     find = KeyFinder([*secrets, *servers.credentials(mapping(data))])
     body = rewrite.in_data(data, find, servers.without_credentials)
@@ -115,24 +151,14 @@ def _comparable(request: layouts.Part, ignore: Collection[str]) -> dict[str, Any
 
 def _comparable_body(body: Any) -> Any:
     """Its data, or its text without a form's random boundary."""
-    if isinstance(body, bytes):
-        text = body.decode("latin-1")
-    elif (data := parsed(body)) is not None:
+    if not isinstance(body, bytes) and (data := parsed(body)) is not None:
         return data
-    else:
-        text = body
-    if text.startswith("--"):
-        boundary = text.partition("\r\n")[0]
-        return text.replace(boundary, "--")
-    return text
+    text = body.decode("latin-1") if isinstance(body, bytes) else body
+    return text.replace(text.partition("\r\n")[0], "--") if text.startswith("--") else text
 
 
 def _response(status: int, headers: dict[str, str], body: Any) -> dict[str, Any]:
-    if isinstance(body, bytes):
-        data = body
-    elif isinstance(body, str):
-        data = encode(body)
-    else:
-        data = encode(rewrite.compact(body))
+    if not isinstance(body, bytes):
+        body = disk.encode(body if isinstance(body, str) else rewrite.compact(body))
     kept = {name: [value] for name, value in headers.items() if name not in _TRANSPORT_HEADERS}
-    return {"status": {"code": status, "message": ""}, "headers": kept, "body": {"string": data}}
+    return {"status": {"code": status, "message": ""}, "headers": kept, "body": {"string": body}}

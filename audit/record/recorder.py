@@ -69,9 +69,7 @@ class Recorder:
         """Names the real writes of a failed run. No cassette shows them, so another run would repeat them unseen."""
         ledger = dispatcher.books.executed
         names = [entry.name for entry in ledger if self._is_real_write(scenario, entry.name, entry.arguments)]
-        if not names:
-            return ""
-        return f"Before that, these really ran: {', '.join(names)}."
+        return f"Before that, these really ran: {', '.join(names)}." if names else ""
 
     def _is_real_write(self, scenario: Scenario, name: str, arguments: object) -> bool:
         tool = scenario.tools.get(name) or self.suite.toolbox.tools[name]

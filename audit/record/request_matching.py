@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 Names = tuple[str, ...]  # the way to a field, without the positions in lists
 
@@ -31,18 +30,18 @@ _STAMP_PARTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Leeway:
+class Leeway(NamedTuple):
     """The `ignore` and `volatile` settings: the fields and the text that may differ from a recording."""
 
     ignore: tuple[str, ...] = ()
     volatile: tuple[str, ...] = ()
 
-    def as_toml(self) -> list[str]:
-        return self._settings("{} = [{}]", "'{}'")
-
-    def as_arguments(self) -> str:
-        return ", ".join(self._settings("{}=[{}]", 'r"{}"'))
+    def advice(self, in_python: bool) -> str:
+        lines = ["Nothing else differs. If this changes on every run, add at the top of audit.toml:"]
+        lines += [f"  {setting}" for setting in self._settings("{} = [{}]", "'{}'")]
+        if in_python:
+            lines.append("or pass " + ", ".join(self._settings("{}=[{}]", 'r"{}"')))
+        return "\n".join(lines)
 
     def _settings(self, setting: str, pattern: str) -> list[str]:
         values = {
@@ -77,15 +76,11 @@ def needed(recorded: Any, today: Any) -> Leeway | None:
             volatile += patterns
         else:
             return None
-    if not (ignore or volatile):
-        return None
-    return Leeway(tuple(dict.fromkeys(ignore)), tuple(dict.fromkeys(volatile)))
+    return Leeway(tuple(dict.fromkeys(ignore)), tuple(dict.fromkeys(volatile))) if ignore or volatile else None
 
 
 def _shortest_name(names: Names) -> str:
-    if _CONVERSATION.isdisjoint(names[:-1]):
-        return names[-1]
-    return ".".join(names)
+    return names[-1] if _CONVERSATION.isdisjoint(names[:-1]) else ".".join(names)
 
 
 def _is_bookkeeping(names: Names) -> bool:
@@ -109,11 +104,8 @@ def _stamp_patterns(old: Any, new: Any) -> list[str]:
     """If two texts differ only in dates and times: a pattern for each, whole, so that it holds tomorrow too."""
     if not (isinstance(old, str) and isinstance(new, str)) or _STAMP.split(old) != _STAMP.split(new):
         return []
-    patterns = []
-    for old_stamp, new_stamp in zip(_STAMP.findall(old), _STAMP.findall(new), strict=True):
-        if old_stamp != new_stamp:
-            patterns += [_pattern_for(old_stamp), _pattern_for(new_stamp)]
-    return patterns
+    pairs = zip(_STAMP.findall(old), _STAMP.findall(new), strict=True)
+    return [_pattern_for(stamp) for pair in pairs if pair[0] != pair[1] for stamp in pair]
 
 
 def _pattern_for(stamp: str) -> str:

@@ -66,10 +66,7 @@ class Relay:
     def fault(self) -> str | None:
         """Why a request has no reply to store, unless a retry got one."""
         answered = {attempt.question for attempt in self._attempts if attempt.response}
-        for attempt in self._attempts:
-            if attempt.question not in answered:
-                return attempt.fault
-        return None
+        return next((attempt.fault for attempt in self._attempts if attempt.question not in answered), None)
 
     @cached_property
     def _client(self) -> aiohttp.ClientSession:

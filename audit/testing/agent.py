@@ -12,7 +12,7 @@ from audit.model.recording import Label, Unreadable
 from audit.model.session import Session
 from audit.read.files.inputs import Input
 from audit.record import store, tape
-from audit.record.playback import Playback
+from audit.record.player import Player
 from audit.record.request_matching import Leeway
 from audit.replay.replayer import Replayer
 from audit.report import terminal
@@ -31,9 +31,9 @@ class AuditFailure(AssertionError):
 class AgentRun:
     """What `recording` and `playback` give. `session` is there once the block has ended."""
 
-    def __init__(self, replayer: Replayer | None = None, must_pass: bool = False) -> None:
-        self._replayer = replayer or Replayer()
-        self._must_pass = must_pass  # even with no scenario
+    def __init__(self) -> None:
+        self._replayer = Replayer()
+        self._must_pass = False  # even with no scenario
         self._session: Session | None = None
 
     @property
@@ -41,46 +41,6 @@ class AgentRun:
         if self._session is None:
             raise AuditError("the session is graded when the `with` block ends: read it after that")
         return self._session
-
-    @contextmanager
-    def _recording(
-        self, file: Path, scenario: str | None = None, suite: StrPath | None = None, redact: Redact = None
-    ) -> Iterator["AgentRun"]:
-        store.check_name(file)
-        loaded_suite, loaded_scenario = _load(suite, scenario)
-        patterns = _patterns(redact, loaded_suite)
-        with tape.capturing() as interactions:
-            yield self
-        suite_name = loaded_suite.name if loaded_suite and loaded_scenario else None
-        label = Label("imported", suite=suite_name, scenario=scenario, based_on=scenario)
-        store.keep(file, interactions, label, patterns)
-        self._grade(file, loaded_suite, loaded_scenario)
-
-    @contextmanager
-    def _playback(
-        self,
-        file: Path,
-        scenario: str | None = None,
-        suite: StrPath | None = None,
-        redact: Redact = None,
-        volatile: Sequence[str] = (),
-        ignore: Sequence[str] = (),
-    ) -> Iterator["AgentRun"]:
-        cassette = Playback(file)
-        if not scenario:
-            scenario = cassette.label.based_on if cassette.label.books is None else None
-        loaded_suite, loaded_scenario = _load(suite, scenario)
-        leeway = Leeway(_listed(ignore), _listed(volatile))
-        player = cassette.player(loaded_suite, _patterns(redact, loaded_suite), leeway)
-        with tape.answering(player.answer, cassette.exchanges):
-            try:
-                yield self
-            except Exception:
-                if not player.mismatch:
-                    raise
-        if departure := cassette.departure(player):
-            raise AuditFailure(departure)
-        self._grade(file, loaded_suite, loaded_scenario)
 
     def _grade(self, path: Path, suite: Suite | None, scenario: Scenario | None) -> None:
         replayer = replace(self._replayer, suite=suite, scenario=scenario)
@@ -103,8 +63,15 @@ def recording(
     path: StrPath, *, scenario: str | None = None, suite: StrPath | None = None, redact: Redact = None
 ) -> Iterator[AgentRun]:
     """Write the block's HTTP traffic to a cassette, with no secret in it. If the block raises, nothing is written."""
-    with AgentRun()._recording(Path(path), scenario, suite, redact) as run:
+    file, run = Path(path), AgentRun()
+    store.check_name(file)
+    loaded = _suite(suite)
+    expected, patterns = _scenario(loaded, scenario), _patterns(redact, loaded)
+    with tape.capturing() as interactions:
         yield run
+    label = Label("imported", suite=loaded.name if loaded and expected else None, scenario=scenario, based_on=scenario)
+    store.keep(file, interactions, label, patterns)
+    run._grade(file, loaded, expected)
 
 
 @contextmanager
@@ -118,24 +85,33 @@ def playback(
     ignore: Sequence[str] = (),
 ) -> Iterator[AgentRun]:
     """Answer the block's HTTP requests from a cassette. Raises AuditFailure unless it sends what was recorded."""
-    with AgentRun()._playback(Path(path), scenario, suite, redact, volatile, ignore) as run:
+    file, run, loaded = Path(path), AgentRun(), _suite(suite)
+    player = Player(file, loaded, _patterns(redact, loaded), Leeway(_listed(ignore), _listed(volatile)))
+    expected = _scenario(loaded, scenario or (player.label.based_on if player.label.books is None else None))
+    with player.answering():
         yield run
+    if departure := player.departure():
+        raise AuditFailure(departure)
+    run._grade(file, loaded, expected)
 
 
 def _listed(setting: Sequence[str]) -> tuple[str, ...]:
     return (setting,) if isinstance(setting, str) else tuple(setting)
 
 
-def _load(named: StrPath | None, scenario: str | None) -> tuple[Suite | None, Scenario | None]:
+def _suite(named: StrPath | None) -> Suite | None:
     path = chosen(Path(named) if named else None)
-    suite = load(path) if path else None
-    if scenario is None:
-        return suite, None
+    return load(path) if path else None
+
+
+def _scenario(suite: Suite | None, name: str | None) -> Scenario | None:
+    if name is None:
+        return None
     if suite is None:
-        raise AuditError(f"the scenario {scenario} needs a suite: pass suite=, or put an audit.toml in this folder")
-    if scenario not in suite.scenarios:
-        raise AuditError(f"{suite.path} has no scenario {scenario}. {nearest(scenario, suite.scenarios)}")
-    return suite, suite.scenarios[scenario]
+        raise AuditError(f"the scenario {name} needs a suite: pass suite=, or put an audit.toml in this folder")
+    if name not in suite.scenarios:
+        raise AuditError(f"{suite.path} has no scenario {name}. {nearest(name, suite.scenarios)}")
+    return suite.scenarios[name]
 
 
 def _patterns(redact: Redact, suite: Suite | None) -> tuple[re.Pattern[str], ...] | None:

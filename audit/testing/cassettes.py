@@ -15,18 +15,20 @@ from audit.model.session import Session
 from audit.read.files.tasks import find_tasks
 from audit.replay import batch
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.commands import path_word, suite_arguments
+from audit.replay.commands import path_word, record_command, suite_arguments
 from audit.replay.replayer import Replayed, Replayer
 from audit.replay.verdict import FAIL_ON
 from audit.report import terminal
 from audit.report.collect import collect
 from audit.report.commands import shell_line
-from audit.report.escaping import one_line
+from audit.report.escaping import one_line, visible
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
+from audit.suite.parts import Suite
 
 _Warning = tuple[str, str]  # its kind, and its sentence
-_CheckParts = tuple[str, Callable[[], None], list[_Warning]]  # a test's name, what it runs, and what it shows
+_Run = Callable[[], str | None]  # a test, which returns why it fails
+_CheckParts = tuple[str, _Run, list[_Warning]]  # a test's name, what it runs, and what it shows
 _HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims", "policy": "audit: policies"}
 
 
@@ -77,9 +79,7 @@ class Cassettes:
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """A scenario named `build` is in a folder that pytest would not enter."""
         is_ours = any(collection_path.parent.is_relative_to(path) for path in self._paths)
-        if is_ours and collection_path.name in ("build", "dist"):
-            return False
-        return None
+        return False if is_ours and collection_path.name in ("build", "dist") else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         wanted = file_path.suffix != ".py" and not file_path.name.startswith(".")
@@ -118,21 +118,15 @@ class Cassettes:
                     continue
                 name = "replay" if item.line is None else f"line-{item.line}"
                 yield name, partial(self._holds, item), _warnings_in(item)
-                if isinstance(item, Session) and item.by_agent:
-                    yield from self._agent_checks(Path(item.file))
+                suite = self._replayer.suite
+                if isinstance(item, Session) and item.by_agent and suite and suite.agent:
+                    yield "agent", partial(_play_to_agent, Path(item.file), suite), []
 
-    def _agent_checks(self, file: Path) -> Iterator[_CheckParts]:
-        suite = self._replayer.suite
-        if suite and suite.agent:
-            from audit.testing.played import play_to_agent
-
-            yield "agent", partial(play_to_agent, file, suite), []
-
-    def _holds(self, item: Replayed) -> None:
+    def _holds(self, item: Replayed) -> str | None:
         if isinstance(item, Unreadable):
-            pytest.fail(one_line(f"{item.name}: {item.message}"), pytrace=False)
+            return one_line(f"{item.name}: {item.message}")
         if not isinstance(item, Session) or item.verdict == "pass":
-            return
+            return None
         summary = Summary.of(item)
         codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
         if item.expected_failure:
@@ -148,23 +142,36 @@ class Cassettes:
         blocks = terminal.findings_of(item, Phrases("en"), shell_line(words))
         if any(found.accepted is not None and not found.is_excused for found in item.findings):
             blocks.append(f"What {USUAL_FILE} accepts still fails, until audit_baseline names that file.")
-        pytest.fail(terminal.render(blocks).lstrip(), pytrace=False)
+        return terminal.render(blocks).lstrip()
 
-    def _none_missing(self) -> None:
+    def _none_missing(self) -> str | None:
         for path in self._paths:
             if not path.exists():
-                pytest.fail(f"audit_cassettes names {path}, which does not exist", pytrace=False)
+                return f"audit_cassettes names {path}, which does not exist"
         if self._whole.gone:
-            pytest.fail(
-                "These sessions are in the baseline, and gone:\n" + "\n".join(map(one_line, self._whole.gone)),
-                pytrace=False,
-            )
+            return "These sessions are in the baseline, and gone:\n" + "\n".join(map(one_line, self._whole.gone))
         if not (self._whole.sessions or self._whole.errors):
-            pytest.fail("audit_cassettes holds no cassette or log: record one with `audit record`", pytrace=False)
+            return "audit_cassettes holds no cassette or log: record one with `audit record`"
         if self._whole.falls_short:
-            pytest.fail("\n".join(map(one_line, Phrases("en").left_out(self._whole))), pytrace=False)
+            return "\n".join(map(one_line, Phrases("en").left_out(self._whole)))
         if self._whole.unrecorded:
             pytest.skip(Phrases("en").unrecorded(self._whole))
+        return None
+
+
+def _play_to_agent(file: Path, suite: Suite) -> str | None:
+    from audit.record import agent, player  # vcrpy is slow to import
+
+    try:
+        cassette = player.Player(file, suite, suite.redact)
+        scenario = suite.scenario_of(cassette.label)
+        if scenario is None:
+            raise AuditError(f"{suite.path} has no scenario {cassette.label.based_on}")
+        agent.play(cassette, suite, scenario)
+        failure = cassette.departure(record_command(cassette.label, suite, scenario, file, force=True))
+    except AuditError as error:
+        failure = str(error)
+    return visible(failure) if failure else None
 
 
 def _warnings_in(item: Replayed) -> list[_Warning]:
@@ -179,9 +186,7 @@ def _warnings_in(item: Replayed) -> list[_Warning]:
 
 def _name_of(report: pytest.TestReport) -> str:
     """pytest leaves a file out of a test's id if it is outside the root folder."""
-    if report.nodeid.startswith("::"):
-        return report.location[0] + report.nodeid
-    return report.nodeid
+    return report.location[0] + report.nodeid if report.nodeid.startswith("::") else report.nodeid
 
 
 def _below(path: Path, arguments: list[str]) -> bool:
@@ -201,12 +206,13 @@ class _File(pytest.File):
 
 
 class _Check(pytest.Item):
-    def __init__(self, *, run: Callable[[], None], **options: Any) -> None:
+    def __init__(self, *, run: _Run, **options: Any) -> None:
         super().__init__(**options)
         self._run = run
 
     def runtest(self) -> None:
-        self._run()
+        if (failure := self._run()) is not None:
+            pytest.fail(failure, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.nodeid

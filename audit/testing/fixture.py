@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from audit.model.session import Session
-from audit.testing.agent import AgentRun
+from audit.testing.agent import AgentRun, playback, recording
 from audit.testing.cassettes import settings_of
 
 
@@ -28,14 +28,12 @@ class AgentFixture:
     ) -> Session | Coroutine[Any, Any, Session]:
         __tracebackhide__ = True
         options.setdefault("suite", self._suite)
-        run = AgentRun(self._replayer, self._must_pass)
+        if self._records:
+            options = {name: value for name, value in options.items() if name not in ("volatile", "ignore")}
+        face: Callable[..., Any] = recording if self._records else playback
         with ExitStack() as block:
-            if self._records:
-                options.pop("volatile", None)
-                options.pop("ignore", None)
-                block.enter_context(run._recording(self._root / cassette, **options))
-            else:
-                block.enter_context(run._playback(self._root / cassette, **options))
+            run: AgentRun = block.enter_context(face(self._root / cassette, **options))
+            run._replayer, run._must_pass = self._replayer, self._must_pass
             result = agent()
             if inspect.iscoroutine(result):
                 if _in_event_loop():
