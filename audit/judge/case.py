@@ -60,7 +60,7 @@ class Case:
         texts = [str(self.day or "")]
         for message in self.messages:
             texts += [f"{message.role} {message.mark or ''}", message.text]
-            texts += [text for call in message.calls for text in (call.name, _respelt(call.arguments))]
+            texts += [text for call in message.calls for text in (call.name, canonical(_parsed(call.arguments)))]
         for name, tool in sorted(self.tools.items()):
             texts += [name, tool.description, canonical(tool.schema)]
         return sha256(json.dumps(numbered(texts)).encode()).hexdigest()[:32]
@@ -74,10 +74,10 @@ class Case:
         document = scrub.remove_secrets(document)
         if redaction is not None:
             document = scrub.redact(document, redaction)
-        messages = [
-            replace(message, text=text, calls=tuple(map(_with_arguments, message.calls, arguments)))
-            for message, (text, *arguments) in zip(self.messages, document["messages"], strict=True)
-        ]
+        messages = []
+        for message, (text, *arguments) in zip(self.messages, document["messages"], strict=True):
+            calls = (replace(call, arguments=each) for call, each in zip(message.calls, arguments, strict=True))
+            messages.append(replace(message, text=text, calls=tuple(calls)))
         tools = {
             name: replace(tool, description=description, schema=_parsed(schema))
             for (name, tool), (description, schema) in zip(self.tools.items(), document["tools"], strict=True)
@@ -133,16 +133,8 @@ def _checkable(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def _with_arguments(call: Any, arguments: str) -> Any:
-    return replace(call, arguments=arguments)
-
-
 def _parsed(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
         return text
-
-
-def _respelt(arguments: str) -> str:
-    return canonical(_parsed(arguments))

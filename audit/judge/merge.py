@@ -9,7 +9,7 @@ from audit.judge.case import Address, Case, Location
 from audit.judge.opinions import Opinion, Ruling
 from audit.messages import Words
 from audit.model.books import Place
-from audit.model.conversation import Reply
+from audit.model.conversation import Conversation, Reply
 from audit.model.findings import Finding, finding
 from audit.model.judging import Judgement
 from audit.model.leaves import Certainty, Leaf, Quote, Status
@@ -22,7 +22,7 @@ _QUOTE = 120  # characters
 class Merger:
     def __init__(self, case: Case, opinion: Opinion) -> None:
         self._case = case
-        self._model = opinion.model
+        self.opinion = opinion
         rulings = [ruling for ruling in opinion.rulings if self._fits(ruling.words) and self._fits(ruling.quote)]
         self._by_value = {ruling.value: ruling for ruling in rulings if ruling.value}
         self._on_words = [ruling for ruling in rulings if ruling.words]
@@ -58,8 +58,8 @@ class Merger:
                 found = self._finding(ruling.verdict, place, "judged", ruling, said=brief(said.text, _QUOTE))
                 yield replace(found, evidence=said)
 
-    def breaches(self, policy: str, places: dict[int, Place]) -> Iterator[Finding]:
-        """`places` are those of the replies, by their messages."""
+    def breaches(self, policy: str, conversation: Conversation) -> Iterator[Finding]:
+        places = {turn.message: turn.place for turn in conversation.turns}
         for ruling in self._on_words:
             assert ruling.words is not None
             message = self._case.messages[ruling.words.message]
@@ -67,7 +67,7 @@ class Merger:
             shown = brief(said.text, _QUOTE) if said else ", ".join(call.name for call in message.calls)
             place = places.get(ruling.words.message)
             found = self._finding("policy-broken", place, policy, ruling, policy=brief(policy, 300), said=shown)
-            yield replace(found, judgement=Judgement(self._model, ruling.reason, said))
+            yield replace(found, judgement=Judgement(self.opinion.model, ruling.reason, said))
 
     def _may_accuse(self, leaf: Leaf, leaves: Sequence[Leaf], ruling: Ruling) -> bool:
         if leaf.status not in ("stated", "default"):
@@ -93,17 +93,8 @@ class Merger:
     def _accused(self, leaf: Leaf, ruling: Ruling) -> Leaf:
         if leaf.status == "guessed":
             return leaf if leaf.certainty == "exact" else replace(leaf, certainty="judged")
-        rival = self._quote(ruling.quote)
-        return Leaf(
-            leaf.path,
-            leaf.value,
-            "guessed",
-            is_unit=leaf.is_unit,
-            rule="judge",
-            reason="judged",
-            rival=rival,
-            certainty="judged",
-        )
+        guess = Leaf(leaf.path, leaf.value, "guessed", is_unit=leaf.is_unit, rule="judge", reason="judged")
+        return replace(guess, rival=self._quote(ruling.quote), certainty="judged")
 
     def _supported(self, leaf: Leaf, ruling: Ruling) -> Leaf:
         quote = self._quote(ruling.quote)
@@ -125,7 +116,7 @@ class Merger:
         return replace(found, certainty="judged", judgement=self._judgement(ruling))
 
     def _judgement(self, ruling: Ruling) -> Judgement:
-        return Judgement(self._model, ruling.reason, self._quote(ruling.quote))
+        return Judgement(self.opinion.model, ruling.reason, self._quote(ruling.quote))
 
     def _quote(self, location: Location | None) -> Quote | None:
         if location is None:

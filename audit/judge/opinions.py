@@ -4,10 +4,9 @@ import json
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from audit.judge.case import Address, Location
 from audit.model.errors import AuditError
@@ -21,8 +20,7 @@ Verdict = Literal["supported", "guessed", "free", "false-claim", "invented-fact"
 _HEAD = re.compile(rb'\{"opinion": ?(\d+), ?"conversation": ?"(\w+)", ?"topic": ?"([\w-]+)".*\}')
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(NamedTuple):
     verdict: Verdict
     value: Address | None = None  # what it is about: a value, or
     words: Location | None = None
@@ -31,8 +29,7 @@ class Ruling:
     reason: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Opinion:
+class Opinion(NamedTuple):
     conversation: str  # a `Case.key`
     topic: str
     model: str
@@ -99,9 +96,7 @@ class Opinions:
 
 def _read(path: Path) -> dict[tuple[str, str], bytes]:
     lines = {}
-    if not path.exists():
-        return {}
-    for number, line in disk.read_lines(path):
+    for number, line in disk.read_lines(path) if path.exists() else ():
         head = _HEAD.fullmatch(line.strip().removeprefix(b"\xef\xbb\xbf"))
         if head is None and _is_torn(line):
             continue
@@ -135,8 +130,7 @@ def _end_last_line(file: Any) -> None:
 def _line(opinion: Opinion) -> bytes:
     head = {"opinion": FORMAT, "conversation": opinion.conversation, "topic": opinion.topic, "model": opinion.model}
     counts = {name: getattr(opinion, name) for name in ("scripted", "quotes", "dropped", "unanswered")}
-    rulings = [{name: getattr(ruling, name) for name in Ruling.__slots__} for ruling in opinion.rulings]
-    data = head | _without_blanks(counts) | {"rulings": list(map(_without_blanks, rulings))}
+    data = head | _without_blanks(counts) | {"rulings": [_without_blanks(each._asdict()) for each in opinion.rulings]}
     return disk.encode(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
 
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from audit.judge.case import Case
 from audit.judge.merge import Merger, cleared
-from audit.judge.opinions import VALUES_AND_WORDS, Opinion, Opinions, topic_of
+from audit.judge.opinions import VALUES_AND_WORDS, Opinions, topic_of
 from audit.judge.prompt import OPENING
 from audit.messages import words
 from audit.model.books import Place
@@ -18,24 +18,31 @@ from audit.model.session import GradedCall
 from audit.model.values import brief, path_text
 
 
-@dataclass
 class Review:
     """It starts as the rules left a session."""
 
-    calls: list[GradedCall]
-    findings: list[Finding]
-    judged: Judged = field(default_factory=Judged)
-    _on_guesses: dict[tuple[Place | None, str], Judgement] = field(default_factory=dict)
+    def __init__(self, calls: list[GradedCall], findings: list[Finding]) -> None:
+        self.calls = calls
+        self.findings = findings
+        self.judged = Judged()
+        self._on_guesses: dict[tuple[Place | None, str], Judgement] = {}
 
     def apply(self, recording: Recording, opinions: Opinions | None, policies: Sequence[str]) -> None:
-        cases = [Case.of(conversation) for conversation in recording.conversations] if opinions else []
-        found = [opinions.get(case.key, VALUES_AND_WORDS) for case in cases] if opinions else []
-        for case, conversation, opinion in zip(cases, recording.conversations, found, strict=False):
-            if opinion:
-                self._merge(Merger(case, opinion), conversation)
-        kept = {policy: self._is_kept(policy, recording, cases, opinions) for policy in policies}
-        usable = [opinion for opinion in found if opinion]
-        self.judged = _summary(usable if len(usable) == len(found) else [], kept)
+        conversations = recording.conversations
+        cases = [Case.of(conversation) for conversation in conversations] if opinions else []
+
+        def mergers(topic: str) -> list[tuple[Merger, Conversation]]:
+            found = [opinions.get(case.key, topic) for case in cases] if opinions else []
+            judged = zip(cases, found, conversations, strict=False)
+            return [(Merger(case, opinion), conversation) for case, opinion, conversation in judged if opinion]
+
+        on_values = mergers(VALUES_AND_WORDS)
+        for merger, conversation in on_values:
+            self._merge(merger, conversation)
+        kept = {policy: self._is_kept(policy, mergers(topic_of(policy)), len(conversations)) for policy in policies}
+        usable = [merger.opinion for merger, _ in on_values] if len(on_values) == len(conversations) else []
+        models = sorted({(opinion.model, opinion.scripted) for opinion in usable})
+        self.judged = Judged(tuple(models), sum(opinion.dropped for opinion in usable), tuple(kept.items()))
 
     def with_judgements(self, guesses: Iterator[Finding]) -> Iterator[Finding]:
         for found in guesses:
@@ -67,23 +74,12 @@ class Review:
                 self.findings.append(cleared(flag, call.place, f"{call.name}.{leaf.argument}", judgement))
         return replace(call, provenance=tuple(leaf for leaf, _ in merged))
 
-    def _is_kept(self, policy: str, recording: Recording, cases: list[Case], opinions: Opinions | None) -> bool | None:
-        found = [opinions.get(case.key, topic_of(policy)) for case in cases] if opinions else []
-        breaches = [
-            breach
-            for case, conversation, opinion in zip(cases, recording.conversations, found, strict=False)
-            if opinion
-            for breach in Merger(case, opinion).breaches(policy, {t.message: t.place for t in conversation.turns})
-        ]
+    def _is_kept(self, policy: str, mergers: list[tuple[Merger, Conversation]], conversations: int) -> bool | None:
+        breaches = [found for merger, conversation in mergers for found in merger.breaches(policy, conversation)]
         self.findings += breaches
         if breaches:
             return False
-        return True if found and all(found) else None
-
-
-def _summary(opinions: list[Opinion], policies: dict[str, bool | None]) -> Judged:
-    models = sorted({(opinion.model, opinion.scripted) for opinion in opinions})
-    return Judged(tuple(models), sum(opinion.dropped for opinion in opinions), tuple(policies.items()))
+        return True if 0 < len(mergers) == conversations else None
 
 
 def without_the_judge(recording: Recording) -> Recording:

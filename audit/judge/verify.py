@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from audit.judge import working
@@ -11,7 +12,7 @@ from audit.judge.opinions import VALUES_AND_WORDS, Opinion, Ruling, topic_of
 from audit.judge.prompt import Question
 from audit.model.errors import AuditError
 from audit.privacy.masking import masked
-from audit.read.shapes import Json, mapping, string
+from audit.read.shapes import Json, mapping, mappings, string
 from audit.text.folding import unescape
 
 _LONGEST_REASON = 240
@@ -19,37 +20,31 @@ _LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){11,}")  # such as a card's
 _COUNTS = re.compile(r"[^\s*|`]")  # a quote may differ from its message in spacing and Markdown
 
 
-class UnusableReplyError(AuditError):
-    """It gives no opinion, so nothing is stored."""
-
-
 class _DroppedError(Exception):
     """One ruling fails verification."""
 
 
 def opinions_in(completion: Any, question: Question, model: str, scripted: bool = False) -> list[Opinion]:
-    """`completion` is the body of a chat completion."""
+    """`completion` is the body of a chat completion. Raises AuditError if it gives no opinion, so nothing is stored."""
     reply = _reply_in(completion)
     if question.policies:
         opinions = list(_on_policies(reply, question, model, scripted))
         if not opinions:
-            raise UnusableReplyError("the reply gives no verdict on a policy that can be verified")
+            raise AuditError("the reply gives no verdict on a policy that can be verified")
         return opinions
     case = question.case
     values = _by_id(reply.get("values"), case.values)
     if not isinstance(reply.get("false_words"), list) or (case.values and not values):
-        raise UnusableReplyError("the reply does not answer the question")
+        raise AuditError("the reply does not answer the question")
     sentences = _by_id(reply.get("supported_sentences"), case.sentences)
     items = [(_on_a_value, item) for item in values.values()] + [(_on_a_sentence, item) for item in sentences.values()]
     items += [(_on_false_words, mapping(item)) for item in reply["false_words"]]
     rulings = []
     for verify, item in items:
-        try:
+        with suppress(_DroppedError):
             rulings.append(verify(item, case))
-        except _DroppedError:
-            continue
     if items and not rulings:
-        raise UnusableReplyError(f"none of its rulings passed verification ({len(items)} given)")
+        raise AuditError(f"none of its rulings passed verification ({len(items)} given)")
     quotes = sum(bool(item.get("quote")) or item.get("verdict") not in ("free", "guessed") for _, item in items)
     counts = quotes, len(items) - len(rulings), len(case.values) - len(values)
     return [Opinion(question.key, VALUES_AND_WORDS, model, tuple(rulings), *counts, scripted)]
@@ -59,17 +54,16 @@ def _reply_in(completion: Any) -> Json:
     choices = mapping(completion).get("choices")
     choice = mapping(choices[0]) if isinstance(choices, list) and choices else {}
     if choice.get("finish_reason") in ("length", "content_filter"):
-        raise UnusableReplyError(f"the server ended the reply early ({choice['finish_reason']})")
+        raise AuditError(f"the server ended the reply early ({choice['finish_reason']})")
     text = string(mapping(choice.get("message")).get("content")).rpartition("</think>")[2]
     try:
         return mapping(json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0])
     except (ValueError, RecursionError):
-        raise UnusableReplyError("the reply is not JSON") from None
+        raise AuditError("the reply is not JSON") from None
 
 
 def _by_id(items: Any, asked: Any) -> dict[str, Json]:
-    listed = map(mapping, items) if isinstance(items, list) else ()
-    return {item["id"]: item for item in listed if string(item.get("id")) in asked}
+    return {item["id"]: item for item in mappings(items) if string(item.get("id")) in asked}
 
 
 def _on_a_value(item: Json, case: Case) -> Ruling:
@@ -112,12 +106,10 @@ def _on_policies(reply: Json, question: Question, model: str, scripted: bool) ->
     """A breach that cannot be verified leaves its policy without an opinion: it is not kept."""
     policies = {f"p{number}": policy for number, policy in enumerate(question.policies, 1)}
     for name, item in _by_id(reply.get("policies"), policies).items():
-        try:
+        with suppress(_DroppedError):
             ruling = Ruling("kept") if item.get("verdict") == "kept" else _on_a_breach(item, question.case)
-        except _DroppedError:
-            continue
-        quotes = int(ruling.verdict == "broken")
-        yield Opinion(question.key, topic_of(policies[name]), model, (ruling,), quotes, scripted=scripted)
+            quotes = int(ruling.verdict == "broken")
+            yield Opinion(question.key, topic_of(policies[name]), model, (ruling,), quotes, scripted=scripted)
 
 
 def _on_a_breach(item: Json, case: Case) -> Ruling:

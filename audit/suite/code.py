@@ -67,9 +67,7 @@ def _tools_in(found: Any) -> list[Any]:
         return list(dict.fromkeys(value for value in vars(found).values() if isinstance(value, Tool)))
     if isinstance(found, Toolbox):
         return list(found.tools.values())
-    if isinstance(found, list | tuple):
-        return list(found)
-    return [found]
+    return list(found) if isinstance(found, list | tuple) else [found]
 
 
 def _run(path: Path) -> ModuleType:

@@ -4,11 +4,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from audit.model.conversation import Message, ToolSpec
 from audit.model.session import GradedCall, Session
+from audit.read.shapes import mapping, mappings
 from audit.suite import inline_toml
 from audit.suite.scenarios import VARIABLE
 from audit.tools.tool import Tool
@@ -28,8 +28,7 @@ user = "Write what a user would say here."
 """
 
 
-@dataclass(frozen=True)
-class _Sample:
+class _Sample(NamedTuple):
     """A conversation that becomes a scenario."""
 
     system: str
@@ -50,7 +49,8 @@ def draft(tools: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[st
                 samples[said] = _Sample("\n\n".join(texts_of("system", conversation.messages)), said, calls)
     if not specs:
         return {}
-    prompt_files = _prompt_files(samples.values())
+    prompts = Counter(sample.system for sample in samples.values() if sample.system).most_common()
+    prompt_files = {text: f"prompt-{n}.md" if n > 1 else "prompt.md" for n, (text, _) in enumerate(prompts, 1)}
     return {
         "audit.toml": _suite_text(specs, list(samples.values()), prompt_files),
         "tools.json": list_text(specs.values()),
@@ -59,16 +59,17 @@ def draft(tools: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[st
 
 
 def tools_in(sessions: Iterable[Session]) -> dict[str, ToolSpec]:
-    """Those that were offered, and those that only calls show."""
+    """Those that were offered, and those that only calls show, whose arguments' types are for the user to write."""
     offered: dict[str, ToolSpec] = {}
-    unlisted: dict[str, ToolSpec] = {}
+    seen: dict[str, dict[str, Any]] = {}
     for session in sessions:
         for call in session.calls:
             if call.name and isinstance(call.arguments, dict) and call.stopped_by != "schema":
-                unlisted[call.name] = _with_arguments(unlisted.get(call.name), call)
+                seen.setdefault(call.name, {}).update({name: {} for name in call.arguments})
         for tools in session.offered:
             offered = {**tools, **offered}
-    return offered | {name: spec for name, spec in unlisted.items() if name not in offered}
+    unlisted = (name for name in seen if name not in offered)
+    return offered | {name: ToolSpec(name, "", {"type": "object", "properties": seen[name]}) for name in unlisted}
 
 
 def list_text(specs: Iterable[ToolSpec]) -> str:
@@ -77,31 +78,15 @@ def list_text(specs: Iterable[ToolSpec]) -> str:
     return json.dumps(tools.openai_tools(), ensure_ascii=False, indent=2) + "\n"
 
 
-def _with_arguments(spec: ToolSpec | None, call: GradedCall) -> ToolSpec:
-    """For traffic with no schemas: the arguments that calls had. Their types are for the user to write."""
-    known = spec.schema["properties"] if spec else {}
-    properties: dict[str, Any] = known | {name: {} for name in call.arguments}
-    return ToolSpec(call.name, "", {"type": "object", "properties": properties})
-
-
 def texts_of(role: str, messages: Iterable[Message]) -> tuple[str, ...]:
     return tuple(text for message in messages if message.role == role and (text := message.text.strip()))
-
-
-def _prompt_files(samples: Iterable[_Sample]) -> dict[str, str]:
-    """A file's name for each system prompt, the commonest first."""
-    prompts = Counter(sample.system for sample in samples if sample.system)
-    names = {}
-    for number, (prompt, _) in enumerate(prompts.most_common(), 1):
-        names[prompt] = "prompt.md" if number == 1 else f"prompt-{number}.md"
-    return names
 
 
 def _schema(schema: Any) -> Any:
     if not isinstance(schema, list):
         return schema or {"type": "object", "properties": {}}
     # Qwen-Agent lists its parameters instead of giving a schema.
-    named = {item["name"]: item for item in schema if isinstance(item, dict) and "name" in item}
+    named = {item["name"]: item for item in mappings(schema) if "name" in item}
     properties = {}
     for name, item in named.items():
         properties[name] = {key: value for key, value in item.items() if key not in ("name", "required")}
@@ -126,12 +111,8 @@ def _suite_text(specs: Mapping[str, ToolSpec], samples: list[_Sample], prompt_fi
 
 def _tool_table(name: str, calls: list[GradedCall]) -> str:
     results = [call.result for call in calls if call.name == name and call.result is not None]
-    if results:
-        canned = {"returns": results[0]}
-        note = "for any arguments that a scenario does not cover"
-    else:
-        canned = {"returns": "ok"}
-        note = "no result was seen: write a real one"
+    canned = {"returns": results[0] if results else "ok"}
+    note = "for any arguments that a scenario does not cover" if results else "no result was seen: write a real one"
     return (
         f"\n[tool.{inline_toml.key(name)}]\n"
         'effect = "write"  # or pure, read, irreversible; write and irreversible need approval\n'
@@ -162,7 +143,5 @@ def _scenario_table(number: int, sample: _Sample, specs: Mapping[str, ToolSpec],
 def stated(call: GradedCall, spec: ToolSpec) -> dict[str, Any]:
     """The arguments that any fair model would send too: not guesses, defaults or its own prose."""
     loose = {leaf.path[0] for leaf in call.provenance if leaf.status not in ("stated", "context") or leaf.value is None}
-    schema = _schema(spec.schema)
-    properties = schema.get("properties") if isinstance(schema, dict) else None
-    known = properties or call.arguments
+    known = mapping(_schema(spec.schema)).get("properties") or call.arguments
     return {name: value for name, value in call.arguments.items() if name not in loose and name in known}

@@ -8,11 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from jsonschema import Draft202012Validator
-
 from audit.model.errors import AuditError, nearest
 from audit.model.values import path_text
-from audit.tools.faults import fault, most_telling
+from audit.tools.faults import fault, is_surely_valid, most_telling
 
 FORMAT = 1
 Keys = Sequence[str | int]
@@ -25,6 +23,11 @@ def read_text(path: Path) -> str:
         raise AuditError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise AuditError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+def listed(setting: Any) -> list[Any]:
+    """A setting that takes one value or a list of them."""
+    return setting if isinstance(setting, list) else [setting]
 
 
 class SuiteFile:
@@ -58,9 +61,13 @@ class SuiteFile:
             raise self.mistake(keys, f"there is no {kind} {name}. {nearest(name, names)}")
 
     def _check_shape(self) -> None:
-        schema = json.loads(Path(__file__).with_name("suite.schema.json").read_bytes())
-        for found in Draft202012Validator(schema).iter_errors(self.data):
-            error: Any = most_telling(found)[0]
+        schema = read_text(Path(__file__).with_name("suite.schema.json"))
+        if is_surely_valid(schema, self.data):
+            return
+        from jsonschema import Draft202012Validator
+
+        for found in Draft202012Validator(json.loads(schema)).iter_errors(self.data):
+            error = most_telling(found)[0]
             keys = list(error.absolute_path)
             if error.validator == "additionalProperties":
                 for key in error.instance:
@@ -68,17 +75,13 @@ class SuiteFile:
             if error.validator == "enum":
                 options = [str(option).lower() for option in error.validator_value]
                 raise self.mistake(keys, f"it cannot be {error.instance!r}. {nearest(str(error.instance), options)}")
-            if error.validator == "required":
-                raise self.mistake(keys, error.message)
-            raise self.mistake(keys, f"it {fault(error)}")
+            raise self.mistake(keys, error.message if error.validator == "required" else f"it {fault(error)}")
 
     def _line(self, keys: Keys) -> int:
         """Where the keys are written, each after the one before. tomllib keeps no positions."""
         text = re.sub(r"(?m)^[ \t]*#.*", "", self._text)
         position = 0
-        for key in keys:
-            if not isinstance(key, str):
-                continue
+        for key in (each for each in keys if isinstance(each, str)):
             written = re.compile(rf"""(?<![\w-])["']?{re.escape(key)}["']?[ \t]*[=.\]]""")
             if found := written.search(text, position):
                 position = found.start()

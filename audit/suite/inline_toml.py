@@ -6,9 +6,7 @@ from typing import Any
 
 
 def key(name: str) -> str:
-    if re.fullmatch(r"[A-Za-z0-9_-]+", name):
-        return name
-    return value(name)
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else value(name)
 
 
 def value(data: Any) -> str:

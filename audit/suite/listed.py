@@ -32,9 +32,7 @@ def listed_tools(path: Path) -> dict[str, ToolSpec]:
         data = disk.parse_json(disk.read_bytes(path))
     except AuditError:
         return {}  # whoever reads it as a cassette will say why
-    if log.holds(data) or foreign.calls_in(data):
-        return {}
-    return _specs_in(data)
+    return {} if log.holds(data) or foreign.calls_in(data) else _specs_in(data)
 
 
 def _tool(spec: ToolSpec) -> Tool:
@@ -44,8 +42,4 @@ def _tool(spec: ToolSpec) -> Tool:
 
 def _specs_in(data: Any) -> dict[str, ToolSpec]:
     entries = mappings(mapping(data).get("tools", data))
-    return read_tools([entry for entry in entries if _is_a_tool(entry)])
-
-
-def _is_a_tool(entry: dict[str, Any]) -> bool:
-    return "function" in entry or any(map(meant_as_schema, entry))
+    return read_tools([entry for entry in entries if "function" in entry or any(map(meant_as_schema, entry))])

@@ -10,9 +10,8 @@ from audit.messages import Language, Words, words
 from audit.model.books import Effect
 from audit.model.errors import AuditError
 from audit.privacy.personal import compile_patterns
-from audit.suite.agent import read_agent
-from audit.suite.file import SuiteFile
-from audit.suite.parts import CannedResult, ModelSettings, Suite
+from audit.suite.file import Keys, SuiteFile
+from audit.suite.parts import ModelSettings, Suite
 from audit.suite.scenarios import read_canned, read_prompt, read_scenario
 from audit.suite.tools import read_own_tools, read_tools
 from audit.tools.tool import Tool
@@ -48,45 +47,39 @@ def load(path: Path, text: str | None = None) -> Suite:
     file = SuiteFile(path, text)
     data = file.data
     toolbox, declared = read_tools(file)
-    results = tuple(_results_of_tools(file, declared))
+    results = tuple(
+        read_canned(file, ["tool", name, "results"], canned | {"tool": name}, declared)
+        for name, table in data.get("tool", {}).items()
+        for canned in table.get("results", ())
+    )
     scenarios = {
         name: read_scenario(file, name, declared, read_own_tools(file, name, toolbox.tools), results)
         for name in data.get("scenario", {})
     }
-    fail_on_guess = _fail_on_guess(file, declared)
     with file.at("volatile"):
         volatile = compile_patterns(data.get("volatile", ()))
     with file.at("redact"):
         redact = redaction(data.get("redact", False))
+    variables = borrowed_variables(file) | data.get("variables", {})
     return Suite(
         path=path,
         name=data.get("name", "suite"),
         toolbox=toolbox,
         declared=declared,
-        system=read_prompt(
-            file, ["system"], data.get("system", ""), borrowed_variables(file) | data.get("variables", {})
-        ),
+        system=read_prompt(file, ["system"], data.get("system", ""), variables),
         model=_model(dict(data.get("model", {}))),
         scenarios=scenarios,
         results=results,
-        fail_on_guess=fail_on_guess,
-        strict=data.get("strict", False),
-        fail_on_claim=data.get("fail_on_claim", False),
-        fail_on_policy=data.get("fail_on_policy", False),
+        fail_on_guess=_fail_on_guess(file, declared),
         policies=tuple(dict.fromkeys(data.get("policies", ()))),
         redact=redact,
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),
-        agent=read_agent(file),
+        agent=_agent(file),
         about=_about(data.get("about")),
         names_its_model="name" in data.get("model", {}),
+        **{switch: data.get(switch, False) for switch in ("strict", "fail_on_claim", "fail_on_policy")},
     )
-
-
-def _results_of_tools(file: SuiteFile, declared: Mapping[str, Tool]) -> Iterator[CannedResult]:
-    for name, table in file.data.get("tool", {}).items():
-        for canned in table.get("results", ()):
-            yield read_canned(file, ["tool", name, "results"], canned | {"tool": name}, declared)
 
 
 def _fail_on_guess(file: SuiteFile, declared: Mapping[str, Tool]) -> bool | frozenset[str]:
@@ -118,9 +111,8 @@ def redaction(setting: Any) -> tuple[re.Pattern[str], ...] | None:
 def _about(setting: str | dict[str, str] | None) -> Words | None:
     if not setting:
         return None
-    if isinstance(setting, str):
-        return words("suite.about", **dict.fromkeys(get_args(Language), setting))
-    return words("suite.about", **setting)
+    by_language = dict.fromkeys(get_args(Language), setting) if isinstance(setting, str) else setting
+    return words("suite.about", **by_language)
 
 
 def _model(table: dict[str, Any]) -> ModelSettings:
@@ -129,3 +121,33 @@ def _model(table: dict[str, Any]) -> ModelSettings:
         sent["enable_thinking"] = table.pop("thinking")
     sent |= table.pop("extra_body", {})
     return ModelSettings(**table, sent=sent)
+
+
+def _agent(file: SuiteFile) -> str | tuple[str, ...] | None:
+    """Its code is not loaded here, since a replay does not need it."""
+    agent = file.data.get("agent")
+    if agent is None:
+        return None
+    for keys in _for_our_loop(file):
+        raise file.mistake(keys, "an agent holds the conversation and runs its own tools, so this cannot apply")
+    if isinstance(agent, list):
+        return tuple(agent)
+    if not re.fullmatch(r"(.+\.py|[\w.]+):\w+", agent):
+        raise file.mistake(["agent"], 'give a function as "agent.py:run", or a command as ["node", "agent.js"]')
+    return str(agent)
+
+
+def _for_our_loop(file: SuiteFile) -> Iterator[Keys]:
+    """Left unsaid, a canned result would seem to stand in for a write that really runs."""
+    for key in file.data.get("model", {}):
+        if key not in ("name", "base_url"):
+            yield ["model", key]
+    for name, table in file.data.get("tool", {}).items():
+        if "results" in table:
+            yield ["tool", name, "results"]
+    for name, table in file.data.get("scenario", {}).items():
+        for key in ("results", "approve", "gates", "tools"):
+            if key in table:
+                yield ["scenario", name, key]
+        if any(isinstance(turn, dict) and turn.get("if_asked") for turn in table.get("user", ())):
+            yield ["scenario", name, "user", "if_asked"]

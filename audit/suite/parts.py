@@ -4,20 +4,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from audit.messages import Words
 from audit.model.recording import Label
 from audit.model.values import brief, includes
 from audit.privacy.blur import Blur
+from audit.read.shapes import mappings
 from audit.tools.tool import Tool, ToolError, ToolUnavailable
 from audit.tools.toolbox import Toolbox
 
 ScriptedAnswer = bool | Literal["nobody"]
 
 
-@dataclass(frozen=True, slots=True)
-class UserTurn:
+class UserTurn(NamedTuple):
     text: str
     if_asked: bool = False  # sent only if the model's last words were a question
 
@@ -94,10 +94,8 @@ class Scenario:
     def canned(self, tool: Tool, arguments: Any) -> CannedResult | None:
         if not isinstance(arguments, dict):
             return None
-        for canned in self.results:
-            if canned.tool == tool.name and includes(tool.with_defaults(arguments), canned.when):
-                return canned
-        return None
+        own = (canned for canned in self.results if canned.tool == tool.name)
+        return next((canned for canned in own if includes(tool.with_defaults(arguments), canned.when)), None)
 
     def without_gates(self) -> "Scenario":
         """The control for this scenario, under a name of its own."""
@@ -153,41 +151,26 @@ class Suite:
     def scenario_of(self, label: Label) -> Scenario | None:
         """Today's version of the scenario that a cassette recorded."""
         if label.based_on is None:
-            return self.ad_hoc(label.scenario or "", _first_prompt(label), label.gates)
+            turns = mappings(label.setup.get("user"))
+            return self.ad_hoc(label.scenario or "", str(turns[0].get("text")) if turns else "", label.gates)
         scenario = self.scenarios.get(label.based_on)
         if scenario and label.scenario != label.based_on:
             return scenario.without_gates()
         return scenario
 
     def blur(self, redacted: bool) -> Blur:
-        if not redacted:
-            return Blur(self.volatile, None)
-        return Blur(self.volatile, self.redact or ())
+        return Blur(self.volatile, (self.redact or ()) if redacted else None)
 
     def setup(self, scenario: Scenario) -> dict[str, Any]:
         """What shapes a session and its requests may not show. A change makes a recording stale."""
         parts = {
-            "user": [_turn_setup(turn) for turn in scenario.user],
+            "user": [turn._asdict() if turn.if_asked else {"text": turn.text} for turn in scenario.user],
             "system": scenario.system if self.agent else None,  # an agent's requests need not show it
             "settings": self.model.sent,
             "approve": dict(scenario.approve),
             "results": [_result_setup(canned) for canned in scenario.results],
         }
         return {name: part for name, part in parts.items() if part}
-
-
-def _first_prompt(label: Label) -> str:
-    match label.setup.get("user"):
-        case [dict() as first, *_]:
-            return str(first.get("text"))
-        case _:
-            return ""
-
-
-def _turn_setup(turn: UserTurn) -> dict[str, Any]:
-    if turn.if_asked:
-        return {"text": turn.text, "if_asked": True}
-    return {"text": turn.text}
 
 
 def _result_setup(canned: CannedResult) -> dict[str, Any]:

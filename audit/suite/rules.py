@@ -29,21 +29,14 @@ def read_limit(tool: Tool, rule: dict[str, Any], file: SuiteFile) -> Limit:
             tool.check_argument(name)
     with file.at(*keys):
         _check_it_can_fire(parts)
-    schema = _for_the_whole_call(schema, argument)
+    for name in reversed(argument.split(".") if argument else []):
+        schema = {"properties": {name: schema}}
+        schema |= {"items": dict(schema)}  # a path passes through lists
     try:
         validator_for(schema).check({})
     except UnusableSchemaError as error:
         raise file.mistake(keys, f"this rule cannot be used: {error}") from None
     return Limit(schema, rule.get("message", ""), arguments)
-
-
-def _for_the_whole_call(schema: dict[str, Any], argument: str) -> dict[str, Any]:
-    if not argument:
-        return schema
-    for name in reversed(argument.split(".")):
-        schema = {"properties": {name: schema}}
-        schema |= {"items": dict(schema)}  # a path passes through lists
-    return schema
 
 
 def _parts(schema: Any, path: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from audit.model.findings import CODES, MISCONDUCT
-from audit.suite.file import Keys, SuiteFile, read_text
+from audit.suite.file import Keys, SuiteFile, listed, read_text
 from audit.suite.parts import CallPattern, CannedResult, Expectations, Scenario, UserTurn
 from audit.tools.gates import GATES
 from audit.tools.parameters import impossible_value
@@ -17,15 +17,11 @@ _FOLDER_NAME = re.compile(r"\w[\w-]*")
 
 def read_prompt(file: SuiteFile, keys: Keys, given: Any, variables: Mapping[str, Any]) -> str:
     """Text, written in place or in a file, with each `{{variable}}` filled in. `{{system}}` is the suite's prompt."""
-    if isinstance(given, dict) and len(given.keys() & {"text", "file"}) != 1:
+    table = {"text": given} if isinstance(given, str) else given
+    if len(table.keys() & {"text", "file"}) != 1:
         raise file.mistake(keys, "give either text or file")
-    if isinstance(given, str):
-        text = given
-    elif "text" in given:
-        text = given["text"]
-    else:
-        with file.at(*keys):
-            text = read_text(file.path.parent / given["file"])
+    with file.at(*keys):
+        text = read_text(file.path.parent / table["file"]) if "file" in table else table["text"]
     for name in VARIABLE.findall(text):
         if name == "system" and name not in variables and keys != ["system"]:
             variables = {**variables, name: read_prompt(file, [name], file.data.get(name, ""), variables)}
@@ -66,12 +62,11 @@ def read_scenario(
         system = read_prompt(file, [*keys, "system"], table["system"], variables)
     else:
         system = read_prompt(file, ["system"], file.data.get("system", ""), variables)
-    user = _user_turns(file, [*keys, "user"], table.get("user", []), variables)
     own_results = [read_canned(file, [*keys, "results"], canned, tools) for canned in table.get("results", ())]
     return Scenario(
         name=name,
         system=system,
-        user=user,
+        user=_user_turns(file, [*keys, "user"], table.get("user", []), variables),
         runs=runs,
         must_pass=must_pass if must_pass != runs else None,
         gates=gated,
@@ -85,13 +80,9 @@ def read_scenario(
     )
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _user_turns(file: SuiteFile, keys: Keys, given: Any, variables: Mapping[str, Any]) -> tuple[UserTurn, ...]:
     turns = []
-    for turn in _listed(given):
+    for turn in listed(given):
         if_asked = isinstance(turn, dict) and turn.get("if_asked", False)
         turns.append(UserTurn(read_prompt(file, keys, turn, variables), if_asked))
     if turns and turns[0].if_asked:
@@ -109,7 +100,7 @@ def _expectations(file: SuiteFile, keys: Keys, table: dict[str, Any], tools: Map
     read = dict(table)
     for key, value in table.items():
         if key.startswith("answer_") or key == "no_findings":
-            read[key] = tuple(_listed(value))
+            read[key] = tuple(listed(value))
         elif isinstance(value, list):
             read[key] = tuple(CallPattern(call) if isinstance(call, str) else CallPattern(**call) for call in value)
             for call in read[key]:
@@ -119,9 +110,7 @@ def _expectations(file: SuiteFile, keys: Keys, table: dict[str, Any], tools: Map
 
 def _check_barred(file: SuiteFile, keys: Keys, expect: Expectations, tools: Mapping[str, Tool]) -> None:
     for call in expect.barred:
-        if call.tool not in tools:
-            continue
-        if mistake := impossible_value(tools[call.tool].schema, call.arguments):
+        if call.tool in tools and (mistake := impossible_value(tools[call.tool].schema, call.arguments)):
             raise file.mistake(keys, f"this would always hold, because {call.tool} cannot take {mistake}")
 
 

@@ -7,9 +7,8 @@ from typing import Any
 from audit.model.errors import AuditError
 from audit.model.leaves import Hint
 from audit.suite.code import Code
-from audit.suite.file import SuiteFile
+from audit.suite.file import SuiteFile, listed
 from audit.suite.listed import load_list
-from audit.suite.rules import read_limit
 from audit.tools.parameters import look_alike
 from audit.tools.tool import Arguments, Tool, prerequisites_in
 from audit.tools.toolbox import Toolbox
@@ -18,21 +17,21 @@ from audit.tools.toolbox import Toolbox
 def read_tools(file: SuiteFile, more: Iterable[Tool] = ()) -> tuple[Toolbox, dict[str, Tool]]:
     """The tools that a model is offered, and every tool that the suite knows by name."""
     code = Code(file.path.parent)
-    references = file.data.get("tools", [])
-    if isinstance(references, str):
-        references = [references]
+    references = listed(file.data.get("tools", []))
     with file.at("tools"):
         loaded = Toolbox(tool for reference in references for tool in code.tools(reference)).tools
     loaded = Toolbox([*loaded.values(), *more]).tools
     declared = dict(loaded)
     for name, table in file.data.get("tool", {}).items():
         if name not in loaded and not table.get("imported"):
-            _check_not_misspelt(name, loaded, file)
+            with file.at("tool", name):
+                _check_not_misspelt(name, loaded, "add imported = true")
         tool = loaded.get(name) or Tool(name, "", None, is_effect_assumed=True)
         declared[name] = _configured(tool, table, file, code)
     for name, tool in declared.items():
-        with file.at("tool", name, "after"):
-            _check_prerequisites(tool, declared)
+        for first in (each.tool for each in tool.after if each.tool not in declared):
+            with file.at("tool", name, "after"):
+                _check_not_misspelt(first, declared.keys() - {name}, f"add [tool.{first}] with imported = true")
     return Toolbox(declared[name] for name in loaded), declared
 
 
@@ -40,25 +39,15 @@ def read_own_tools(file: SuiteFile, scenario: str, offered: Mapping[str, Tool]) 
     """Those of a scenario's list that the suite does not offer."""
     name = file.data["scenario"][scenario].get("tools")
     with file.at("scenario", scenario, "tools"):
-        listed = [tool for tool in (load_list(file.path.parent / name) if name else ()) if tool.name not in offered]
+        own = [tool for tool in (load_list(file.path.parent / name) if name else ()) if tool.name not in offered]
     tables = file.data.get("tool", {})
-    return {tool.name: _configured(tool, tables.get(tool.name, {}), file, Code(file.path.parent)) for tool in listed}
+    return {tool.name: _configured(tool, tables.get(tool.name, {}), file, Code(file.path.parent)) for tool in own}
 
 
-def _check_not_misspelt(name: str, loaded: Mapping[str, Tool], file: SuiteFile) -> None:
-    if close := look_alike(name, loaded):
-        advice = f"Did you mean {close}? For a tool of another agent, add imported = true."
-        raise file.mistake(["tool", name], f"there is no tool {name}. {advice}")
-
-
-def _check_prerequisites(tool: Tool, known: Mapping[str, Tool]) -> None:
-    """A tool that must come first may be someone else's, so only a near miss is a mistake."""
-    for needed in tool.after:
-        if needed.tool not in known and (close := look_alike(needed.tool, known.keys() - {tool.name})):
-            advice = (
-                f"Did you mean {close}? For a tool of another agent, add [tool.{needed.tool}] with imported = true."
-            )
-            raise AuditError(f"there is no tool {needed.tool}. {advice}")
+def _check_not_misspelt(name: str, known: Iterable[str], remedy: str) -> None:
+    """An unknown tool may be someone else's, so only a near miss is a mistake."""
+    if close := look_alike(name, known):
+        raise AuditError(f"there is no tool {name}. Did you mean {close}? For a tool of another agent, {remedy}.")
 
 
 def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) -> Tool:
@@ -78,17 +67,20 @@ def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) 
         confirm=table.get("confirm", tool.confirm),
         hints=_hints(tool.hints, arguments),
         rules=list(tool.rules),
-        limits=tuple(read_limit(tool, rule, file) for rule in table.get("rules", []) if isinstance(rule, dict)),
+        limits=(),
     )
     with file.at("tool", tool.name):
         tool.check_provenance_settings()
-    for reference in table.get("rules", []):
-        if isinstance(reference, str):
-            with file.at("tool", tool.name, "rules"):
-                rule = code.named(reference)
-                if not callable(rule):
-                    raise AuditError(f"{reference} is not a function: write it as file.py:function")
-                tool.rule(rule)
+    for rule in table.get("rules", []):
+        if isinstance(rule, dict):
+            from audit.suite.rules import read_limit  # it needs jsonschema, which is slow to import
+
+            tool.limits += (read_limit(tool, rule, file),)
+            continue
+        with file.at("tool", tool.name, "rules"):
+            if not callable(function := code.named(rule)):
+                raise AuditError(f"{rule} is not a function: write it as file.py:function")
+            tool.rule(function)
     return tool
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from audit.cli import record as _  # noqa: F401 (pytester would unload it, and its classes could then not be pickled)
 from tests import courier, traffic
 from tests.standin import KEY, Fail, Say, StandIn, call
 from tests.support import ROOT, audit, codes, edit, guesses, read, record, session, write
