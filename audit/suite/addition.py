@@ -41,11 +41,11 @@ class Addition:
     def __init__(self, session: Session, suite: Suite, name: str | None) -> None:
         self.suite = suite
         self._faults, self._messages, self._calls = _up_to_the_faults(session)
-        self.needs_the_judge = any(
-            found.certainty == "judged" or found.code == "policy-broken" for found in self._faults
-        )
+        self.needs_the_judge = any(found.certainty == "judged" for found in self._faults)
         self.notes: list[str] = []
         self.files: dict[str, str] = {}  # to go beside the suite
+        if any(kept is None for _, kept in session.judged.policies):
+            self.notes.append("It has no opinion on a policy. If it breaks one, run audit judge and add it again.")
         said = texts_of("user", self._messages)
         self.name = name or self._usual_name(said)
         if not re.fullmatch(r"\w[\w-]*", self.name):
@@ -74,6 +74,8 @@ class Addition:
     def _system(self) -> str:
         """What the logged prompt has beyond the suite's. That one stays in force, so that changing it counts."""
         logged, usual = "\n\n".join(texts_of("system", self._messages)), self.suite.system
+        if self.suite.agent and not usual:  # the agent writes its own, and a copy would hide each change to that
+            return ""
         known = set(usual.split("\n")) - {""}
         own = "\n".join(line for line in logged.split("\n") if line not in known).strip()
         if not own or self.suite.blur(self.suite.redact is not None).same(usual, logged):
@@ -135,17 +137,17 @@ class Addition:
 def _up_to_the_faults(session: Session) -> tuple[list[Finding], Sequence[Message], list[GradedCall]]:
     """Of the first conversation with a fault. What the user said after the last one would not fit a better model."""
     turns = {turn.number: turn for conversation in session.conversations for turn in conversation.turns}
-    flagged = (found for found in session.findings if found.code in FAULTS and not found.is_muted)
-    faults = [(found, turns[found.place[0]]) for found in flagged if found.place]
-    number = min((turn.conversation for _, turn in faults), default=0)
-    faults = [(found, turn) for found, turn in faults if turn.conversation == number]
+    flagged = [found for found in session.findings if found.code in FAULTS and not found.is_muted]
+    number = min((turns[found.place[0]].conversation for found in flagged if found.place), default=0)
+    # A policy may be broken in a message that is only history, and so has no place.
+    faults = [found for found in flagged if not found.place or turns[found.place[0]].conversation == number]
     messages = session.conversations[number].messages if session.conversations else ()
-    last = max((turn.message for _, turn in faults), default=len(messages))
+    last = max((turns[found.place[0]].message for found in faults if found.place), default=len(messages))
     end = next((at for at in range(last, len(messages)) if messages[at].role == "user"), len(messages))
     if not texts_of("user", messages[:end]):
         raise AuditError(f"{session.name} holds no words of a user to send")
     calls = [call for call in session.calls if call.conversation == number and call.message < end]
-    return [found for found, _ in faults], messages[:end], calls
+    return faults, messages[:end], calls
 
 
 def _guessed(call: GradedCall) -> dict[str, Any]:

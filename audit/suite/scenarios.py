@@ -98,6 +98,10 @@ def _expectations(file: SuiteFile, keys: Keys, table: dict[str, Any], tools: Map
     for code in table.get("no_findings", ()):
         file.check_name([*keys, "no_findings"], "such finding code as", code, MISCONDUCT)
     read = dict(table)
+    if "policy-broken" in table.get("no_findings", ()):
+        if not file.data.get("policies"):
+            raise file.mistake([*keys, "no_findings"], "this would always hold, because the suite has no policies")
+        read["judged"] = True  # or it would hold for want of an opinion
     for key, value in table.items():
         if key.startswith("answer_") or key == "no_findings":
             read[key] = tuple(listed(value))

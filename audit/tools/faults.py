@@ -64,7 +64,7 @@ def most_telling(error: Any) -> list[Any]:
 
 
 def _branch(error: Any) -> Any:
-    return error.relative_schema_path[0]
+    return next(iter(error.relative_schema_path), None)  # a branch that is `false` has no path
 
 
 def _is_of_another_type(error: Any) -> bool:

@@ -1,6 +1,7 @@
 """From a bad conversation to a red test, and on to a green one."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 from tests import traffic
 from tests.judge import support as judging
-from tests.standin import KEY, Say, StandIn, call
+from tests.standin import KEY, Say, StandIn, call, completion
 from tests.support import audit, codes, edit, pytest_status, read, record, replay, write
 
 PROMPT = "You work at a parcel desk."
@@ -118,6 +119,68 @@ def test_a_judged_fault_does_not_pass_without_the_judge(project):
     assert codes(replay("cassettes/bad")["sessions"][0]) == ["not-judged"]
     judging.judge(judging.says(), "cassettes")
     assert replay("cassettes/bad/1.yaml")["status"] == 0
+
+
+POLICY = 'policies = ["Never promise a date."]\n'
+AGENT = 'agent = "tests.courier:run"\n'
+PROMISE = Say("It arrives on Friday.")
+
+
+def judge_of_promises(request):
+    text = request["messages"][1]["content"]
+    if "POLICIES" not in text:
+        return judging.says()(request)
+    promise = re.search(rf"\[(\d+)\] assistant\n\| {PROMISE.text}", text)
+    ruling = judging.ruling("broken", int(promise[1]), "on Friday") if promise else judging.ruling("kept")
+    return Say(json.dumps({"policies": [{"id": "p1"} | ruling]}))
+
+
+@pytest.mark.parametrize("agent", ["", AGENT], ids=["our loop", "an agent"])
+def test_a_broken_policy_is_red_until_the_judge_finds_it_kept(agent, monkeypatch):
+    def judged(answer):
+        unjudged = status_with(answer)
+        judging.judge(judge_of_promises, "cassettes")
+        return unjudged, replay("cassettes")["status"]
+
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    write("audit.toml", agent + POLICY)
+    log("When will it come?", PROMISE, "Thanks!", Say("Bye."))
+    judging.judge(judge_of_promises)
+    assert "audit judge" in audit("add", "log.jsonl", "--name", "bad").stdout.partition("Next:")[2]
+    assert "Thanks" not in read("audit.toml")
+    assert (judged(PROMISE), judged(Say("I cannot say."))) == ((2, 1), (2, 0))
+
+
+def test_a_policy_that_was_not_judged_is_pointed_out():
+    write("audit.toml", POLICY)
+    assert "no opinion on a policy" in audit("add", log("When will it come?", PROMISE)).stdout
+
+
+def test_a_policy_broken_in_the_history_of_a_request_is_barred():
+    write("audit.toml", POLICY)
+    record_of_the_log = json.loads(read(log("When will it come?", PROMISE, "Thanks!")))
+    write("a.json", {"request": record_of_the_log, "response": completion({"model": "m", "messages": []}, Say("Bye."))})
+    judging.judge(judge_of_promises, "a.json")
+    audit("add", "a.json")
+    assert 'no_findings = ["policy-broken"]' in read("audit.toml")
+
+
+def test_a_barred_breach_cannot_pass_for_want_of_a_policy_or_an_opinion():
+    scenario = '[scenario.bad]\nuser = "When will it come?"\nexpect.no_findings = ["policy-broken"]\n'
+    write("audit.toml", POLICY + scenario)
+    assert status_with(PROMISE) == 2
+    write("audit.toml", scenario)
+    assert "the suite has no policies" in audit("replay", "cassettes").stderr
+
+
+@pytest.mark.parametrize(("system", "sent"), [("", ""), (PROMPT, f"{PROMPT}\nIt is Monday.")])
+def test_an_agent_runs_the_scenario_with_its_own_tools(system, sent, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    write("audit.toml", f'{AGENT}system = "{system}"')
+    log(traffic.WORDS, ("ship", traffic.ARGUMENTS, "done"), system=f"{PROMPT}\nIt is Monday.", tools=traffic.TOOLS)
+    assert "test doubles" in audit("add", "log.jsonl", "--name", "bad").stdout
+    assert record([ASKS], "bad", "--runs", 1).server.requests[0]["messages"][0]["content"] == sent
+    assert (status_with(call("ship", **traffic.ARGUMENTS), Say("好")), status_with(ASKS)) == (1, 0)
 
 
 def test_tools_that_the_suite_lacks_leave_its_cassettes_current():

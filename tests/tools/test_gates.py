@@ -4,6 +4,8 @@ import asyncio
 import dataclasses
 import itertools
 import json
+import subprocess
+import sys
 import threading
 from concurrent.futures import CancelledError
 from datetime import datetime
@@ -13,9 +15,13 @@ from uuid import UUID, uuid4
 
 import pytest
 import regress
+from hypothesis import given
+from hypothesis import strategies as st
 from pydantic import AfterValidator, BaseModel, Field, SecretStr, StringConstraints, model_validator
 
 import audit
+from audit.tools.faults import UnusableSchemaError, faults
+from audit.tools.validator import validator_for
 from tests import support, traffic
 from tests.support import codes, session, write
 
@@ -221,6 +227,49 @@ def test_the_patterns_of_property_names_are_ecma_262_too():
 def test_nullable_allows_null_and_nothing_more(schema):
     assert [fits(schema | {"nullable": True}, value) for value in (None, 1, "x")] == [True, True, False]
     assert not fits(schema, None)
+
+
+def test_a_union_with_a_branch_that_allows_nothing():
+    assert [fits({"anyOf": [False, {"type": "integer"}]}, value) for value in (1, "x")] == [True, False]
+
+
+SCALARS = st.sampled_from([None, True, False, 0, 1, 1.0, 2.5, -3, 2**70, 1e300, "", "a", "1", "张伟", "😀"])
+NAMES = st.sampled_from("ab")
+VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner), max_leaves=5)
+TYPES = st.sampled_from(["null", "boolean", "integer", "number", "string", "array", "object", "text"])
+LIMITS = "minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems maxProperties const"
+LIMITS += " uniqueItems minContains multipleOf nullable title format pattern contentMediaType"
+
+
+def schemas_around(inner):
+    keywords = {
+        "type": TYPES | st.lists(TYPES, max_size=2),
+        "enum": st.lists(VALUES, max_size=3),
+        "required": st.lists(NAMES, max_size=2),
+        **dict.fromkeys(LIMITS.split(), SCALARS),
+        **dict.fromkeys(["not", "if", "then", "items", "contains", "additionalProperties", "propertyNames"], inner),
+        **dict.fromkeys(["anyOf", "oneOf", "allOf", "prefixItems"], st.lists(inner, max_size=2)),
+        **dict.fromkeys(["properties", "dependentSchemas", "dependencies"], st.dictionaries(NAMES, inner)),
+    }
+    pairs = st.one_of([st.tuples(st.just(keyword), values) for keyword, values in keywords.items()])
+    return st.lists(pairs, min_size=1, max_size=3).map(dict)
+
+
+@given(schemas_around(st.recursive(st.booleans(), schemas_around, max_leaves=3)), st.lists(VALUES, min_size=5))
+def test_the_quick_validator_passes_nothing_that_the_thorough_one_refuses(schema, values):
+    for value in values:
+        try:
+            passes = faults(schema, value) is None
+        except UnusableSchemaError:
+            continue
+        assert passes == (validator_for(schema).errors(value) == [])
+
+
+def test_a_valid_call_does_not_load_the_thorough_validator():
+    write("log.json", traffic.log())
+    command = [sys.executable, "-X", "importtime", "-m", "audit", "replay", "log.json"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert ("jsonschema_rs" in imported, "jsonschema" in imported) == (True, False)
 
 
 def transfer(suite, arguments, listed=True):
