@@ -5,9 +5,10 @@ from typing import Any
 
 from audit.model.errors import AuditError
 from audit.suite.file import Keys, SuiteFile
+from audit.tools.faults import UnusableSchemaError
 from audit.tools.limits import JUDGES
 from audit.tools.tool import Limit, Tool
-from audit.tools.validator import ASSERTIONS, KEYWORDS, UnusableSchemaError, validator_for
+from audit.tools.validator import ASSERTIONS, KEYWORDS, validator_for
 
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _ITEMS = ("items", "prefixItems", "contains")
@@ -28,21 +29,14 @@ def read_limit(tool: Tool, rule: dict[str, Any], file: SuiteFile) -> Limit:
             tool.check_argument(name)
     with file.at(*keys):
         _check_it_can_fire(parts)
-    schema = _for_the_whole_call(schema, argument)
+    for name in reversed(argument.split(".") if argument else []):
+        schema = {"properties": {name: schema}}
+        schema |= {"items": dict(schema)}  # a path passes through lists
     try:
         validator_for(schema).check({})
     except UnusableSchemaError as error:
         raise file.mistake(keys, f"this rule cannot be used: {error}") from None
     return Limit(schema, rule.get("message", ""), arguments)
-
-
-def _for_the_whole_call(schema: dict[str, Any], argument: str) -> dict[str, Any]:
-    if not argument:
-        return schema
-    for name in reversed(argument.split(".")):
-        schema = {"properties": {name: schema}}
-        schema |= {"items": dict(schema)}  # a path passes through lists
-    return schema
 
 
 def _parts(schema: Any, path: str) -> Iterator[tuple[str, dict[str, Any]]]:
