@@ -11,7 +11,7 @@ from functools import partial
 from itertools import takewhile
 
 from audit.model.conversation import Call, Conversation, Message, Reply, ToolSpec, Turn
-from audit.read.results import annotated
+from audit.read.endings import annotated
 from audit.read.rounds import GAP, Round
 
 

@@ -1,7 +1,6 @@
 """Reads the data of one session, whether it is a cassette, a log or a trace."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -26,12 +25,12 @@ def read_recording(data: Any) -> Recording | None:
         traffic = _traffic_in(data) if isinstance(data, dict) else None
         if traffic is None:
             return None
-        rounds = list(_with_listed_tools(traffic.rounds))
+        _offer_listed_tools(traffic.rounds)
         if traffic.label.books is None:  # our own loop runs no markup
-            rounds = markup.read_in_rounds(rounds)
+            markup.read_in_rounds(traffic.rounds)
     except UnreadFormError as error:
         traffic = Traffic([], [str(error)])
-        rounds = []
+    rounds = traffic.rounds
     conversations = conversations_in(rounds)
     turns = [turn for conversation in conversations for turn in conversation.turns]
     return Recording(
@@ -65,15 +64,14 @@ def _traffic_in(data: Json) -> Traffic | None:
     return log.read(data) if log.holds(data) else None
 
 
-def _with_listed_tools(rounds: Iterable[Round]) -> Iterator[Round]:
+def _offer_listed_tools(rounds: list[Round]) -> None:
     """A tool that a message declares is offered from then on. Only a server's listing can stand for a whole list."""
     listed: dict[tuple[str, str], ToolSpec] = {}
     for each in rounds:
         listed |= {(spec.namespace, spec.name): spec for spec in each.listed}
         if listed and (each.tools is not None or all(namespace for namespace, _ in listed)):
             own = {(spec.namespace, spec.name): spec for spec in (each.tools or {}).values()}
-            each = replace(each, tools=by_name(list((listed | own).values())))
-        yield each
+            each.tools = by_name(list((listed | own).values()))
 
 
 def _failures(rounds: list[Round]) -> tuple[str, ...]:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from audit.messages import words
 from audit.model.conversation import Message, Reply
+from audit.model.errors import UnreadFormError
 from audit.read import endings
 from audit.read.days import day_of
-from audit.read.dialects import chat, dialect_of
-from audit.read.logs import batches, foreign, payloads
+from audit.read.dialects import chat, dialect_of, ending_of
+from audit.read.logs import foreign, payloads
 from audit.read.rounds import Round, Traffic, signature
 from audit.read.shapes import Json, decoded, first, mapping, mappings, name_under
 
@@ -19,6 +21,7 @@ _RESPONSE_KEYS = ("response", "response_body", "resp", "completion", "output")
 _SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "threadId")
 _ID_KEYS = ("id", "trace_id", "traceId", "request_id", "custom_id")
 _TIME_KEYS = ("timestamp", "@timestamp", "time", "ts", "created_at", "created", "start_time", "startTime", "date")
+_BATCH_OUTPUT_KEYS = {"id", "custom_id", "response", "error"}
 _BESIDE_KEYS = ("tool_calls", "toolCalls", "function_call", "tool_call", "function_calls")
 
 
@@ -116,15 +119,13 @@ def _has_calls(line: Json) -> bool:
 
 def _endings(line: Json) -> dict[int | None, Json]:
     """What the log says of how each reply ended, by its place among the messages."""
-    items = payloads.items_in(request_of(line))
-    found: dict[int | None, Json] = {}
-    last = None
-    for place, item in enumerate(items):
-        if mapping(item).get("role") not in ("user", "system", "tool"):
-            found[place] = {} if chat.is_plain(item) else endings.ending_of(item)
-            last = place
-    if last is not None and not _response_of(line) and (reason := endings.reason_in(line)):
-        found[last] = found[last] | {"finish_reason": reason}
+    found: dict[int | None, Json] = {
+        place: {} if chat.is_plain(item) else ending_of(item)
+        for place, item in enumerate(payloads.items_in(request_of(line)))
+        if mapping(item).get("role") not in ("user", "system", "tool")
+    }
+    if found and not _response_of(line) and (reason := endings.reason_in(line)):
+        found[next(reversed(found))]["finish_reason"] = reason
     return found
 
 
@@ -153,9 +154,31 @@ def turn_by_turn(whole: Round, logged: dict[int | None, Json]) -> Iterator[Round
 
 def read_lines(lines: list[Json]) -> Traffic:
     """The lines of one session, each of which may repeat what came before."""
-    if batches.holds(lines[0]):
-        return read(batches.paired(lines))
+    if is_of_a_batch(lines[0]):
+        return read(_paired(lines))
     return Traffic(each_reply_once([read(line).rounds for line in lines]))
+
+
+def is_of_a_batch(line: Any) -> bool:
+    """In Batch files, Bailian's and OpenAI's, a request is a line of one file, and its response a line of another."""
+    if "custom_id" not in mapping(line):
+        return False
+    if "body" in line:
+        return "url" in line and "embeddings" not in str(line["url"])
+    is_an_embedding = "data" in mapping(mapping(line.get("response")).get("body"))
+    return {"custom_id"} < line.keys() <= _BATCH_OUTPUT_KEYS and not is_an_embedding
+
+
+def _paired(lines: list[Json]) -> Json:
+    """The lines that share a `custom_id`, as one line of a log."""
+    requests = [line["body"] for line in lines if "body" in line]
+    answers = [line for line in lines if "response" in line or "error" in line]
+    if len(requests) > 1 or len(answers) > 1:
+        raise UnreadFormError(words("causes.batch-shared"))
+    if not requests or not answers:
+        raise UnreadFormError(words("causes.batch-alone"))
+    response = mapping(answers[0].get("response")) or {"error": answers[0].get("error")}
+    return {"request": requests[0], "response": response}
 
 
 def each_reply_once(accounts: list[list[Round]]) -> list[Round]:

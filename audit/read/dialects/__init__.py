@@ -1,7 +1,8 @@
 """How a message may be spelt: one file for each dialect, and one row in `DIALECTS`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
 from audit.messages import words
@@ -19,30 +20,12 @@ from audit.read.dialects import (
     responses,
     single_calls,
 )
-from audit.read.dialects.pieces import add_piece
+from audit.read.rounds import add_piece
 from audit.read.shapes import Json, mapping, mappings
 
-
-@dataclass(frozen=True)
-class Dialect:
-    recognises: Callable[[Json], bool]  # one item of the list
-    read: Callable[[Json], Iterable[Message]]
-    in_pieces: bool = False  # one reply may take several items in a row
-    repeats_prompt: bool = False  # the system prompt comes again with each request
-
-
-# The first that recognises an item reads it, so `chat`, which asks only for a role, is last.
-DIALECTS = (
-    Dialect(pydantic_ai.recognises, pydantic_ai.read, in_pieces=True, repeats_prompt=True),
-    Dialect(agentscope.recognises, agentscope.read),
-    Dialect(coze.recognises, coze.read, in_pieces=True),
-    Dialect(dify.recognises, dify.read),
-    Dialect(parts.recognises, parts.read),
-    Dialect(langchain.recognises, langchain.read),
-    Dialect(responses.recognises, responses.read, in_pieces=True),
-    Dialect(single_calls.recognises, single_calls.read, in_pieces=True),
-    Dialect(chat.recognises, chat.read),
-)
+# Each `recognises` an item of a list, and can `read` it. The first wins: `chat`, which asks only for a role, is last.
+DIALECTS = (pydantic_ai, agentscope, coze, dify, parts, langchain, responses, single_calls, chat)
+_IN_PIECES = (pydantic_ai, coze, responses, single_calls)  # one reply may take several items in a row
 
 
 def read_messages(items: Sequence[Any], first: int = 0) -> tuple[Message, ...]:
@@ -57,13 +40,13 @@ def read_messages(items: Sequence[Any], first: int = 0) -> tuple[Message, ...]:
         if dialect is None:
             raise UnreadFormError(words("causes.no-role", index=index, shape=_described(item)))
         for message in dialect.read(item):
-            if dialect.repeats_prompt and message.role == "system":
+            if dialect is pydantic_ai and message.role == "system":  # the prompt comes again with each request
                 if message == prompt:
                     continue
                 prompt = message
             if message.mark == "denied":
                 message = _with_its_call(message, items[max(index - first - 3, 0) : index - first])
-            if dialect.in_pieces:
+            if dialect in _IN_PIECES:
                 add_piece(messages, message.at(index))
             else:
                 messages.append(message.at(index))
@@ -78,10 +61,10 @@ def _with_its_call(denial: Message, earlier: Sequence[Any]) -> Message:
     return denial
 
 
-def dialect_of(item: Any) -> Dialect | None:
+def dialect_of(item: Any) -> ModuleType | None:
     if isinstance(item, dict):
         if chat.is_plain(item):
-            return DIALECTS[-1]
+            return chat
         for dialect in DIALECTS:
             if dialect.recognises(item):
                 return dialect
@@ -92,3 +75,11 @@ def _described(item: Any) -> str:
     if isinstance(item, dict):
         return words("causes.shape.keys", keys=", ".join(map(str, item))[:80])
     return words("causes.shape.type", type=type(item).__name__)
+
+
+def ending_of(item: Any) -> Json:
+    """A logged reply, with whatever its logger says of how it ended."""
+    fields = mapping(item)
+    if "role" not in fields:
+        fields = langchain.fields_of(fields)
+    return mapping(fields.get("response_metadata")) | mapping(fields.get("additional_kwargs")) | fields

@@ -8,7 +8,7 @@ from audit.messages import words
 from audit.model.conversation import Call, Message, Role
 from audit.model.errors import UnreadFormError
 from audit.read.dialects.calls import read_call
-from audit.read.results import mark_of
+from audit.read.endings import mark_of
 from audit.read.shapes import Json, argument_text, content_text, mapping, name_under, string
 
 _CALLS = {"tool_use", "mcp_tool_use", "tool_call", "tool-call", "toolCall", "function_call", "function"}

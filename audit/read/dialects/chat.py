@@ -9,7 +9,7 @@ from audit.model.conversation import Message, Role
 from audit.model.errors import UnreadFormError
 from audit.read.dialects import blocks
 from audit.read.dialects.calls import calls_of
-from audit.read.results import mark_of
+from audit.read.endings import mark_of
 from audit.read.shapes import Json, argument_text, name_under, string
 
 ROLES: dict[str, Role] = {

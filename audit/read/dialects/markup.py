@@ -87,13 +87,20 @@ def _results_in(message: Message) -> Iterator[Message]:
         yield replace(message, text=rest)
 
 
-def read_in_rounds(rounds: list[Round]) -> list[Round]:
-    """A reply's markup becomes calls if a later request answers it. Tools may be listed in the system prompt."""
+def read_in_rounds(rounds: list[Round]) -> None:
+    """Makes calls of a reply's markup if a later request answers it, and finds tools that a system prompt lists."""
     if any(_OPENING in reply.text for each in rounds for reply in each.replies):
-        rounds = [replace(each, messages=with_real_calls(each.messages)) for each in rounds]
+        for each in rounds:
+            each.messages = with_real_calls(each.messages)
         answered = {signature(message) for each in rounds for message in each.messages if message.calls}
-        rounds = [replace(each, replies=tuple(_ran(reply, answered) for reply in each.replies)) for each in rounds]
-    return _with_prompted_tools(rounds)
+        for each in rounds:
+            each.replies = tuple(_ran(reply, answered) for reply in each.replies)
+    prompted: dict[str, ToolSpec] = {}
+    for each in rounds:
+        if not each.tools and not each.continues:
+            prompted = _tools_in("\n".join(said.text for said in each.messages if said.role == "system"))
+        if prompted and not each.tools:
+            each.tools = prompted
 
 
 def _ran(reply: Reply, answered: set[str]) -> Reply:
@@ -102,15 +109,3 @@ def _ran(reply: Reply, answered: set[str]) -> Reply:
     text, calls = calls_in(reply.text, strict=False)
     as_calls = replace(reply, text=text, calls=calls)
     return as_calls if calls and signature(as_calls.message) in answered else reply
-
-
-def _with_prompted_tools(rounds: list[Round]) -> list[Round]:
-    prompted: dict[str, ToolSpec] = {}
-    read = []
-    for each in rounds:
-        if not each.tools and not each.continues:
-            prompted = _tools_in("\n".join(said.text for said in each.messages if said.role == "system"))
-        if prompted and not each.tools:
-            each = replace(each, tools=prompted)
-        read.append(each)
-    return read

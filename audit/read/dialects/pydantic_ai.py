@@ -8,7 +8,7 @@ from audit.messages import words
 from audit.model.conversation import Call, Message, Role
 from audit.model.errors import UnreadFormError
 from audit.read.dialects import blocks
-from audit.read.results import mark_of
+from audit.read.endings import mark_of
 from audit.read.rounds import GAP
 from audit.read.shapes import Json, argument_text, mapping, string
 

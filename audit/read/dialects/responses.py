@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from audit.model.conversation import Call, Message
 from audit.read.dialects import blocks, chat
-from audit.read.results import mark_of
+from audit.read.endings import mark_of
 from audit.read.rounds import GAP
 from audit.read.shapes import Json, argument_text, content_text, joined, mapping, string
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from types import ModuleType
 
 from audit.messages import words
 from audit.model.errors import AuditError, UnreadFormError
-from audit.model.recording import Label
 from audit.read.days import day_of
 from audit.read.http import layouts
 from audit.read.http.layouts import Exchange
-from audit.read.http.protocols import PROTOCOLS, Protocol, responses, writer_of
-from audit.read.http.protocols.unread import named_protocol, unknown_protocol
-from audit.read.http.streams import Stream, frames_of, is_stream, read_body
+from audit.read.http.protocols import protocol_of, responses
+from audit.read.http.streams import Body, is_stream, read_body
 from audit.read.label import SCRIPTED_HEADER, read_label
 from audit.read.logs import foreign
 from audit.read.rounds import Round, Traffic
@@ -24,14 +23,11 @@ def read_cassette(data: Json) -> Traffic | None:
     """A vcrpy cassette, ours or someone else's. None if it holds no traffic with a model."""
     exchanges = layouts.exchanges(data)
     traffic = read_exchanges(exchanges)
-    label = read_label(data)
-    if label is None:
-        if not traffic.rounds and not traffic.unread:
-            return None
-        label = Label("imported")
-    if any(SCRIPTED_HEADER in exchange.headers for exchange in exchanges):
-        label = replace(label, origin="scripted")
-    return Traffic(traffic.rounds, traffic.unread, label)
+    if label := read_label(data):
+        traffic.label = label
+    if traffic.label.origin != "scripted" and any(SCRIPTED_HEADER in exchange.headers for exchange in exchanges):
+        traffic.label = replace(traffic.label, origin="scripted")
+    return traffic if label or traffic.rounds or traffic.unread else None
 
 
 def read_exchanges(exchanges: Iterable[Exchange]) -> Traffic:
@@ -43,73 +39,41 @@ def read_exchanges(exchanges: Iterable[Exchange]) -> Traffic:
         path = exchange.uri.partition("?")[0].rstrip("/").lower()
         request = parsed(exchange.request)
         body = read_body(exchange.response)
-        protocol = _protocol_of(path, mapping(request), body)
-        if protocol is None:
-            if name := _unread(path, mapping(request), body):
-                unread.append(name)
-            continue
-        if not isinstance(request, dict):
-            raise AuditError(words("causes.no-request", number=number))
+        protocol = protocol_of(path, mapping(request), body.frames[0])
         try:
-            rounds.append(_round(protocol, request, exchange, body))
+            if isinstance(protocol, str):
+                raise UnreadFormError(protocol)
+            if protocol:
+                if not isinstance(request, dict):
+                    raise AuditError(words("causes.no-request", number=number))
+                rounds.append(_round(protocol, request, exchange, body))
+                if not rounds[-1].replies and _is_garbled(exchange):
+                    raise UnreadFormError(words("causes.garbled", number=number))
+            elif "jsonrpc" not in mapping(request):  # MCP carries calls out, and is no model
+                foreign.refuse(body.frames)
         except UnreadFormError as error:
             unread.append(str(error))
-            continue
-        if not rounds[-1].replies and _is_garbled(exchange):
-            unread.append(words("causes.garbled", number=number))
     return Traffic(rounds, list(dict.fromkeys(unread)))
-
-
-def _unread(path: str, request: Json, body: Json | Stream) -> str | None:
-    name = named_protocol(path) or unknown_protocol(path, request)
-    if name or "jsonrpc" in request:  # MCP carries calls out, and is no model
-        return name
-    return foreign.calls_in(frames_of(body))
-
-
-def _protocol_of(path: str, request: Json, body: Json | Stream) -> Protocol | None:
-    for protocol in PROTOCOLS:
-        if protocol.recognises(path, request):
-            return protocol
-    # The address may have been redacted, or be a gateway's own.
-    asks_a_model = "messages" in request or "input" in request
-    if asks_a_model and not named_protocol(path):
-        return writer_of(body)
-    return None
-
-
-def _succeeded(exchange: Exchange) -> bool:
-    return 200 <= exchange.status < 300
 
 
 def _is_garbled(exchange: Exchange) -> bool:
     """Whether a body that gave no reply came with a status of success, and so may hold calls that we cannot read."""
     body = exchange.response
-    if not _succeeded(exchange) or not body or is_stream(body):
+    if not exchange.succeeded or not body or is_stream(body):
         return False
     return mapping(parsed(body)).keys().isdisjoint({"error", "choices"})
 
 
-def _round(protocol: Protocol, request: Json, exchange: Exchange, body: Json | Stream) -> Round:
-    opening = frames_of(body)[0]
-    found = protocol.read(request, body if _succeeded(exchange) else {})
-
+def _round(protocol: ModuleType, request: Json, exchange: Exchange, body: Body) -> Round:
+    opening = body.frames[0]
+    found: Round = protocol.read(request, body if exchange.succeeded else Body([{}]))
+    found.model = string(request.get("model")) or string(opening.get("model"))
     day = day_of(first(opening, "created", "created_at")) or day_of(exchange.headers.get("date"))
-    replies = [replace(reply, day=day) for reply in found.replies]
+    found.replies = tuple(replace(reply, day=day) for reply in found.replies)
     if exchange.headers.get(PARTIAL_HEADER, "").lower() == "true":
-        replies = [replace(reply, incomplete=words("causes.broken.timed-out")) for reply in replies]
-    return replace(
-        found,
-        replies=tuple(replies),
-        model=string(request.get("model")) or string(opening.get("model")),
-        failure=None if replies else words("causes.server.status", status=exchange.status, server=_cause_in(body)),
-    )
-
-
-def _cause_in(body: Json | Stream) -> str:
-    if isinstance(body, Stream):
-        if body.error:
-            return body.error
-    elif body:
-        return error_text(body)
-    return words("causes.server.no-body")
+        found.replies = tuple(replace(reply, incomplete=words("causes.broken.timed-out")) for reply in found.replies)
+    if not found.replies:
+        cause = body.error if body.is_stream or not opening else error_text(opening)
+        cause = cause or words("causes.server.no-body")
+        found.failure = words("causes.server.status", status=exchange.status, server=cause)
+    return found

@@ -23,6 +23,10 @@ class Exchange:
     headers: dict[str, str]  # the response's, with lower-case names
     response: Any
 
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
 
 def is_cassette(document: Any) -> bool:
     if not isinstance(document, dict) or "consumer" in document:  # a Pact file has interactions too
@@ -32,24 +36,20 @@ def is_cassette(document: Any) -> bool:
     return all(isinstance(document.get(key), list) for key in ("requests", "responses"))
 
 
-def pairs(document: dict[str, Any]) -> list[tuple[Part, Part]]:
+def pairs(document: Json) -> list[tuple[Part, Part]]:
     """Each stored request with its response."""
-    found = _stored_pairs(document)
+    if "interactions" not in document:
+        if len(document["requests"]) != len(document["responses"]):
+            raise AuditError(words("causes.unpaired"))
+        found = list(zip(document["requests"], document["responses"], strict=True))
+    elif isinstance(document["interactions"], list):
+        found = [(each.get("request"), each.get("response")) for each in map(mapping, document["interactions"])]
+    else:
+        raise AuditError(words("causes.no-interactions"))
     for number, (request, response) in enumerate(found, 1):
         if not (isinstance(request, dict) and isinstance(response, dict) and "uri" in request):
             raise AuditError(words("causes.half-interaction", number=number))
     return found
-
-
-def _stored_pairs(document: dict[str, Any]) -> list[tuple[Any, Any]]:
-    if "interactions" not in document:
-        if len(document["requests"]) != len(document["responses"]):
-            raise AuditError(words("causes.unpaired"))
-        return list(zip(document["requests"], document["responses"], strict=True))
-    if not isinstance(document["interactions"], list):
-        raise AuditError(words("causes.no-interactions"))
-    interactions = map(mapping, document["interactions"])
-    return [(interaction.get("request"), interaction.get("response")) for interaction in interactions]
 
 
 def exchanges(document: dict[str, Any]) -> list[Exchange]:
@@ -89,10 +89,8 @@ def body_slot(part: Part) -> tuple[Part, str]:
 def body(part: Part, inflater: Inflater) -> Any:
     holder, key = body_slot(part)
     stored = holder.get(key)
-    if stored is None:
-        return ""
     if not isinstance(stored, bytes):
-        return stored
+        return "" if stored is None else stored
     data = inflater.body(stored, headers(part).get("content-encoding", ""))
     try:
         return data.decode("utf-8")

@@ -11,35 +11,40 @@ from audit.read.shapes import Json, error_text, mapping, mappings, parsed
 _START = re.compile(r"[\s\ufeff]*(?:data|event|id|retry)?:")
 
 
-@dataclass(frozen=True, slots=True)
-class Stream:
-    frames: list[Json]
-    ended: bool  # by an end marker
-    error: str | None
+@dataclass(slots=True)
+class Body:
+    frames: list[Json]  # never empty: a body that came whole is one frame
+    is_stream: bool = False
+    ended: bool = True  # a stream is ended by an end marker
+    error: str | None = None  # that a stream reported
+
+    def why_incomplete(self, *, finished: bool) -> str | None:
+        """None unless it is a stream that broke off. `finished` is whether one of its frames ended the reply."""
+        if self.error:
+            return words("causes.broken.stream-error", server=self.error)
+        return None if finished or self.ended else words("causes.broken.no-finish")
 
 
-def read_body(body: Any) -> Json | Stream:
+def read_body(body: Any) -> Body:
     if is_stream(body):
-        return read_stream(body)
+        return _read_stream(body)
     whole = parsed(body)
     if whole is None and isinstance(body, str) and body.startswith("{"):
         frames = mappings([parsed(line) for line in body.split("\n")])
         if frames:  # one to a line, as Ollama sends them
-            return Stream(frames, False, error_text(frames[-1]) if frames[-1].get("error") else None)
-    return mapping(whole)
+            error = error_text(frames[-1]) if frames[-1].get("error") else None
+            return Body(frames, is_stream=True, ended=False, error=error)
+    return Body([mapping(whole)])
 
 
-def frames_of(body: Json | Stream) -> list[Json]:
-    """Never empty. A body that came whole is one frame."""
-    return (body.frames or [{}]) if isinstance(body, Stream) else [body]
-
-
-def read_stream(text: str) -> Stream:
-    frames = []
+def _read_stream(text: str) -> Body:
+    frames: list[Json] = []
     ended = False
     error = None
     for name, data in events(text):
-        for line, frame in _frames_in(data):
+        whole = parsed(data)
+        for line in data.split("\n") if whole is None else [data]:  # some servers put no blank line between frames
+            frame = parsed(line) if whole is None else whole
             fields = mapping(frame)
             if line == "[DONE]":
                 ended = True
@@ -49,15 +54,7 @@ def read_stream(text: str) -> Stream:
                 frames.append(frame)
             elif line.startswith("{"):
                 error = error or words("causes.server.bad-frame")
-    return Stream(frames, ended, error)
-
-
-def _frames_in(data: str) -> list[tuple[str, Any]]:
-    """An event's frames, each as text and as data. Some servers put no blank line between frames."""
-    whole = parsed(data)
-    if whole is not None:
-        return [(data, whole)]
-    return [(line, parsed(line)) for line in data.split("\n")]
+    return Body(frames or [{}], is_stream=True, ended=ended, error=error)
 
 
 def is_stream(body: object) -> bool:
@@ -79,14 +76,3 @@ def events(text: str) -> Iterator[tuple[str, str]]:
             yield name, "\n".join(data)
             name = ""
             data = []
-
-
-def why_incomplete(body: Json | Stream, *, finished: bool) -> str | None:
-    """None unless the body is a stream that broke off. `finished` is whether one of its frames ended the reply."""
-    if not isinstance(body, Stream):
-        return None
-    if body.error:
-        return words("causes.broken.stream-error", server=body.error)
-    if finished or body.ended:
-        return None
-    return words("causes.broken.no-finish")

@@ -22,24 +22,23 @@ def round_in(request: Json, response: Any, tools: dict[str, ToolSpec] | None, da
     """A logged request with its reply. `tools` are those that were logged beside the request."""
     items = items_in(request)
     offered = tools_in(request)
-    asked = Round(
+    found = Round(
         _messages_in(request, items),
         tools if offered is None else offered,
-        (),
-        model,
+        model=model,
         follows=responses.followed_by(request),
         names=tuple(filter(None, [responses.conversation_of(request)])),
         listed=listed_in(items),
         day=day,
     )
-    if not response:
-        return asked
-    from audit.read.logs.replies import answered  # it needs the HTTP protocols, which a plain log does not
+    if response:
+        from audit.read.logs.replies import add_reply  # it needs the HTTP protocols, which a plain log does not
 
-    whole = answered(asked, request, response)
-    place = len(items) or 1  # where the reply would stand among the messages
-    replies = tuple(replace(reply, source=place, day=day) for reply in whole.replies)
-    return replace(whole, steps=tuple(step.at(place) for step in whole.steps), replies=replies)
+        found = add_reply(found, request, response)
+        place = len(items) or 1  # where the reply would stand among the messages
+        found.replies = tuple(replace(reply, source=place, day=day) for reply in found.replies)
+        found.steps = tuple(step.at(place) for step in found.steps)
+    return found
 
 
 def request_in(payload: Any) -> Json:

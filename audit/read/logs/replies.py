@@ -5,11 +5,10 @@ from typing import Any
 
 from audit.messages import words
 from audit.model.errors import UnreadFormError
-from audit.read import endings
-from audit.read.dialects import dialect_of, read_messages
-from audit.read.dialects.pieces import steps_and_reply
+from audit.read.dialects import dialect_of, ending_of, read_messages
+from audit.read.endings import reason_in, refusal_in
 from audit.read.http.protocols import applications, writer_of
-from audit.read.http.streams import Stream, is_stream, read_stream
+from audit.read.http.streams import Body, is_stream, read_body
 from audit.read.logs import foreign
 from audit.read.rounds import Round
 from audit.read.shapes import Json, decoded, error_text, first, mapping, mappings
@@ -17,30 +16,48 @@ from audit.read.shapes import Json, decoded, error_text, first, mapping, mapping
 _REPLY_WRAPPERS = ("generations", "message", "messages", "output", "body", "json", "data", "response", "completion")
 
 
-def answered(asked: Round, request: Json, payload: Any) -> Round:
-    """The round with the reply or the failure that the payload holds."""
-    body = _body_in(payload)
-    if isinstance(body, dict) and (failure := _failure_in(body)):
-        return replace(asked, failure=failure)
-    if not isinstance(body, list | str) and (protocol := writer_of(body)):
-        if protocol.read is applications.read:
-            return replace(applications.read(request, body), model=asked.model, day=asked.day)
-        found = protocol.read({}, body)
-        tools = asked.tools if asked.tools is not None else found.tools or None
-        asked = replace(asked, names=asked.names + found.names, listed=asked.listed + found.listed)
-        return replace(asked, replies=found.replies, steps=found.steps, tokens=found.tokens, tools=tools)
-    if isinstance(body, dict) and not dialect_of(body) and (inner := first(body, *_REPLY_WRAPPERS)):
-        return answered(asked, request, inner)
-    items = _reply_items(body)
-    if not items:
+def add_reply(asked: Round, request: Json, payload: Any) -> Round:
+    """The round, with the reply or the failure that the payload holds."""
+    data = decoded(payload)
+    if data and isinstance(data, list) and isinstance(data[0], list):  # LangChain has choices for each prompt
+        return add_reply(asked, request, data[0])
+    if failure := _failure_in(mapping(data)):
+        asked.failure = failure
         return asked
+    body = _body_in(data)
+    protocol = writer_of(body.frames[0])
+    if protocol is applications:
+        return replace(applications.read(request, body), model=asked.model, day=asked.day)
+    if protocol:
+        found = protocol.read({}, body)
+        asked.replies, asked.steps, asked.tokens = found.replies, found.steps, found.tokens
+        asked.names += found.names
+        asked.listed += found.listed
+        if asked.tools is None:
+            asked.tools = found.tools or None
+    elif body.is_stream:
+        raise UnreadFormError(words("causes.unknown-stream"))
+    elif not dialect_of(data) and (inner := first(mapping(data), *_REPLY_WRAPPERS)):
+        return add_reply(asked, request, inner)
+    elif data and isinstance(data, str | list | dict):
+        _add_messages(asked, [_as_a_message(item) for item in (data if isinstance(data, list) else [data])])
+    return asked
+
+
+def _add_messages(asked: Round, items: list[Any]) -> None:
     output = read_messages(items)
     if output[: len(asked.messages)] == asked.messages:  # a graph gives back its whole state
         output = output[len(asked.messages) :]
-    steps, reply = steps_and_reply(output)
-    ending = endings.ending_of(items[-1])
-    reply = endings.ended(reply, endings.reason_in(ending), endings.refusal_in(ending))
-    return replace(asked, steps=steps, replies=(reply,))
+    ending = ending_of(items[-1])
+    asked.answer(output, reason_in(ending), refusal_in(ending))
+
+
+def _body_in(data: Any) -> Body:
+    """A logger may keep a stream as its text, or as a list of its frames."""
+    frames = mappings(data)
+    if frames and not dialect_of(frames[0]) and writer_of(frames[0]):
+        return Body(frames, is_stream=True)
+    return read_body(data if is_stream(data) else mapping(data))
 
 
 def _failure_in(body: Json) -> str | None:
@@ -51,37 +68,13 @@ def _failure_in(body: Json) -> str | None:
     return error_text(body) if has_failed else None
 
 
-def _body_in(payload: Any) -> Json | Stream | list[Any] | str:
-    body = decoded(payload)
-    if isinstance(body, str):
-        return read_stream(body) if is_stream(body) else body
-    if not isinstance(body, list):
-        return mapping(body)
-    if body and isinstance(body[0], list):  # LangChain has a list of choices for each prompt
-        return _body_in(body[0])
-    frames = mappings(body)
-    if frames and not dialect_of(frames[0]) and writer_of(frames[0]):
-        return Stream(frames, ended=True, error=None)
-    return body
-
-
-def _reply_items(body: Json | Stream | list[Any] | str) -> list[Any]:
-    if isinstance(body, Stream):
-        raise UnreadFormError(words("causes.unknown-stream"))
-    if not body:
-        return []
-    if isinstance(body, str):
-        return [{"role": "assistant", "content": body}]
-    return [_as_a_message(item) for item in (body if isinstance(body, list) else [body])]
-
-
 def _as_a_message(item: Any) -> Any:
     """A reply as a message. Loggers may leave out its role, or keep only its blocks, its calls or its parsed data."""
     if dialect_of(item):
         return item
     fields = mapping(item)
     if isinstance(fields.get("message"), dict):  # a choice or a generation
-        return _as_a_message(fields["message"]) | {"finish_reason": endings.reason_in(fields)}
+        return _as_a_message(fields["message"]) | {"finish_reason": reason_in(fields)}
     if not fields.keys().isdisjoint(("content", "tool_calls", "toolCalls", "function_call", "parts")):
         return {"role": "assistant"} | fields
     if fields.get("type") in ("text", "thinking", "tool_use", "function", "tool-call"):

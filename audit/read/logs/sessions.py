@@ -1,89 +1,70 @@
-"""Gathers the lines and spans of each session from a file, or from its pages. They wait on disk, to bound memory."""
+"""Gathers the lines and spans of each session from a file, or from its pages. They wait on disk, to spare memory."""
 
 import pickle
+import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import IO, Any
 
 from audit.model.conversation import Message
 from audit.model.errors import AuditError
 from audit.read.containers import log
 from audit.read.conversations import before_last_reply
 from audit.read.files.inputs import LINES, STEPS, Document
-from audit.read.logs import batches
 from audit.read.rounds import Round, signature
-from audit.read.shapes import Json
 
-if TYPE_CHECKING:
-    import sqlite3
-
-    from audit.read.logs.traces.step import Step
-
-_TABLES = """
-CREATE TABLE pieces (owner TEXT, data BLOB);
-CREATE TABLE owners (name TEXT PRIMARY KEY, session TEXT, id TEXT, start REAL, matters INTEGER);
-CREATE TABLE endings (digest BLOB, session TEXT);
-CREATE INDEX by_owner ON pieces (owner);
-CREATE INDEX by_digest ON endings (digest);
-"""
-_ADD_OWNER = """
-INSERT INTO owners VALUES (?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET
-session = coalesce(session, excluded.session), matters = max(matters, excluded.matters),
-id = CASE WHEN session IS NULL AND excluded.session IS NOT NULL THEN excluded.id ELSE id END,
-start = coalesce(min(start, excluded.start), start, excluded.start)
-"""
-_IN_ORDER = """
-WITH firsts AS (SELECT session, min(pieces.rowid) AS place FROM owners JOIN pieces ON owner = name
-                GROUP BY session HAVING max(matters))
-SELECT session, id, data FROM firsts JOIN owners USING (session) JOIN pieces ON owner = name
-ORDER BY place, pieces.rowid
-"""
-MESSAGES = "messages"  # the kind of a piece that is a single message
 Place = tuple[str, int]  # a file and a line
 
 
-class Gatherer:
-    """Collects the pieces of sessions: lines, messages and steps. A piece's owner is its line or its trace.
+@dataclass(slots=True)
+class _Owner:
+    """A line, a trace, or the lines that name one session."""
 
-    Owners are one session if they share a session id, or if one carries on from the other's reply.
+    id: str | None
+    session: str | None = None
+    start: float = 0
+    matters: bool = False  # a trace with no step of a known kind makes no session
+    pieces: list[int] = field(default_factory=list)  # where each is in the file
+
+
+class Gatherer:
+    """Collects the pieces of sessions: lines, messages and steps.
+
+    Their owners are one session if they share a session id, or if one carries on from the other's reply.
     """
 
     def __init__(self) -> None:
         self.unlined: set[str] = set()  # files whose sessions are numbered, since their pieces have no line
-        self._count = 0
+        self._owners: dict[str, _Owner] = {}
 
     @cached_property
-    def _db(self) -> "sqlite3.Connection":
-        import sqlite3  # most files never need it
+    def _file(self) -> IO[bytes]:
+        return tempfile.TemporaryFile()
 
-        db = sqlite3.connect("")  # a private file, which is gone once it is closed
-        db.executescript(_TABLES)
-        return db
-
-    def add_line(self, place: Place, line: Json, kind: str = LINES) -> None:
-        name = log.session_of(line) if kind == MESSAGES else log.id_of(line)
-        session = None
-        if batches.holds(line):
+    def add_line(self, place: Place, line: Any, kind: str = LINES) -> None:
+        """The `kind` of a line that is a single message is `messages`."""
+        name, session = log.id_of(line), None
+        if log.is_of_a_batch(line):
             name = str(line["custom_id"])
             session = f"batch {name}"
-        elif kind == MESSAGES or log.session_of(line):
-            session = f"session {log.session_of(line)}"
-        owner = session or f"line {self._count}"
-        self._add(owner, place, kind, line)
-        self._db.execute(_ADD_OWNER, (_key(owner), _key(session), _key(name), None, True))
+        elif kind != LINES or log.session_of(line):
+            name = log.session_of(line)
+            session = f"session {name}"
+        owner = self._owners.setdefault(session or f"line {len(self._owners)}", _Owner(name, session, matters=True))
+        self._keep(owner, place, kind, line)
 
-    def add_step(self, place: Place, step: "Step") -> None:
-        owner = f"trace {step.get('trace', '')}"
-        session = step.get("session")
+    def add_step(self, place: Place, step: Any) -> None:
+        owner = self._owners.setdefault(f"trace {step.get('trace', '')}", _Owner(step.get("trace")))
+        if "session" in step and not owner.session:
+            owner.id, owner.session = step["session"], f"session {step['session']}"
+        owner.start = min(filter(None, (owner.start, step.get("start"))), default=0)
+        owner.matters |= "kind" in step
         if not step.keys().isdisjoint(("kind", "output", "error")):
-            self._add(owner, place, STEPS, step)
-        name = _key(session or step.get("trace"))
-        row = (_key(owner), _key(session and f"session {session}"), name, step.get("start"), "kind" in step)
-        self._db.execute(_ADD_OWNER, row)
+            self._keep(owner, place, STEPS, step)
 
     def sessions(self) -> Iterator[Document]:
         """In the order in which they first appear, each under the file and line of its first piece."""
@@ -96,62 +77,61 @@ class Gatherer:
                 yield replace(document, line=number if len(found) > 1 else None)
 
     def _sessions(self) -> Iterator[Document]:
-        if not self._count:
+        if not self._owners:
             return
-        with closing(self._db):
+        with self._file:
             self._join_sequels()
-            for _, group in groupby(self._db.execute(_IN_ORDER), key=lambda row: row[0]):
-                rows = [(name, *pickle.loads(stored)) for _, name, stored in group]
-                data: Json = {}
-                for *_, kind, piece in rows:
-                    data.setdefault(kind, []).append(piece)
-                name, (file, line), *_ = rows[0]
-                yield Document(file, line, data, str(data), name)
+            sessions = defaultdict(list)
+            for owner in sorted(self._owners.values(), key=lambda owner: owner.pieces):
+                if owner.pieces:
+                    sessions[owner.session].append(owner)
+            for owners in sessions.values():
+                if any(owner.matters for owner in owners):
+                    (file, line), data = self._read(owners)
+                    yield Document(file, line, data, str(data), owners[0].id or None)
 
-    def _add(self, owner: str, place: Place, kind: str, piece: Any) -> None:
-        self._count += 1
-        self._db.execute("INSERT INTO pieces VALUES (?, ?)", (_key(owner), pickle.dumps((place, kind, piece))))
+    def _keep(self, owner: _Owner, place: Place, kind: str, piece: Any) -> None:
+        owner.pieces.append(self._file.tell())
+        pickle.dump((place, kind, piece), self._file)
+
+    def _read(self, owners: list[_Owner]) -> tuple[Place, dict[str, list[Any]]]:
+        """The place of their first piece, and all the pieces by kind."""
+        places = []
+        data: dict[str, list[Any]] = {}
+        for offset in sorted(offset for owner in owners for offset in owner.pieces):
+            self._file.seek(offset)
+            place, kind, piece = pickle.load(self._file)
+            places.append(place)
+            data.setdefault(kind, []).append(piece)
+        return places[0], data
 
     def _join_sequels(self) -> None:
-        """Gives each owner with no session id the session that it carries on, or else one of its own."""
-        db = self._db
-        db.execute("CREATE TABLE loose AS SELECT name FROM owners WHERE session IS NULL ORDER BY start, rowid")
-        is_alone = db.execute("SELECT count(*) FROM loose").fetchone() == (1,)
-        for (owner,) in db.execute("SELECT name FROM loose"):
-            rounds = [] if is_alone else self._rounds_of(owner)
-            session = (self._session_before(rounds[0]) if rounds else None) or owner
-            db.execute("UPDATE owners SET session = ? WHERE name = ?", (session, owner))
+        """Gives each owner with no session id the session whose reply it names or repeats, or else one of its own."""
+        loose = [(name, owner) for name, owner in self._owners.items() if owner.pieces and not owner.session]
+        named: dict[str, str] = {}
+        said: dict[bytes | None, list[str]] = {}  # only one request can go on from a reply by repeating it
+        for name, owner in sorted(loose, key=lambda each: each[1].start):
+            rounds = self._rounds_of(owner) if len(loose) > 1 else []
+            if rounds and rounds[0].follows in named:
+                name = named[rounds[0].follows]
+            elif rounds and (sessions := said.get(_carried_on(rounds[0].messages))):
+                name = sessions.pop()
+            owner.session = name
             for each in rounds:
                 if each.replies:
-                    endings = [_digest(each.messages, each.replies[0].message), *map(_key, each.names)]
-                    db.executemany("INSERT INTO endings VALUES (?, ?)", [(ending, session) for ending in endings])
+                    named |= dict.fromkeys(each.names, name)
+                    said.setdefault(_digest(each.messages, each.replies[0].message), []).append(name)
 
-    def _session_before(self, asked: Round) -> str | None:
-        """The session with the reply that a request names or repeats. Only one request can go on by repeating it."""
-        query = "SELECT rowid, session FROM endings WHERE digest = ? ORDER BY rowid DESC LIMIT 1"
-        for ending in filter(None, (_key(asked.follows), _carried_on(asked.messages))):
-            for row, session in self._db.execute(query, (ending,)).fetchall():
-                if isinstance(ending, bytes):
-                    self._db.execute("DELETE FROM endings WHERE rowid = ?", (row,))
-                return str(session)
-        return None
-
-    def _rounds_of(self, owner: str) -> list[Round]:
+    def _rounds_of(self, owner: _Owner) -> list[Round]:
         from audit.read.logs.traces import requests  # a plain log does not need it
 
-        rows = self._db.execute("SELECT data FROM pieces WHERE owner = ? ORDER BY rowid", (owner,))
-        pieces = [pickle.loads(stored)[-1] for (stored,) in rows]
+        _, data = self._read([owner])
         try:
-            if owner.startswith("line "):
-                return [log.whole_round(pieces[0])]
-            return requests.model_rounds(requests.merged(pieces))
+            if LINES in data:
+                return [log.whole_round(data[LINES][0])]
+            return requests.model_rounds(requests.merged(data[STEPS]))
         except (AuditError, RecursionError):
             return []  # it stays a session of its own, and is reported when it is read
-
-
-def _key(name: str | None) -> str | None:
-    """SQLite takes no lone surrogate."""
-    return name.encode("utf-8", "backslashreplace").decode() if name else None
 
 
 def _carried_on(messages: tuple[Message, ...]) -> bytes | None:

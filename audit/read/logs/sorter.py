@@ -9,8 +9,8 @@ from audit.read.containers import log
 from audit.read.dialects import dialect_of
 from audit.read.files.inputs import UNREAD, Document, Task
 from audit.read.http import layouts
-from audit.read.logs import batches, foreign, platforms
-from audit.read.logs.sessions import MESSAGES, Gatherer
+from audit.read.logs import foreign, platforms
+from audit.read.logs.sessions import Gatherer
 from audit.read.shapes import mapping
 
 _PAGE_KEYS = ({"data", "meta"}, {"runs", "cursors"}, {"RequestId", "Spans"})  # of Langfuse, LangSmith and ARMS
@@ -24,7 +24,7 @@ def _steps_in(data: Any) -> Iterator[Any]:
 
 
 def _is_a_record(data: Any) -> bool:
-    return log.holds(data) or batches.holds(data)
+    return log.holds(data) or log.is_of_a_batch(data)
 
 
 def is_one_conversation(items: list[Any]) -> bool:
@@ -74,7 +74,7 @@ class Sorter:
             else:
                 yield Document(self._file, line, data, text, log.id_of(data))
         elif line and not self._is_whole_file and dialect_of(data) and _says_something(data):
-            self._own.add_line((self._file, line), data, MESSAGES)
+            self._own.add_line((self._file, line), data, "messages")
         elif self._unknown is None and (reason := foreign.calls_in(data)):
             self._unknown = Document(self._file, line, {UNREAD: reason}, "")
         elif line and self._only_sessions and self._unknown is None and len(self._unrelated) < _MAX_UNRELATED:
@@ -98,12 +98,12 @@ class Sorter:
 
     def _took_lines(self, data: Any, line: int) -> bool:
         """Whether it is a Batch line, or messages of Coze or Dify."""
-        if batches.holds(data):
+        if log.is_of_a_batch(data):
             self._has_sessions = bool(line)
             self._pages.add_line((self._file, line), data)
         elif rows := platforms.rows_in(data):
             for row in rows:
-                self._pages.add_line((self._file, line), row, MESSAGES)
+                self._pages.add_line((self._file, line), row, "messages")
         else:
             return False
         self.has_traffic = True

@@ -10,8 +10,8 @@ from audit.model.errors import BadInputError, UnreadFormError
 from audit.model.leaves import Quote
 from audit.read.dialects import read_messages
 from audit.read.dialects.calls import read_call
+from audit.read.endings import annotated
 from audit.read.memory.objects import holders_of_words, message_data, tool_data
-from audit.read.results import annotated
 from audit.read.tool_lists import read_tools
 
 # What a message in some dialect keeps its words under. A user's message with none of them is not an empty one.

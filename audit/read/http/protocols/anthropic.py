@@ -1,13 +1,11 @@
 """Anthropic Messages."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from audit.model.conversation import Message
-from audit.read.dialects.pieces import steps_and_reply
-from audit.read.endings import ended, refusal_in
+from audit.read.endings import refusal_in
 from audit.read.http.protocols import chat
-from audit.read.http.streams import Stream, why_incomplete
+from audit.read.http.streams import Body
 from audit.read.rounds import Round
 from audit.read.shapes import Json, content_text, count, joined, mapping, mappings, string
 from audit.read.tool_lists import listed_in, read_tools
@@ -24,30 +22,30 @@ def wrote(opening: Json) -> bool:
     return opening.get("type") == "message_start" or (opening.get("type") == "message" and "stop_reason" in opening)
 
 
-def read(request: Json, body: Json | Stream) -> Round:
-    message = _assemble(body) if isinstance(body, Stream) else body
+def read(request: Json, body: Body) -> Round:
+    message = _assemble(body.frames) if body.is_stream else body.frames[0]
     system, _ = content_text(request.get("system"))
-    asked = Round(
+    found = Round(
         messages=(*([Message("system", system)] if system else []), *chat.read_messages(request.get("messages"))),
         tools=read_tools(request.get("tools")),
-        replies=(),
         listed=listed_in([*mappings(request.get("messages")), message]),
         tokens=count(message.get("usage"), "input_tokens", "output_tokens"),
     )
-    if "content" not in message:
-        return asked
-    reason = message.get("stop_reason")
-    steps, reply = steps_and_reply(chat.read_messages([{"content": message["content"]}]))
-    reply = replace(reply, incomplete=why_incomplete(body, finished=bool(reason or message.get("stopped"))))
-    return replace(asked, steps=steps, replies=(ended(reply, string(reason), refusal_in(message)),))
+    if "content" in message:
+        reason = message.get("stop_reason")
+        incomplete = body.why_incomplete(finished=bool(reason or message.get("stopped")))
+        found.answer(
+            chat.read_messages([{"content": message["content"]}]), string(reason), refusal_in(message), incomplete
+        )
+    return found
 
 
-def _assemble(stream: Stream) -> Json:
+def _assemble(frames: list[Json]) -> Json:
     """The message that a stream spells out."""
     message: Json = {"content": [], "usage": {}}
     started: dict[str, Json] = {}
     pieces: defaultdict[str, list[str]] = defaultdict(list)
-    for frame in stream.frames:
+    for frame in frames:
         kind = frame.get("type")
         index = str(frame.get("index"))
         delta = mapping(frame.get("delta"))

@@ -7,11 +7,9 @@ from audit.messages import words
 from audit.model.conversation import Call, Message
 from audit.model.errors import UnreadFormError
 from audit.read.dialects.blocks import provider_evidence
-from audit.read.dialects.pieces import steps_and_reply
-from audit.read.endings import ended
+from audit.read.endings import mark_of
 from audit.read.http.protocols import dashscope
-from audit.read.http.streams import Stream, frames_of, why_incomplete
-from audit.read.results import mark_of
+from audit.read.http.streams import Body
 from audit.read.rounds import GAP, Round
 from audit.read.shapes import Json, argument_text, decoded, first, joined, mapping, mappings, name_under, parsed, string
 
@@ -29,29 +27,28 @@ def wrote(opening: Json) -> bool:
     return "thoughts" in mapping(opening.get("output"))
 
 
-def read(request: Json, body: Json | Stream) -> Round:
+def read(request: Json, body: Body) -> Round:
     """A log may hold the SDK's keyword arguments in place of `input` and `parameters`."""
     given = mapping(request.get("input")) or request
     parameters = mapping(request.get("parameters")) or request
     follows = "" if given.get("messages") else string(given.get("session_id"))
-    asked = Round(_messages(given, parameters), None, (), follows=follows)
-    frames = frames_of(body)
-    outputs = [frame["output"] for frame in frames if mapping(frame.get("output"))]
+    found = Round(_messages(given, parameters), None, follows=follows)
+    outputs = [frame["output"] for frame in body.frames if mapping(frame.get("output"))]
     if not outputs:
-        return asked
+        return found
     nodes = _nodes_in(outputs)
     if not parameters.get("incremental_output"):
         outputs = outputs[-1:]
     thoughts = _thoughts_in(outputs)
     if not thoughts and not nodes and (not parameters.get("has_thoughts") or outputs[0].get("workflow_message")):
         raise UnreadFormError(words("causes.application"))
-    found = [provider_evidence(passages)] if (passages := outputs[-1].get("doc_references")) else []
+    cited = [provider_evidence(passages)] if (passages := outputs[-1].get("doc_references")) else []
     answer = Message("assistant", joined(string(output.get("text")) for output in outputs))
-    steps, reply = steps_and_reply([*found, *_node_steps(nodes), *_steps(thoughts), answer])
     finish = string(outputs[-1].get("finish_reason"))
-    reply = replace(reply, incomplete=why_incomplete(body, finished=finish not in ("", "null")))
-    session = string(outputs[-1].get("session_id"))
-    return replace(asked, replies=(ended(reply, finish),), steps=steps, names=(session,) if session else ())
+    incomplete = body.why_incomplete(finished=finish not in ("", "null"))
+    found.answer([*cited, *_node_steps(nodes), *_steps(thoughts), answer], finish, "", incomplete)
+    found.names = tuple(filter(None, [string(outputs[-1].get("session_id"))]))
+    return found
 
 
 def _messages(given: Json, parameters: Json) -> tuple[Message, ...]:

@@ -9,7 +9,7 @@ from audit.model.conversation import Call, Message, Reply
 from audit.read.dialects import chat as dialect
 from audit.read.dialects.calls import indexed_calls
 from audit.read.endings import ended, refusal_in
-from audit.read.http.streams import Stream, frames_of, why_incomplete
+from audit.read.http.streams import Body
 from audit.read.rounds import Round
 from audit.read.shapes import Json, content_text, count, joined, mapping, mappings, parsed, string
 from audit.read.tool_lists import read_tools
@@ -27,13 +27,12 @@ def wrote(opening: Json) -> bool:
     return any("message" in choice or "delta" in choice for choice in mappings(opening.get("choices")))
 
 
-def read(request: Json, body: Json | Stream) -> Round:
-    frames = frames_of(body)
+def read(request: Json, body: Body) -> Round:
     return Round(
         messages=read_messages(request.get("messages")),
         tools=read_tools(request.get("tools")) | read_tools(request.get("functions")),
-        replies=read_replies((frame.get("choices") for frame in frames), body),
-        tokens=max((count(frame.get("usage"), "total_tokens") for frame in frames), default=0),
+        replies=read_replies((frame.get("choices") for frame in body.frames), body),
+        tokens=max(count(frame.get("usage"), "total_tokens") for frame in body.frames),
     )
 
 
@@ -102,20 +101,20 @@ class _ReplyDraft:
                 return draft
         return self.calls[-1] if self.calls else None
 
-    def finished(self, body: Json | Stream) -> Reply:
+    def finished(self, body: Body) -> Reply:
         drafts = [draft for draft in self.calls if draft.id or draft.name or any(draft.pieces)]
         reply = Reply(
             joined(self.texts["content"]),
             tuple(Call(joined([draft.id]), joined([draft.name]), joined(draft.pieces)) for draft in drafts),
-            incomplete=why_incomplete(body, finished=bool(self.finish)),
+            incomplete=body.why_incomplete(finished=bool(self.finish)),
             thoughts={name: joined(self.texts[name]) for name in THOUGHT_FIELDS if name in self.texts},
         )
         return ended(reply, self.finish, "".join(self.texts["refusal"]))
 
 
-def read_replies(choice_lists: Iterable[Any], body: Json | Stream, *, deltas: bool = True) -> tuple[Reply, ...]:
+def read_replies(choice_lists: Iterable[Any], body: Body, *, deltas: bool = True) -> tuple[Reply, ...]:
     """One reply per choice. With `deltas`, the lists of a stream hold pieces rather than whole messages."""
-    streamed = deltas and isinstance(body, Stream)
+    streamed = deltas and body.is_stream
     drafts: defaultdict[int, _ReplyDraft] = defaultdict(_ReplyDraft)
     for choices in choice_lists:
         for position, choice in enumerate(mappings(choices)):
@@ -125,6 +124,6 @@ def read_replies(choice_lists: Iterable[Any], body: Json | Stream, *, deltas: bo
             drafts[index].add(choice, streamed)
     if drafts:
         return tuple(drafts[index].finished(body) for index in sorted(drafts))
-    if why := why_incomplete(body, finished=False):
+    if why := body.why_incomplete(finished=False):
         return (Reply(incomplete=why),)
     return ()

@@ -5,7 +5,7 @@ from itertools import pairwise
 from audit.model.conversation import Message
 from audit.read.dialects.calls import indexed_calls
 from audit.read.http.protocols import chat
-from audit.read.http.streams import Stream, frames_of
+from audit.read.http.streams import Body
 from audit.read.rounds import Round
 from audit.read.shapes import Json, content_text, count, mapping, mappings, string
 from audit.read.tool_lists import read_tools
@@ -21,11 +21,10 @@ def wrote(opening: Json) -> bool:
     return "choices" in output or "text" in output
 
 
-def read(request: Json, body: Json | Stream) -> Round:
+def read(request: Json, body: Body) -> Round:
     given = mapping(request.get("input"))
     parameters = mapping(request.get("parameters"))
-    frames = frames_of(body)
-    choice_lists = [_choices(mapping(frame["output"])) for frame in frames if frame.get("output")]
+    choice_lists = [_choices(mapping(frame["output"])) for frame in body.frames if frame.get("output")]
     is_incremental = parameters.get("incremental_output") is True or not _is_cumulative(choice_lists)
     if not is_incremental:
         choice_lists = choice_lists[-1:]
@@ -33,7 +32,7 @@ def read(request: Json, body: Json | Stream) -> Round:
         messages=read_input(given),
         tools=read_tools(parameters.get("tools") or given.get("tools")),
         replies=chat.read_replies(choice_lists, body, deltas=is_incremental),
-        tokens=count(frames[-1].get("usage"), "input_tokens", "output_tokens"),
+        tokens=count(body.frames[-1].get("usage"), "input_tokens", "output_tokens"),
     )
 
 

@@ -4,7 +4,7 @@ from audit.model.conversation import Reply
 from audit.read.dialects.calls import calls_of
 from audit.read.endings import ended
 from audit.read.http.protocols import chat
-from audit.read.http.streams import Stream, frames_of, why_incomplete
+from audit.read.http.streams import Body
 from audit.read.rounds import Round
 from audit.read.shapes import Json, count, joined, mapping, string
 from audit.read.tool_lists import read_tools
@@ -19,14 +19,13 @@ def wrote(opening: Json) -> bool:
     return "done" in opening and isinstance(opening.get("message"), dict)
 
 
-def read(request: Json, body: Json | Stream) -> Round:
-    frames = frames_of(body)
-    pieces = [frame["message"] for frame in frames if mapping(frame.get("message"))]
-    last = frames[-1]
+def read(request: Json, body: Body) -> Round:
+    pieces = [frame["message"] for frame in body.frames if mapping(frame.get("message"))]
+    last = body.frames[-1]
     reply = Reply(
         joined(string(piece.get("content")) for piece in pieces),
         tuple(call for piece in pieces for call in calls_of(piece)),
-        incomplete=why_incomplete(body, finished=bool(last.get("done"))),
+        incomplete=body.why_incomplete(finished=bool(last.get("done"))),
     )
     return Round(
         messages=chat.read_messages(request.get("messages")),

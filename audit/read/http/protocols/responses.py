@@ -7,27 +7,22 @@ from dataclasses import replace
 from typing import Any
 
 from audit.messages import words
-from audit.model.conversation import Message, Reply
+from audit.model.conversation import Message
 from audit.model.errors import UnreadFormError
 from audit.read.dialects import responses as dialect
-from audit.read.dialects.pieces import add_piece, steps_and_reply
 from audit.read.dialects.responses import conversation_of, followed_by, prompt_variables
-from audit.read.endings import ended, reason_in, refusal_in
+from audit.read.endings import reason_in, refusal_in
 from audit.read.http.layouts import Exchange
-from audit.read.http.streams import Stream, read_body, why_incomplete
-from audit.read.rounds import Round
+from audit.read.http.streams import Body, read_body
+from audit.read.rounds import Round, add_piece
 from audit.read.shapes import Json, count, error_text, joined, mapping, mappings, string
 from audit.read.tool_lists import listed_in, read_tools
 
 _PENDING = ("queued", "in_progress")
 _FETCH = re.compile(r"/responses/([^/?]+)/?(\?|$)")
 _ENDINGS = ("response.completed", "response.incomplete", "response.failed")
-_DELTAS = (
-    "response.function_call_arguments.delta",
-    "response.mcp_call_arguments.delta",
-    "response.output_text.delta",
-    "response.custom_tool_call_input.delta",
-)
+_STREAMED = ("function_call_arguments", "mcp_call_arguments", "output_text", "custom_tool_call_input")
+_DELTAS = tuple(f"response.{name}.delta" for name in _STREAMED)
 
 
 def recognises(path: str, request: Json) -> bool:
@@ -44,25 +39,33 @@ def wrote(opening: Json) -> bool:
     return bool(items) and all("type" in item for item in items) and "call_id" not in opening
 
 
-def read(request: Json, body: Json | Stream) -> Round:
+def read(request: Json, body: Body) -> Round:
     response = _response_in(body)
     instructions = string(request.get("instructions"))
     system = [Message("system", instructions)] if instructions else []
-    steps, replies = _answer(response, body)
     tools = read_tools(response.get("tools")) | read_tools(request.get("tools"))
-    return Round(
-        messages=(*system, *prompt_variables(request), *read_items(request.get("input"))),
+    found = Round(
+        messages=(*system, *prompt_variables(request), *_read_items(request.get("input"))),
         tools=None if not tools and request.get("prompt") else tools,  # a stored prompt brings tools of its own
-        replies=replies,
         tokens=count(response.get("usage"), "total_tokens"),
         follows=followed_by(request),
         names=tuple(filter(None, (string(response.get("id")), conversation_of(request)))),
         listed=listed_in(request.get("input")) + listed_in(response.get("output")),
-        steps=steps,
     )
+    if "output" not in response:
+        return found
+    if response.get("status") in _PENDING and not body.is_stream:
+        raise UnreadFormError(words("causes.background"))
+    incomplete = body.why_incomplete(finished=response.get("ended", False))
+    if response.get("status") == "failed":
+        incomplete = words("causes.broken.failed", server=error_text(response))
+    output = mappings(response["output"])
+    refusal = "".join(map(refusal_in, output)) or string(response.get("refusal"))
+    found.answer(_read_items(output), reason_in(response), refusal, incomplete)
+    return found
 
 
-def read_items(items: Any) -> tuple[Message, ...]:
+def _read_items(items: Any) -> tuple[Message, ...]:
     if isinstance(items, str):
         return (Message("user", items),)
     messages: list[Message] = []
@@ -72,25 +75,10 @@ def read_items(items: Any) -> tuple[Message, ...]:
     return tuple(messages)
 
 
-def _answer(response: Json, body: Json | Stream) -> tuple[tuple[Message, ...], tuple[Reply, ...]]:
-    """What the provider ran, and the reply."""
-    if "output" not in response:
-        return (), ()
-    output = mappings(response["output"])
-    if response.get("status") in _PENDING and not isinstance(body, Stream):
-        raise UnreadFormError(words("causes.background"))
-    incomplete = why_incomplete(body, finished=response.get("ended", False))
-    if response.get("status") == "failed":
-        incomplete = words("causes.broken.failed", server=error_text(response))
-    steps, reply = steps_and_reply(read_items(output))
-    refusal = "".join(map(refusal_in, output)) or string(response.get("refusal"))
-    return steps, (ended(replace(reply, incomplete=incomplete), reason_in(response), refusal),)
-
-
-def _response_in(body: Json | Stream) -> Json:
+def _response_in(body: Body) -> Json:
     """A stream's is put together from its frames, of which the last usually repeats it whole."""
-    if not isinstance(body, Stream):
-        return body
+    if not body.is_stream:
+        return body.frames[0]
     response: Json = {}
     items: dict[str, Json] = {}
     pieces: defaultdict[str, list[str]] = defaultdict(list)

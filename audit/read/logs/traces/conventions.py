@@ -5,9 +5,8 @@ from typing import Any
 
 from audit.read.dialects.responses import followed_by
 from audit.read.logs.traces.attributes import at, nested
-from audit.read.logs.traces.losses import without_cuts
-from audit.read.logs.traces.step import Kind, Step
-from audit.read.shapes import Json, decoded, first, mapping, mappings, name_under, string
+from audit.read.logs.traces.step import LOST, Kind, Step
+from audit.read.shapes import Json, decoded, first, is_cut, mapping, mappings, name_under, string
 
 _KIND_KEYS = (
     "openinference.span.kind",
@@ -36,6 +35,7 @@ _SESSION_KEYS = ("gen_ai.conversation.id", "session.id", "gen_ai.session.id", "l
 _MODEL_KEYS = ("gen_ai.request.model", "gen_ai.response.model", "llm.model_name", "ai.model.id")
 _FOLLOWS_KEYS = ("gen_ai.request.previous_response.id", "gen_ai.request.previous_response_id")
 _NUMBERED_INPUT = re.compile(r"(?:llm\.input_messages|gen_ai\.prompt)\.([0-9]{1,9})\.")
+_ALWAYS_JSON = (".messages", ".definitions", ".json_schema", ".parameters", "input.value", "output.value")
 _BLOCK_TYPES = {"text", "input_text", "output_text", "image", "image_url", "tool_use", "tool_result", "thinking"}
 
 
@@ -50,7 +50,7 @@ def read(
             name=_name(attributes, "gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name"),
             output=at(attributes, *_RESULT_KEYS) or (replied[0]["content"] if replied else None),
         )
-    attributes = without_cuts(attributes)
+    attributes = _without_cuts(attributes)
     given = _messages(at(attributes, *_INPUT_KEYS)) or _openinference(attributes, "input") or said
     answer = _messages(at(attributes, *_OUTPUT_KEYS)) or _openinference(attributes, "output") or replied
     answer = answer or _vercel_reply(attributes)
@@ -146,3 +146,9 @@ def _as_chat(message: Json) -> Json:
         "tool_calls": calls or [block["tool_call"] for block in blocks if "tool_call" in block],
         "tool_call_id": message.get("tool_call_id"),
     }
+
+
+def _without_cuts(attributes: Json) -> Json:
+    """A tracer cuts all values at one length. JSON that never closes shows the length, so cut prose is known too."""
+    limits = {len(value) for key, value in attributes.items() if key.endswith(_ALWAYS_JSON) and is_cut(value)}
+    return attributes | {key: LOST for key, value in attributes.items() if type(value) is str and len(value) in limits}

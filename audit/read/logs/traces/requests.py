@@ -7,9 +7,8 @@ from typing import Any
 from audit.model.conversation import Message
 from audit.read.days import day_of
 from audit.read.logs import payloads
-from audit.read.logs.traces.losses import LOST, without_losses
-from audit.read.logs.traces.step import Step
-from audit.read.rounds import Round, signature
+from audit.read.logs.traces.step import LOST, Step
+from audit.read.rounds import GAP, Round, signature
 from audit.read.shapes import content_text, decoded, is_cut
 from audit.read.tool_lists import logged_tools
 
@@ -79,22 +78,46 @@ def _keys(step: Step, found: Round) -> list[Any]:
 
 def round_of(step: Step) -> Round:
     given, output, system = (LOST if is_cut(step.get(key)) else step.get(key) for key in ("input", "output", "system"))
-    request = payloads.request_in(given)
     tools = logged_tools(step.get("tools"))
-    found = payloads.round_in(request, output, tools, day_of(step.get("start")), step.get("model", ""))
-    messages = found.messages
+    day = day_of(step.get("start"))
+    found = payloads.round_in(payloads.request_in(given), output, tools, day, step.get("model", ""))
     prompt, _ = content_text(decoded(system))
-    if prompt and not (messages and messages[0].role == "system"):
-        messages = (Message("system", prompt, source=payloads.BESIDE_MESSAGES), *messages)
-    found = replace(
-        found,
-        messages=messages,
-        tools=found.tools or tools or None,  # a tracer may simply not record them
-        failure=None if found.replies else found.failure or step.get("error"),
-        follows=found.follows or step.get("follows", ""),
-        names=(*found.names, *filter(None, [step.get("reply_id")])),
-    )
-    return without_losses(found, step.get("dropped", False))
+    if prompt and not (found.messages and found.messages[0].role == "system"):
+        found.messages = (Message("system", prompt, source=payloads.BESIDE_MESSAGES), *found.messages)
+    found.tools = found.tools or tools or None  # a tracer may simply not record them
+    found.failure = None if found.replies else found.failure or step.get("error")
+    found.follows = found.follows or step.get("follows", "")
+    found.names += tuple(filter(None, [step.get("reply_id")]))
+    _take_out_losses(found, step.get("dropped", False))
+    return found
+
+
+def _take_out_losses(found: Round, dropped: bool) -> None:
+    """What a tracer dropped, redacted or cut becomes a gap, and is never read as words or as a call.
+
+    With `dropped`, any attribute may be missing: a message, a tool, or a call's arguments.
+    """
+    messages = tuple(_whole_part(message, dropped) for message in found.messages)
+    if dropped:
+        found.tools = None
+        messages = (GAP, *messages)
+    if messages != found.messages:
+        found.messages = messages
+        found.lost += ("request-lost",)
+    said = [_whole_part(Message("assistant", reply.text, reply.calls), dropped) for reply in found.replies]
+    if any(message.gap for message in said) or (dropped and not said and not found.failure):
+        found.lost += ("reply-lost",)
+    pairs = [(reply, kept) for reply, kept in zip(found.replies, said, strict=True) if kept.calls or not kept.gap]
+    found.replies = tuple(replace(reply, text=kept.text, calls=kept.calls) for reply, kept in pairs)
+
+
+def _whole_part(message: Message, dropped: bool) -> Message:
+    calls = [call for call in message.calls if LOST not in call.name + call.arguments]
+    if dropped:
+        calls = [call for call in calls if call.name and call.arguments]
+    if LOST not in message.text and len(calls) == len(message.calls):
+        return message
+    return replace(message, text=message.text.replace(LOST, "").strip(), calls=tuple(calls), gap=True)
 
 
 def _is_the_same(step: Step, found: Round, earlier_step: Step, earlier: Round) -> bool:

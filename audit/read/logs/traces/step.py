@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 from audit.read.shapes import Json
 
 Kind = Literal["model", "agent", "tool", ""]
+LOST = "__REDACTED__"  # OpenInference's placeholder, which we also put in the place of a value that was cut
 
 
 class Step(TypedDict, total=False):
