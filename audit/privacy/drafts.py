@@ -27,7 +27,7 @@ class Draft:
             self._status = os.fstat(file.fileno())
             shutil.copyfileobj(file, copied)
         self._original = copy
-        if is_zipped := disk.ends_with(path, (".gz",)):
+        if is_zipped := disk.is_zipped(path):
             self._original = copy.with_suffix("")
             self._original.write_bytes(disk.read_bytes(copy))
         self._is_a_log = _is_a_log(self._original)

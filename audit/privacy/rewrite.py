@@ -37,7 +37,8 @@ class Done:
 
 
 def in_text(text: str, find: Finder) -> str:
-    return _apply(text, _edits(text, find))
+    edits = _edits(text, find)
+    return _apply(text, edits) if edits else text
 
 
 def in_data(value: Any, find: Finder, mask: Mask | None = None) -> Any:
@@ -79,7 +80,9 @@ def laid_out(after: Any, before: Any, text: str) -> str:
 
     def changed(match: re.Match[str]) -> str:
         old = json.loads(match[0])
-        return _literal(changes[old], like=match[0]) if old in changes else match[0]
+        if old not in changes:
+            return match[0]
+        return json.dumps(changes[old]) if match[0].isascii() else compact(changes[old])
 
     edited = _LITERAL.sub(changed, text)
     if json_in(edited) == after:
@@ -98,10 +101,6 @@ def _changes(before: Any, after: Any) -> Iterator[tuple[Any, Any]]:
         yield before, after
 
 
-def _literal(value: Any, like: str) -> str:
-    return json.dumps(value) if like.isascii() else compact(value)
-
-
 def merged(*edits: Iterable[Edit]) -> list[Edit]:
     """In order. Of those that overlap, the first is kept, and of those that start together the longest."""
     kept: list[Edit] = []
@@ -114,8 +113,7 @@ def merged(*edits: Iterable[Edit]) -> list[Edit]:
 
 
 def compact(data: Any) -> str:
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return encode(text).decode()
+    return encode(json.dumps(data, ensure_ascii=False, separators=(",", ":"))).decode()
 
 
 def json_in(text: str) -> Any:
@@ -130,17 +128,16 @@ def _edits(text: str, find: Finder) -> list[Edit]:
     """Edits to `text`, found with its JSON escapes read as the characters that they stand for."""
     if "\\" not in text:
         return find(text)
-    unescaped: list[str] = []
+    edits = find(_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "\n", text))
+    if not edits:
+        return []
     starts: list[int] = []  # where in `text` each unescaped character starts
     done = 0
     for escape in _ESCAPE.finditer(text):
-        character = chr(int(escape[1], 16)) if escape[1] else "\n"
-        unescaped += [text[done : escape.start()], character]
         starts += range(done, escape.start() + 1)
         done = escape.end()
     starts += range(done, len(text) + 1)
-    unescaped.append(text[done:])
-    return [(starts[start], starts[end], new) for start, end, new in find("".join(unescaped))]
+    return [(starts[start], starts[end], new) for start, end, new in edits]
 
 
 def _apply(text: str, edits: list[Edit]) -> str:
@@ -154,11 +151,11 @@ def _apply(text: str, edits: list[Edit]) -> str:
 
 def _are_frames(items: Sequence[Any]) -> bool:
     """Whether they are a stream's chunks, logged as a list."""
-    if len(items) < 2 or not all(isinstance(item, dict) for item in items):
+    if len(items) < 2 or dialect_of(items[0]) or not all(isinstance(item, dict) for item in items):
         return False
     from audit.read.http.protocols import writer_of  # a plain replay does not need the protocols
 
-    return writer_of(items[0]) is not None and not dialect_of(items[0]) and not log.holds(items[0])
+    return writer_of(items[0]) is not None and not log.holds(items[0])
 
 
 def _in_stream(text: str, find: Finder, mask: Mask | None) -> str:

@@ -1,7 +1,7 @@
 """Taking keys, tokens and personal data out of documents, in the layout that they have."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +27,7 @@ class Secrets:
         self.tokens = Tokens()
         self._keys = KeyFinder()
         self._learn = lru_cache(_REMEMBERED)(self.tokens.learn)
+        self._find = self._finder(self._keys)
 
     def learn(self, document: Any) -> None:
         for secret in traffic.secrets(document):
@@ -34,8 +35,11 @@ class Secrets:
         traffic.rewritten(document, self._learn, self._learn_fields)
 
     def clean(self, document: Any) -> Any:
-        keys = KeyFinder(traffic.keys(document))
+        keys = [key for key in traffic.keys(document) if key]
+        find = self._finder(KeyFinder(keys)) if keys else self._find
+        return traffic.rewritten(document, find, servers.without_credentials, public=True)
 
+    def _finder(self, keys: KeyFinder) -> rewrite.Finder:
         @lru_cache(_REMEMBERED)
         def find(text: str) -> list[rewrite.Edit]:
             """A header's token keeps its pseudonym, since a tool may need it in playback. A provider's key has none."""
@@ -44,7 +48,7 @@ class Secrets:
             removed = [edit for edit in keys(text) if edit[0] not in starts or self._keys(text[edit[0] : edit[1]])]
             return rewrite.merged(removed, pseudonyms)
 
-        return traffic.rewritten(document, find, servers.without_credentials, public=True)
+        return find
 
     def remains_in(self, text: str) -> bool:
         rewrite.in_text(text, self._learn)
@@ -103,14 +107,9 @@ def holds_a_key(document: Any, text: str) -> bool:
         text += "".join(f" {exchange.request} {exchange.response}" for exchange in layouts.exchanges(document))
     if any(key_shapes(text)):
         return True
-    if not any(_signs_of_a_token(text)):
+    lower = text.lower()
+    if not any(token_shapes(text)) and not any(sign.search(lower) for sign in _SIGNS):
         return False
     secrets = Secrets()
     secrets.learn(document)
     return secrets.tokens.has_live_token
-
-
-def _signs_of_a_token(text: str) -> Iterator[re.Match[str] | None]:
-    yield from token_shapes(text)
-    lower = text.lower()
-    yield from (sign.search(lower) for sign in _SIGNS)

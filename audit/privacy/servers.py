@@ -37,6 +37,8 @@ def credentials(fields: Json) -> list[str]:
 
 
 def _hidden(fields: Json, hide: Hide) -> Json:
+    if fields.keys().isdisjoint(_LISTS):
+        return fields
     lists = [key for key in _LISTS if isinstance(fields.get(key), list)]
     return fields | {key: [_server(entry, hide) for entry in fields[key]] for key in lists}
 
@@ -47,18 +49,13 @@ def _server(entry: Any, hide: Hide) -> Any:
     copy = dict(entry)
     for key, value in entry.items():
         if key == "headers" and isinstance(value, dict):
-            copy[key] = {name: _header(name, item, hide) for name, item in value.items()}
+            texts = [name for name in value if isinstance(value[name], str) and name.lower() not in _HARMLESS_HEADERS]
+            copy[key] = value | {name: hide(name, value[name]) for name in texts}
         elif key in _ADDRESSES and isinstance(value, str):
             copy[key] = _address(value, hide)
         elif SECRET_NAME.search(key) and isinstance(value, str):
             copy[key] = hide(key, value)
     return copy
-
-
-def _header(name: str, value: Any, hide: Hide) -> Any:
-    if isinstance(value, str) and name.lower() not in _HARMLESS_HEADERS:
-        return hide(name, value)
-    return value
 
 
 def _address(url: str, hide: Hide) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -36,20 +35,14 @@ def overwrite(path: Path, status: os.stat_result, original: Path, draft: Path) -
 
 def replace(target: Path, path: Path, status: os.stat_result, draft: Path) -> None:
     """`status` is that of `path` when it was read."""
-    real = Path(os.path.realpath(path))
-    is_a_copy = os.path.realpath(target) != str(real)
-    ready = target if is_a_copy else real.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    try:
-        with disk.replacing(ready) as file, draft.open("rb") as text:
-            shutil.copyfileobj(text, file)
-        if not is_a_copy:
-            if not real.exists() or _version(real.stat()) != _version(status):
-                raise AuditError(_MOVED)
-            shutil.copymode(real, ready)
-            ready.replace(real)
-    finally:
-        if not is_a_copy:
-            ready.unlink(missing_ok=True)
+
+    def check() -> None:
+        is_a_copy = os.path.realpath(target) != os.path.realpath(path)
+        if not is_a_copy and not (path.exists() and _version(path.stat()) == _version(status)):
+            raise AuditError(_MOVED)
+
+    with disk.replacing(target, check) as file, draft.open("rb") as text:
+        shutil.copyfileobj(text, file)
 
 
 def _version(status: os.stat_result) -> tuple[int, ...]:

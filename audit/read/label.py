@@ -13,6 +13,14 @@ FORMAT = 1
 _BOOKS = {"proposed": Proposal, "decided": Decision, "executed": Entry}
 SCRIPTED_HEADER = "x-audit-scripted"  # how a stand-in server says that it is one
 SCRIPTED_NOTE = "Scripted by a stand-in server. Not a recording of Bailian or of any model."
+_TYPES: dict[str, type] = {
+    **dict.fromkeys(("turn", "position", "run", "seed", "turns"), int),
+    **dict.fromkeys(
+        ("id", "name", "message", "result", "traceback", "model", "suite", "scenario", "based_on", "stopped_by"), str
+    ),
+    **dict.fromkeys(("approved", "setup"), dict),
+}
+_CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome)}
 
 
 def as_metadata(label: Label) -> dict[str, Any]:
@@ -32,20 +40,12 @@ def _stored(record: Any) -> dict[str, Any]:
         value = getattr(record, field.name)
         if isinstance(value, Words):
             value = value.en
+        elif field.name == "unchecked" and value:
+            value = [{"path": list(leaf.path), "value": leaf.value, "reason": leaf.reason} for leaf in value]
         is_unset = value is field.default and value in (None, False, ())
         if not is_unset:
             stored[field.name] = value
-    if "unchecked" in stored:
-        stored["unchecked"] = [_stored_leaf(leaf) for leaf in stored["unchecked"]]
     return stored
-
-
-def _stored_leaf(leaf: Leaf) -> dict[str, Any]:
-    return {"path": list(leaf.path), "value": leaf.value, "reason": leaf.reason}
-
-
-def _read_leaf(stored: Any) -> Leaf:
-    return Leaf(tuple(stored["path"]), stored["value"], "unchecked", reason=stored["reason"])
 
 
 def stored_label(document: dict[str, Any]) -> Any:
@@ -75,33 +75,17 @@ def _read_books(stored: Any) -> Books | None:
     return Books(*books)
 
 
-_TYPES: dict[str, type] = {
-    **dict.fromkeys(("turn", "position", "run", "seed", "turns"), int),
-    **dict.fromkeys(
-        ("id", "name", "message", "result", "traceback", "model", "suite", "scenario", "based_on", "stopped_by"), str
-    ),
-    **dict.fromkeys(("approved", "setup"), dict),
-}
-_CHOICES = {"origin": get_args(Origin), "outcome": get_args(Outcome)}
-
-
-def _is_valid(key: str, value: Any) -> bool:
-    if key in _CHOICES:
-        return value in _CHOICES[key]
-    return isinstance(value, _TYPES.get(key, object))
-
-
 def _build(kind: Any, data: Any) -> Any:
     try:
-        known = {}
-        for key, value in data.items():
-            if key not in kind.__dataclass_fields__ or value is None:
-                continue
-            if not _is_valid(key, value):
+        known = {key: value for key, value in data.items() if key in kind.__dataclass_fields__ and value is not None}
+        for key, value in known.items():
+            if not (value in _CHOICES[key] if key in _CHOICES else isinstance(value, _TYPES.get(key, object))):
                 raise AuditError(words("causes.bad-field", key=key, value=repr(str(value)[:40])))
-            known[key] = value
         if "unchecked" in known:
-            known["unchecked"] = tuple(map(_read_leaf, known["unchecked"]))
+            known["unchecked"] = tuple(
+                Leaf(tuple(leaf["path"]), leaf["value"], "unchecked", reason=leaf["reason"])
+                for leaf in known["unchecked"]
+            )
         return kind(**known)
     except (TypeError, AttributeError, KeyError):
         raise AuditError(words("causes.not-whole", stored=words(f"causes.stored.{kind.__name__.lower()}"))) from None

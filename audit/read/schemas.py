@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referencing import Registry, Specification
-from referencing.exceptions import Unresolvable
-
 
 def referenced(node: Mapping[str, Any], root: Any) -> Any:
     """What the node's `$ref` points at. None if it has none, or it leads nowhere in `root`."""
     reference = node.get("$ref")
     if not isinstance(reference, str):
         return None
+    from referencing import Registry, Specification, exceptions  # slow to import, and few schemas need it
+
     # Opaque, because the schema may be of any dialect, or invalid: only pointers are followed.
     resolver = Registry().resolver_with_root(Specification.OPAQUE.create_resource(root))
     try:
         return resolver.lookup(reference).contents
-    except (Unresolvable, TypeError, ValueError):  # the last two: a pointer into a number, or a word into a list
+    except (exceptions.Unresolvable, TypeError, ValueError):  # also a pointer into a number, or a word into a list
         return None

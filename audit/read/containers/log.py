@@ -15,7 +15,6 @@ from audit.read.logs import foreign, payloads
 from audit.read.rounds import Round, Traffic, signature
 from audit.read.shapes import Json, decoded, first, mapping, mappings, name_under
 
-_USUAL_KEYS = {"messages", "tools", "model"}
 _REQUEST_KEYS = ("request", "request_body", "req")
 _RESPONSE_KEYS = ("response", "response_body", "resp", "completion", "output")
 _SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "threadId")
@@ -64,8 +63,6 @@ def session_of(line: Json) -> str:
 
 
 def id_of(line: Json) -> str | None:
-    if line.keys() <= _USUAL_KEYS:
-        return None
     return session_of(line) or name_under(line, *_ID_KEYS) or None
 
 
@@ -102,8 +99,6 @@ def _leads_to(value: Any, items: list[Any]) -> bool:
 
 
 def _response_of(line: Json) -> Any:
-    if line.keys() <= _USUAL_KEYS:
-        return None
     if response := first(line, *_RESPONSE_KEYS):
         return response
     if "choices" in line or "role" in line or "done" in line:

@@ -6,8 +6,8 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -80,9 +80,7 @@ def read_bytes(path: Path) -> bytes:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise too_large(words("causes.measured.file"), MAX_FILE_BYTES)
         data = file.read()
-    if _is_zipped(path):
-        return Inflater().gunzip(data)
-    return data
+    return Inflater().gunzip(data) if is_zipped(path) else data
 
 
 def opening_bytes(path: Path) -> bytes:
@@ -91,13 +89,13 @@ def opening_bytes(path: Path) -> bytes:
         return file.read(256)
 
 
-def _is_zipped(path: Path) -> bool:
+def is_zipped(path: Path) -> bool:
     return ends_with(path, (".gz",))
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """The numbered lines that are not blank, read as a stream."""
-    source = io.BytesIO(read_bytes(path)) if _is_zipped(path) else opened(path)
+    source = io.BytesIO(read_bytes(path)) if is_zipped(path) else opened(path)
     with source as file:
         lines = iter(lambda: file.readline(MAX_BYTES + 1), b"")
         for number, line in enumerate(lines, 1):
@@ -153,27 +151,24 @@ def save(path: Path, document: Any) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
-    """A file that takes the place of `path` only once it is whole, compressed if the name asks for that."""
+def replacing(path: Path, check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO | gzip.GzipFile]:
+    """A file that takes the place of `path` only once it is whole, compressed if the name asks for that.
+
+    `check` is called at the last moment, and may raise to leave `path` as it is.
+    """
     try:
-        with _destination(path) as file:
-            if _is_zipped(path):
-                with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as zipped:
-                    yield zipped
-            else:
-                yield file
+        is_a_device = path.exists() and not path.is_file()  # or a pipe: it is written to, never replaced
+        with (
+            path.open("wb") if is_a_device else _draft_of(Path(os.path.realpath(path)), check) as file,
+            gzip.GzipFile("", "wb", fileobj=file, mtime=0) if is_zipped(path) else nullcontext(file) as target,
+        ):
+            yield target
     except OSError as error:
         raise AuditError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _destination(path: Path) -> AbstractContextManager[BinaryIO]:
-    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
-        return path.open("wb")
-    return _draft_of(Path(os.path.realpath(path)))
-
-
 @contextmanager
-def _draft_of(path: Path) -> Iterator[BinaryIO]:
+def _draft_of(path: Path, check: Callable[[], None]) -> Iterator[BinaryIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(16).hex()}.draft")
     try:
@@ -183,6 +178,7 @@ def _draft_of(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
+        check()
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

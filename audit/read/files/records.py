@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from audit.messages import words
@@ -40,15 +40,11 @@ def records_in(path: Path) -> Iterator[tuple[int, bytes]]:
         yield first, b"".join(block)
 
 
-def _lines(path: Path) -> Iterable[tuple[int, bytes]]:
-    if disk.ends_with(path, (".gz",)):
-        return disk.read_lines(path)
-    encoding = json.detect_encoding(disk.opening_bytes(path))
-    return disk.read_lines(path) if encoding.startswith("utf-8") else _recoded(path, encoding)
-
-
-def _recoded(path: Path, encoding: str) -> Iterator[tuple[int, bytes]]:
+def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    encoding = "utf-8" if disk.is_zipped(path) else json.detect_encoding(disk.opening_bytes(path))
+    if encoding.startswith("utf-8"):
+        yield from disk.read_lines(path)
+        return
     with disk.opened(path) as file:
-        for number, line in enumerate(io.TextIOWrapper(file, encoding, errors="replace"), 1):
-            if line.strip():
-                yield number, line.encode()
+        lines = enumerate(io.TextIOWrapper(file, encoding, errors="replace"), 1)
+        yield from ((number, line.encode()) for number, line in lines if line.strip())

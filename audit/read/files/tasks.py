@@ -93,15 +93,10 @@ def _piped() -> Iterator[Task]:
         with path.open("wb") as file:
             shutil.copyfileobj(sys.stdin.buffer, file)
         opening = disk.opening_bytes(path)
+        is_json = bool(_OPENS_AS_JSON.match(opening))
         if _OPENS_AS_YAML.search(opening):
-            whole = path.rename(path.with_suffix(".yaml"))
-        elif opening.lstrip().startswith(b"[") and _OPENS_AS_JSON.match(opening) and _is_one_value(path):
-            whole = path.rename(path.with_suffix(".json"))
+            yield from documents_in(Input(path.rename(path.with_suffix(".yaml")), "-"))
+        elif is_json and opening.lstrip().startswith(b"[") and len(list(islice(records_in(path), 2))) == 1:
+            yield from documents_in(Input(path.rename(path.with_suffix(".json")), "-"))
         else:
-            yield from tasks_in_lines(path, "-", only_json=bool(_OPENS_AS_JSON.match(opening)))
-            return
-        yield from documents_in(Input(whole, "-"))
-
-
-def _is_one_value(path: Path) -> bool:
-    return len(list(islice(records_in(path), 2))) == 1
+            yield from tasks_in_lines(path, "-", only_json=is_json)

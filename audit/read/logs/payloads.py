@@ -74,9 +74,6 @@ def _is_a_chat(items: Any) -> bool:
 
 
 def usual_items(request: Json) -> list[Any]:
-    usual = request.get("messages")
-    if usual and isinstance(usual, list) and isinstance(usual[0], dict):
-        return usual
     for holder in (request, mapping(request.get("input"))):
         for key in MESSAGE_KEYS:
             items = decoded(holder.get(key))

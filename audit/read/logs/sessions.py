@@ -123,13 +123,13 @@ class Gatherer:
                     said.setdefault(_digest(each.messages, each.replies[0].message), []).append(name)
 
     def _rounds_of(self, owner: _Owner) -> list[Round]:
-        from audit.read.logs.traces import requests  # a plain log does not need it
+        from audit.read.containers import trace  # a plain log does not need it
 
         _, data = self._read([owner])
         try:
             if LINES in data:
                 return [log.whole_round(data[LINES][0])]
-            return requests.model_rounds(requests.merged(data[STEPS]))
+            return trace.model_rounds(trace.merged(data[STEPS]))
         except (AuditError, RecursionError):
             return []  # it stays a session of its own, and is reported when it is read
 
