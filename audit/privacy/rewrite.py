@@ -37,7 +37,7 @@ class Done:
 
 
 def in_text(text: str, find: Finder) -> str:
-    edits = _edits(text, find)
+    edits = _edits(text, find) if "\\" in text else find(text)
     return _apply(text, edits) if edits else text
 
 
@@ -79,7 +79,8 @@ def laid_out(after: Any, before: Any, text: str) -> str:
     changes = dict(_changes(before, after))
 
     def changed(match: re.Match[str]) -> str:
-        old = json.loads(match[0])
+        is_plain = match[0].startswith('"') and "\\" not in match[0]
+        old = match[0][1:-1] if is_plain else json.loads(match[0])
         if old not in changes:
             return match[0]
         return json.dumps(changes[old]) if match[0].isascii() else compact(changes[old])
@@ -93,11 +94,13 @@ def laid_out(after: Any, before: Any, text: str) -> str:
 
 
 def _changes(before: Any, after: Any) -> Iterator[tuple[Any, Any]]:
+    if before == after:
+        return
     if isinstance(before, dict) and isinstance(after, dict):
         before, after = [*before, *before.values()], [*after, *after.values()]
     if isinstance(before, list) and isinstance(after, list):
         yield from chain.from_iterable(map(_changes, before, after))
-    elif isinstance(before, str | int) and before != after:
+    elif isinstance(before, str | int):
         yield before, after
 
 
@@ -126,8 +129,6 @@ def json_in(text: str) -> Any:
 
 def _edits(text: str, find: Finder) -> list[Edit]:
     """Edits to `text`, found with its JSON escapes read as the characters that they stand for."""
-    if "\\" not in text:
-        return find(text)
     edits = find(_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "\n", text))
     if not edits:
         return []

@@ -21,36 +21,26 @@ COOKIE_VALUE = re.compile(r"(?:^|[;,] ?)(?!(?i:domain|path|expires)=)[^=;, ]+=([
 _PASSWORD = r"pass(?:word|wd|phrase|code)|pwd|密码|口令"
 _ANY_NAME = rf"{_PASSWORD}|secret|token|key|authorization|密钥"
 _CUE = re.compile(_ANY_NAME, re.IGNORECASE)
-_PASSWORD_NAME = re.compile(rf"(?:{_PASSWORD})$", re.IGNORECASE)
-_TOKEN_NAME = re.compile(
-    r"(?:secret|密钥|(?:api|access|secret|private|subscription)[-_ ]?key"
-    r"|(?:access|refresh|auth|authorization|api|bearer|session|(?<![a-z])id)[-_ ]?token)$",
-    re.IGNORECASE,
-)
-_VAGUE_NAME = re.compile(r"(?:token|authorization)$", re.IGNORECASE)  # its value counts only if it looks random
-_HARMLESS_NAME = re.compile(
-    r"(?:page|paging|pagination|next|cursor|continuation|sync|client|idempotency|[cx]srf)[-_ ]?token$"
-    r"|(?:reset|change|forgot|has|needs?|requires?)_?password$",
-    re.IGNORECASE,
-)
-_NAMED_VALUE = re.compile(
-    rf"""(?P<name>{_ANY_NAME}) \\{{0,15}}["']? \s{{0,3}} (?:[:=：>是为]{{1,2}}|\ is\ ) \s{{0,3}}
+# Few replays need the patterns that are plain text here, so `re` compiles each when it is first used.
+_PASSWORD_NAME = rf"(?i)(?:{_PASSWORD})$"
+_TOKEN_NAME = r"""(?ix)(?:secret|密钥|(?:api|access|secret|private|subscription)[-_ ]?key
+    |(?:access|refresh|auth|authorization|api|bearer|session|(?<![a-z])id)[-_ ]?token)$"""
+_VAGUE_NAME = r"(?i)(?:token|authorization)$"  # its value counts only if it looks random
+_HARMLESS_NAME = r"""(?ix)
+    (?:page|paging|pagination|next|cursor|continuation|sync|client|idempotency|[cx]srf)[-_ ]?token$
+    |(?:reset|change|forgot|has|needs?|requires?)_?password$"""
+_NAMED_VALUE = rf"""(?aix)(?P<name>{_ANY_NAME}) \\{{0,15}}["']? \s{{0,3}} (?:[:=：>是为]{{1,2}}|\ is\ ) \s{{0,3}}
     (?: (?P<quote>\\{{0,15}}["']) (?P<quoted>.{{0,4096}}?) (?<!\\)(?P=quote)
-      | (?P<bare>(?:Bearer\ |Basic\ )?[\w!#$%*+./=?@^~-]{{4,4096}}) )""",
-    re.IGNORECASE | re.VERBOSE | re.ASCII,
-)
-_SCHEME = re.compile(r"(?:bearer|basic|token) ", re.IGNORECASE)
+      | (?P<bare>(?:Bearer\ |Basic\ )?[\w!#$%*+./=?@^~-]{{4,4096}}) )"""
 # What stands under such a name and is no secret: a state, a type, a placeholder, a path, a sentence about it.
-_NO_SECRET = re.compile(
-    r"""(?:none|null|true|false|string|text|user|assistant|system|tool|function|password|secret|token|test|example
-        |required|optional|missing|empty|unknown|hidden|(?:in)?valid|(?:in)?correct|wrong|expired|changed|updated
-        |reset|success|failed|error|enabled|disabled|weak|strong|(?-i:[A-Z]+(?:_[A-Z]+)+))$
+_NO_SECRET = r"""(?ix)
+    (?:none|null|nil|n/a|true|false|yes|off|string|str|int|text|user|assistant|system|tool|function|password|secret
+        |token|test|example|required|optional|missing|empty|unknown|hidden|(?:in)?valid|(?:in)?correct|wrong|expired
+        |changed|updated|new|old|set|reset|success|failed|error|enabled|disabled|weak|strong|pwd|key|ur[il]|xxx
+        |(?-i:[A-Z]+(?:_[A-Z]+)+))$
     | [<{\[].*[>}\]]$ | \$\{ | /\w+/ | 0x | \w+:// | your[-_ ] | .*(?:xxxx|\*\*\*|redacted|placeholder)
-    | (?=.*\s).*\b(?:is|must|the|not|too|password|required|invalid)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    | (?=.*\s).*\b(?:is|must|the|not|too|password|required|invalid)\b"""
 _REACH = re.compile(r'(?:[^\s,"]{0,8192}+[\s,"]?){8}')  # a secret has at most eight parts between spaces
-_FEWEST = 4  # letters and digits in a secret
 DISTINCT = 6  # with fewer, it may as well be an amount or a year
 _DIGITS = "23456789"  # no zero to lead a JSON number, and no one to lead a phone number
 
@@ -69,7 +59,7 @@ class Tokens:
     def learn(self, text: str) -> list[Edit]:
         for match in token_shapes(text):
             self.add(match[1], is_live=True)
-        for match in _NAMED_VALUE.finditer(text):
+        for match in re.finditer(_NAMED_VALUE, text):
             value = match["quoted"] or match["bare"] or ""
             if match["quoted"] or re.search(r"\d", value):  # a bare word is as likely to be prose or code
                 self._learn_named(text[max(match.start() - 20, 0) : match.end("name")], value)
@@ -84,14 +74,14 @@ class Tokens:
             if name.lower().endswith("cookie"):
                 for crumb in COOKIE_VALUE.findall(" ".join(_texts(value))):
                     self.add(crumb)
-            elif _CUE.search(name) and not (isinstance(value, list) and _PASSWORD_NAME.search(name)):
+            elif _CUE.search(name) and not (isinstance(value, list) and re.search(_PASSWORD_NAME, name)):
                 for text in _texts(value):
                     self._learn_named(name, text)
 
     def add(self, secret: str, is_live: bool = False) -> None:
         words = list(WORD.finditer(secret))
         letters = letters_of(secret)
-        if len(letters) < _FEWEST or _NO_SECRET.match(secret):
+        if _is_too_short(letters) or re.match(_NO_SECRET, secret):
             return
         if is_pseudonym(letters) and not self._pseudonyms_too:
             self._taken.add(letters)
@@ -112,13 +102,13 @@ class Tokens:
         return [(words[0].start(), words[-1].end()) for _, words in self._found(text)]
 
     def _learn_named(self, name: str, value: str) -> None:
-        if scheme := _SCHEME.match(value):
+        if scheme := re.match("(?i)(?:bearer|basic|token) ", value):
             value = value[scheme.end() :]
-        if _HARMLESS_NAME.search(name) or _REACH.fullmatch(value) is None:
+        if re.search(_HARMLESS_NAME, name) or _REACH.fullmatch(value) is None:
             return
         is_random = looks_random(value) or (looks_random(letters_of(value)) and bool(re.search(r"\d", value)))
-        is_token = _TOKEN_NAME.search(name) or (_VAGUE_NAME.search(name) and (scheme or is_random))
-        if _PASSWORD_NAME.search(name):
+        is_token = re.search(_TOKEN_NAME, name) or (re.search(_VAGUE_NAME, name) and (scheme or is_random))
+        if re.search(_PASSWORD_NAME, name):
             self.add(value)
         elif is_token and " " not in value:
             self.add(value, is_live=is_random)
@@ -174,7 +164,7 @@ def pseudonym(shape: str, number: int) -> str:
 
 def is_pseudonym(letters: str) -> bool:
     free = _free(letters)
-    return len(letters) >= _FEWEST and letters[free:] == _draw(shape_of(letters[free:]), letters[:free])
+    return not _is_too_short(letters) and letters[free:] == _draw(shape_of(letters[free:]), letters[:free])
 
 
 def pseudonym_end(text: str, start: int) -> int | None:
@@ -194,9 +184,14 @@ def holds_a_pseudonym(text: str) -> bool:
     return any(pseudonym_end(text, word.start()) for word in WORD.finditer(text))
 
 
+def _is_too_short(letters: str) -> bool:
+    """Whether a pseudonym could not be told from an ordinary word or number, which would then match any other."""
+    return len(letters) < (4 if letters.isdigit() else 3)
+
+
 def _free(letters: str) -> int:
-    """How many of a pseudonym's letters come before its checksum."""
-    return max(len(letters) // 3, len(letters) - 8)
+    """How many of a pseudonym's letters come before its checksum, which takes at least three."""
+    return max(len(letters) // 3, len(letters) - 8) if len(letters) > 3 else 0
 
 
 def _draw(shape: str, seed: str) -> str:

@@ -98,15 +98,10 @@ class _Joiner:
     def _carried_on_by(self, request: Round) -> _Draft | None:
         """The conversation whose latest request this one repeats, before adding the reply and what followed it."""
         repeated = before_last_reply(request.messages)
-        if not repeated:
-            return None
-        if request.replies:
-            draft = self._by_request.pop(repeated, None)
-        else:
-            draft = self._by_request.get(repeated)  # a failed request may be tried again
-        if draft is None or draft.repeated != len(repeated):
-            return None
-        return draft
+        draft = self._by_request.get(repeated) if repeated else None
+        if draft and request.replies:  # a failed request may be tried again
+            del self._by_request[repeated]
+        return draft if draft and draft.repeated == len(repeated) else None
 
     def _collect_results(self, messages: Sequence[Message], waiting: list[_Result]) -> None:
         # What a provider's own search brought back answers no call.

@@ -31,10 +31,7 @@ def string(value: Any) -> str:
 
 def first(holder: Json, *keys: str) -> Any:
     """The value of the first of these keys that has one."""
-    for key in keys:
-        if holder.get(key):
-            return holder[key]
-    return None
+    return next(filter(None, map(holder.get, keys)), None)
 
 
 def name_under(holder: Json, *keys: str) -> str:

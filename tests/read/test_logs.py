@@ -289,3 +289,13 @@ def test_a_strict_suite_is_drafted_from_a_log_with_no_schemas():
     assert list(json.loads(Path("tools.json").read_text())[0]["function"]["parameters"]["properties"]) == [*ARGUMENTS]
     assert replay("a.jsonl")["status"] == 0
     assert replay("a.jsonl", "pytest.ini")["status"] == 2
+
+
+@pytest.mark.parametrize("words", ["七公斤", "七公斤, for the next session"])
+def test_logged_dashscope_requests_are_joined_whatever_their_words(words):
+    messages = [{"role": role, "content": words} for role in ("user", "assistant", "user", "assistant")]
+    lines = [
+        {"model": "m", "input": {"messages": messages[:end]}, "output": {"choices": [{"message": messages[end]}]}}
+        for end in (1, 3)
+    ]
+    assert len(replay(write("a.jsonl", lines))["sessions"]) == 1

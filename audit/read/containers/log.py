@@ -103,13 +103,10 @@ def _response_of(line: Json) -> Any:
         return response
     if "choices" in line or "role" in line or "done" in line:
         return {key: value for key, value in line.items() if key != "messages"}
-    beside = {key: line[key] for key in _BESIDE_KEYS if key in line and mappings(line[key]) and not _has_calls(line)}
-    return beside or ({"error": line["error"]} if line.get("error") and request_of(line) is not line else None)
-
-
-def _has_calls(line: Json) -> bool:
-    """Whether its messages hold calls. If so, calls that stand beside them only sum those up."""
-    return foreign.calls_in(payloads.items_in(line)) is not None
+    beside = {key: line[key] for key in _BESIDE_KEYS if mappings(line.get(key))}
+    if beside and not foreign.calls_in(payloads.items_in(line)):  # or else they only sum up the calls in its messages
+        return beside
+    return {"error": line["error"]} if line.get("error") and request_of(line) is not line else None
 
 
 def _endings(line: Json) -> dict[int | None, Json]:

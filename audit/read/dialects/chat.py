@@ -48,7 +48,7 @@ def is_plain(item: Any) -> bool:
     return item.keys() <= _USUAL_KEYS and item.get("role") in USUAL_ROLES
 
 
-def read_plain(item: Json, source: int) -> Message:
+def read_plain(item: Json, source: int | None = None) -> Message:
     role = item["role"]
     calls = calls_of(item) if role == "assistant" else ()
     call_id = name_under(item, "tool_call_id") if role == "tool" else ""
@@ -57,6 +57,8 @@ def read_plain(item: Json, source: int) -> Message:
 
 def read_accepted(item: Json) -> Iterable[Message]:
     """For a message that a server accepted. An unknown role is the assistant's, whose words are no evidence."""
+    if is_plain(item):
+        return [read_plain(item)]
     return read(item | {"role": ROLES.get(string(item.get("role")), "assistant")})
 
 

@@ -10,7 +10,7 @@ from audit.model.errors import UnreadFormError
 from audit.read.dialects import blocks
 from audit.read.endings import mark_of
 from audit.read.rounds import GAP
-from audit.read.shapes import Json, argument_text, mapping, string
+from audit.read.shapes import Json, argument_text, content_text, mapping, string
 
 _SPEAKERS: dict[str, Role] = {
     "user-prompt": "user",
@@ -56,7 +56,8 @@ def _read_part(part: Json) -> Iterator[Message]:
     elif kind in _SPEAKERS:
         yield _said(_SPEAKERS[kind], content)
     elif kind == "capability":
-        yield _added_by_a_capability(part)
+        author = _AUTHORS.get(string(mapping(part.get("source")).get("source_kind")))
+        yield _said(author, content) if author else blocks.provider_evidence(content)
     elif kind == "speech":
         transcript = string(part.get("transcript"))
         yield Message("user" if part.get("speaker") == "user" else "assistant", transcript, unseen=not transcript)
@@ -67,16 +68,9 @@ def _read_part(part: Json) -> Iterator[Message]:
 
 
 def _said(role: Role, content: Any) -> Message:
-    texts = []
-    unseen = False
-    for piece in _pieces(content):
-        if not isinstance(piece, dict):
-            texts.append(argument_text(piece))
-        elif _kind(piece) in _TEXTS:
-            texts.append(string(piece.get("content")))
-        elif _kind(piece) != "cache-point":
-            unseen = True
-    return Message(role, "\n".join(texts), unseen=unseen)
+    pieces = [piece for piece in _pieces(content) if _kind(piece) != "cache-point"]
+    text, unseen = content_text([string(piece.get("content")) if _kind(piece) in _TEXTS else piece for piece in pieces])
+    return Message(role, text, unseen=unseen)
 
 
 def _result(content: Any, call_id: str) -> Message:
@@ -85,13 +79,6 @@ def _result(content: Any, call_id: str) -> Message:
     if len(data) == len(_pieces(content)):
         return Message("tool", argument_text(content), call_id=call_id)
     return Message("tool", "\n".join(map(argument_text, data)), call_id=call_id, unseen=True)
-
-
-def _added_by_a_capability(part: Json) -> Message:
-    author = string(mapping(part.get("source")).get("source_kind"))
-    if author in _AUTHORS:
-        return _said(_AUTHORS[author], part.get("content"))
-    return blocks.provider_evidence(part.get("content"))
 
 
 def _pieces(content: Any) -> list[Any]:

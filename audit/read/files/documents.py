@@ -21,7 +21,7 @@ from audit.read.shapes import mapping
 
 # A line with no such key is a session by itself, and need not be parsed until it is graded.
 _SESSION_KEY = re.compile(rb"ession[_.]?[iI][dD]")
-_JOINING_KEY = re.compile(rb'"(?:conversation[_I]|thread|trace|request|req"|run_type|attr|custom_id)')
+_JOINING_KEY = re.compile(rb'"(?:conversation[_I]|thread|trace|request|req"|run_type|attr|custom_id|input")')
 _TRAFFIC = re.compile(
     rb"""messages|conversation|"role"|gen_ai|llm|openinference|generation|run_type|"response"|interactions"""
     rb"""|"entries"|tool|function|"arguments"|"from"|"human"|"input"|"output""",
@@ -84,8 +84,8 @@ def _json_in(line: bytes) -> Any:
             return disk.parse_json(line[opening.start() :])  # which names the cause
         except (ValueError, RecursionError):
             pass
-    if reason := foreign.calls_in_text(line):
-        raise AuditError(reason)
+    if foreign.CALL_IN_TEXT.search(line):
+        raise AuditError(words("causes.calls-in-text"))
     return None
 
 

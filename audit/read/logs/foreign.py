@@ -10,7 +10,7 @@ from audit.read.shapes import Json, decoded, mapping, mappings, string
 _CALL_WORD = re.compile(r"(tool|function)s?[-_ ]?(call|use|invocation)|^(mcp|shell)_call$", re.IGNORECASE)
 _NAME_KEYS = ("name", "toolName", "tool_name", "tool", "function_name")
 _ARGUMENT_KEYS = ("arguments", "args", "tool_input", "tool_args", "input")
-_CALL_IN_TEXT = re.compile(
+CALL_IN_TEXT = re.compile(
     rb"""(tool_?calls|function_?call|tool_?use)[\\"']*\s*[:=]\s*(\[\s*[{A-Z]|\{)"""
     rb"""|type[\\"']*\s*[:=][\s\\"']*(tool_use|tool_call|function_call)\b|<tool_call>|tool_calls\.\d""",
     re.IGNORECASE,
@@ -29,7 +29,7 @@ def refuse(data: Any) -> None:
 
 def refuse_named(data: Any) -> None:
     """As `refuse`, but only if the data itself calls them tool calls. A benchmark's expected actions are none."""
-    if _CALL_IN_TEXT.search(ascii(data).encode()):
+    if CALL_IN_TEXT.search(ascii(data).encode()):
         refuse(data)
 
 
@@ -47,12 +47,6 @@ def calls_in(data: Any) -> str | None:
         if keys & telling:
             return words("causes.format", name=name)
     return words("causes.unknown-calls", key=repr(place[:40]))
-
-
-def calls_in_text(text: bytes) -> str | None:
-    if _CALL_IN_TEXT.search(text):
-        return words("causes.calls-in-text")
-    return None
 
 
 def _place_of_a_call(data: Any, under: str, keys: set[str]) -> str | None:

@@ -61,9 +61,6 @@ class GrowingHistory:
     """Reads only from the latest reply on, which may still be growing, unless something before that has changed."""
 
     def __init__(self) -> None:
-        self._start_again()
-
-    def _start_again(self) -> None:
         self._given: list[Any] = []
         self._read: list[Message] = []
         # Agents edit messages in place, their system prompt above all. One shallow comparison of these shows it.
@@ -74,7 +71,7 @@ class GrowingHistory:
         _check_is_a_list(messages)
         items = list(messages)
         if items[: len(self._given)] != self._given or self._holders != self._copies:
-            self._start_again()
+            self._given, self._read, self._holders, self._copies = [], [], [], []
         known = len(self._given)
         fresh = _read(items[known:], known)
         history = [*self._read, *fresh]

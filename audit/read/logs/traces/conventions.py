@@ -51,9 +51,8 @@ def read(
             output=at(attributes, *_RESULT_KEYS) or (replied[0]["content"] if replied else None),
         )
     attributes = _without_cuts(attributes)
-    given = _messages(at(attributes, *_INPUT_KEYS)) or _openinference(attributes, "input") or said
-    answer = _messages(at(attributes, *_OUTPUT_KEYS)) or _openinference(attributes, "output") or replied
-    answer = answer or _vercel_reply(attributes)
+    given = _messages(attributes, _INPUT_KEYS, "input") or said
+    answer = _messages(attributes, _OUTPUT_KEYS, "output") or replied or _vercel_reply(attributes)
     if _kind(attributes) is None and (given or answer):
         step["kind"] = "model"
     if not step["kind"]:
@@ -97,11 +96,12 @@ def _kind(attributes: Json) -> Kind | None:
     return None
 
 
-def _messages(written: Any) -> Any:
-    items = decoded(written)
-    if not isinstance(items, list):
-        return items
-    return [_opened(item) if isinstance(item, dict) else item for item in items]
+def _messages(attributes: Json, keys: tuple[str, ...], side: str) -> Any:
+    """Under one of the keys, or else under OpenInference's, such as `llm.input_messages.0.message.role`."""
+    items = decoded(at(attributes, *keys))
+    if isinstance(items, list):
+        items = [_opened(item) if isinstance(item, dict) else item for item in items]
+    return items or [_as_chat(message) for message in _unwrapped(at(attributes, f"llm.{side}_messages"), "message")]
 
 
 def _opened(message: Json) -> Json:
@@ -119,12 +119,6 @@ def _vercel_reply(attributes: Json) -> Json | None:
     if not text and not calls:
         return None
     return {"role": "assistant", "content": text, "tool_calls": calls}
-
-
-def _openinference(attributes: Json, side: str) -> list[Json]:
-    """The chat messages of the `input` or the `output`, from keys such as `llm.input_messages.0.message.role`."""
-    found = _unwrapped(at(attributes, f"llm.{side}_messages"), "message")
-    return [_as_chat(message) for message in found]
 
 
 def _unwrapped(entries: Any, wrapper: str) -> list[Json]:
