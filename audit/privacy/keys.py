@@ -15,7 +15,11 @@ SECRET_FIELD = re.compile(
 SECRET_NAME = re.compile(rf"{SECRET_FIELD.pattern}|^key$|signature|credential|[-_]token$|^token$", re.IGNORECASE)
 SHORTEST = 8  # local servers take keys such as "none", which are also words
 
-_PREFIXES = ("sk-", "st-", "AIza", "AKIA", "LTAI", "gsk_", "xai-", "ghp_", "hf_")
+# One pattern for each prefix, because a search that starts with a literal is many times faster.
+_SHAPES = [
+    re.compile(rf"{prefix}(?<![A-Za-z0-9_-]{prefix})[\w.-]{{11,400}}[\w-]", re.ASCII)
+    for prefix in ("sk-", "st-", "AIza", "AKIA", "LTAI", "gsk_", "xai-", "ghp_", "hf_")
+]
 _JWT = re.compile(r"(?<![\w-])([\w-]{0,2}eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w.-]*+)", re.ASCII)  # also after %20
 _BEARER = re.compile(r"earer(?<=[Bb]earer) ([\w.~+/-]{8,}+)", re.ASCII)
 _URL_PASSWORD = re.compile(r"://[^\s/:@\"]{0,100}:([^\s/@\"]{1,200})@")
@@ -24,10 +28,7 @@ _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 
 def key_shapes(text: str) -> Iterator[re.Match[str]]:
     """Whatever looks like a live key, and not like a placeholder or a hyphenated name."""
-    for prefix in _PREFIXES:  # one by one, because a search that starts with a literal is many times faster
-        if prefix in text:
-            shape = rf"(?a){prefix}(?<![A-Za-z0-9_-]{prefix})[\w.-]{{11,400}}[\w-]"
-            yield from (match for match in re.finditer(shape, text) if looks_random(match[0]))
+    return (match for shape in _SHAPES for match in shape.finditer(text) if looks_random(match[0]))
 
 
 def token_shapes(text: str) -> Iterator[re.Match[str]]:
