@@ -28,10 +28,7 @@ _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 
 def key_shapes(text: str) -> Iterator[re.Match[str]]:
     """Whatever looks like a live key, and not like a placeholder or a hyphenated name."""
-    for shape in _SHAPES:
-        for match in shape.finditer(text):
-            if looks_random(match[0]):
-                yield match
+    return (match for shape in _SHAPES for match in shape.finditer(text) if looks_random(match[0]))
 
 
 def token_shapes(text: str) -> Iterator[re.Match[str]]:
@@ -42,11 +39,8 @@ def token_shapes(text: str) -> Iterator[re.Match[str]]:
 
 
 def looks_random(text: str) -> bool:
-    for run in _RANDOM_RUN.findall(text):
-        is_word = run.isalpha() and run.islower()
-        if not is_word and len(set(run)) >= 8:
-            return True
-    return False
+    """Whether it has a long run of varied letters and digits that is no lower-case word."""
+    return any(len(set(run)) >= 8 and not (run.isalpha() and run.islower()) for run in _RANDOM_RUN.findall(text))
 
 
 class KeyFinder:

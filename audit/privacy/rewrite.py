@@ -37,7 +37,8 @@ class Done:
 
 
 def in_text(text: str, find: Finder) -> str:
-    return _apply(text, _edits(text, find))
+    edits = _edits(text, find) if "\\" in text else find(text)
+    return _apply(text, edits) if edits else text
 
 
 def in_data(value: Any, find: Finder, mask: Mask | None = None) -> Any:
@@ -78,8 +79,11 @@ def laid_out(after: Any, before: Any, text: str) -> str:
     changes = dict(_changes(before, after))
 
     def changed(match: re.Match[str]) -> str:
-        old = json.loads(match[0])
-        return _literal(changes[old], like=match[0]) if old in changes else match[0]
+        is_plain = match[0].startswith('"') and "\\" not in match[0]
+        old = match[0][1:-1] if is_plain else json.loads(match[0])
+        if old not in changes:
+            return match[0]
+        return json.dumps(changes[old]) if match[0].isascii() else compact(changes[old])
 
     edited = _LITERAL.sub(changed, text)
     if json_in(edited) == after:
@@ -90,16 +94,14 @@ def laid_out(after: Any, before: Any, text: str) -> str:
 
 
 def _changes(before: Any, after: Any) -> Iterator[tuple[Any, Any]]:
+    if before == after:
+        return
     if isinstance(before, dict) and isinstance(after, dict):
         before, after = [*before, *before.values()], [*after, *after.values()]
     if isinstance(before, list) and isinstance(after, list):
         yield from chain.from_iterable(map(_changes, before, after))
-    elif isinstance(before, str | int) and before != after:
+    elif isinstance(before, str | int):
         yield before, after
-
-
-def _literal(value: Any, like: str) -> str:
-    return json.dumps(value) if like.isascii() else compact(value)
 
 
 def merged(*edits: Iterable[Edit]) -> list[Edit]:
@@ -114,8 +116,7 @@ def merged(*edits: Iterable[Edit]) -> list[Edit]:
 
 
 def compact(data: Any) -> str:
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return encode(text).decode()
+    return encode(json.dumps(data, ensure_ascii=False, separators=(",", ":"))).decode()
 
 
 def json_in(text: str) -> Any:
@@ -128,19 +129,16 @@ def json_in(text: str) -> Any:
 
 def _edits(text: str, find: Finder) -> list[Edit]:
     """Edits to `text`, found with its JSON escapes read as the characters that they stand for."""
-    if "\\" not in text:
-        return find(text)
-    unescaped: list[str] = []
+    edits = find(_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "\n", text))
+    if not edits:
+        return []
     starts: list[int] = []  # where in `text` each unescaped character starts
     done = 0
     for escape in _ESCAPE.finditer(text):
-        character = chr(int(escape[1], 16)) if escape[1] else "\n"
-        unescaped += [text[done : escape.start()], character]
         starts += range(done, escape.start() + 1)
         done = escape.end()
     starts += range(done, len(text) + 1)
-    unescaped.append(text[done:])
-    return [(starts[start], starts[end], new) for start, end, new in find("".join(unescaped))]
+    return [(starts[start], starts[end], new) for start, end, new in edits]
 
 
 def _apply(text: str, edits: list[Edit]) -> str:
@@ -154,11 +152,11 @@ def _apply(text: str, edits: list[Edit]) -> str:
 
 def _are_frames(items: Sequence[Any]) -> bool:
     """Whether they are a stream's chunks, logged as a list."""
-    if len(items) < 2 or not all(isinstance(item, dict) for item in items):
+    if len(items) < 2 or dialect_of(items[0]) or not all(isinstance(item, dict) for item in items):
         return False
     from audit.read.http.protocols import writer_of  # a plain replay does not need the protocols
 
-    return writer_of(items[0]) is not None and not dialect_of(items[0]) and not log.holds(items[0])
+    return writer_of(items[0]) is not None and not log.holds(items[0])
 
 
 def _in_stream(text: str, find: Finder, mask: Mask | None) -> str:

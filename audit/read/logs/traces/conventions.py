@@ -5,9 +5,8 @@ from typing import Any
 
 from audit.read.dialects.responses import followed_by
 from audit.read.logs.traces.attributes import at, nested
-from audit.read.logs.traces.losses import without_cuts
-from audit.read.logs.traces.step import Kind, Step
-from audit.read.shapes import Json, decoded, first, mapping, mappings, name_under, string
+from audit.read.logs.traces.step import LOST, Kind, Step
+from audit.read.shapes import Json, decoded, first, is_cut, mapping, mappings, name_under, string
 
 _KIND_KEYS = (
     "openinference.span.kind",
@@ -36,6 +35,7 @@ _SESSION_KEYS = ("gen_ai.conversation.id", "session.id", "gen_ai.session.id", "l
 _MODEL_KEYS = ("gen_ai.request.model", "gen_ai.response.model", "llm.model_name", "ai.model.id")
 _FOLLOWS_KEYS = ("gen_ai.request.previous_response.id", "gen_ai.request.previous_response_id")
 _NUMBERED_INPUT = re.compile(r"(?:llm\.input_messages|gen_ai\.prompt)\.([0-9]{1,9})\.")
+_ALWAYS_JSON = (".messages", ".definitions", ".json_schema", ".parameters", "input.value", "output.value")
 _BLOCK_TYPES = {"text", "input_text", "output_text", "image", "image_url", "tool_use", "tool_result", "thinking"}
 
 
@@ -50,10 +50,9 @@ def read(
             name=_name(attributes, "gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name"),
             output=at(attributes, *_RESULT_KEYS) or (replied[0]["content"] if replied else None),
         )
-    attributes = without_cuts(attributes)
-    given = _messages(at(attributes, *_INPUT_KEYS)) or _openinference(attributes, "input") or said
-    answer = _messages(at(attributes, *_OUTPUT_KEYS)) or _openinference(attributes, "output") or replied
-    answer = answer or _vercel_reply(attributes)
+    attributes = _without_cuts(attributes)
+    given = _messages(attributes, _INPUT_KEYS, "input") or said
+    answer = _messages(attributes, _OUTPUT_KEYS, "output") or replied or _vercel_reply(attributes)
     if _kind(attributes) is None and (given or answer):
         step["kind"] = "model"
     if not step["kind"]:
@@ -97,11 +96,12 @@ def _kind(attributes: Json) -> Kind | None:
     return None
 
 
-def _messages(written: Any) -> Any:
-    items = decoded(written)
-    if not isinstance(items, list):
-        return items
-    return [_opened(item) if isinstance(item, dict) else item for item in items]
+def _messages(attributes: Json, keys: tuple[str, ...], side: str) -> Any:
+    """Under one of the keys, or else under OpenInference's, such as `llm.input_messages.0.message.role`."""
+    items = decoded(at(attributes, *keys))
+    if isinstance(items, list):
+        items = [_opened(item) if isinstance(item, dict) else item for item in items]
+    return items or [_as_chat(message) for message in _unwrapped(at(attributes, f"llm.{side}_messages"), "message")]
 
 
 def _opened(message: Json) -> Json:
@@ -119,12 +119,6 @@ def _vercel_reply(attributes: Json) -> Json | None:
     if not text and not calls:
         return None
     return {"role": "assistant", "content": text, "tool_calls": calls}
-
-
-def _openinference(attributes: Json, side: str) -> list[Json]:
-    """The chat messages of the `input` or the `output`, from keys such as `llm.input_messages.0.message.role`."""
-    found = _unwrapped(at(attributes, f"llm.{side}_messages"), "message")
-    return [_as_chat(message) for message in found]
 
 
 def _unwrapped(entries: Any, wrapper: str) -> list[Json]:
@@ -146,3 +140,9 @@ def _as_chat(message: Json) -> Json:
         "tool_calls": calls or [block["tool_call"] for block in blocks if "tool_call" in block],
         "tool_call_id": message.get("tool_call_id"),
     }
+
+
+def _without_cuts(attributes: Json) -> Json:
+    """A tracer cuts all values at one length. JSON that never closes shows the length, so cut prose is known too."""
+    limits = {len(value) for key, value in attributes.items() if key.endswith(_ALWAYS_JSON) and is_cut(value)}
+    return attributes | {key: LOST for key, value in attributes.items() if type(value) is str and len(value) in limits}
