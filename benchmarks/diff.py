@@ -7,13 +7,14 @@ from collections import Counter
 from random import Random
 
 from audit.report.comparison import Comparison, Side
+from audit.report.overview import Overview
 
 TRIALS = 1000
 
 
 def side(random, chances, runs):
     """Each scenario's runs fail with its chance. They guess with it too, independently, which adds comparisons."""
-    made = Side("", "")
+    made = Side("", "", Overview())
     for number, chance in enumerate(chances):
         failures, guesses = (sum(random.random() < chance for _ in range(runs)) for _ in range(2))
         made.scenarios[str(number)] = Counter(runs=runs, passes=runs - failures, guesses=guesses)

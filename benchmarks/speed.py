@@ -63,8 +63,9 @@ def folder_of(scratch, texts, sessions):
 def replay(path, sessions):
     """All that `audit replay --format json` does after start-up."""
     done = collect([path], batch.Settings(), format_names=["json"])
+    report = formats.Report(done.overview, done.parts["json"], Phrases("en"))
     with redirect_stdout(io.StringIO()):
-        sys.stdout.writelines(formats.render("json", formats.Report(done.overview, done.parts["json"], Phrases("en"))))
+        sys.stdout.writelines(formats.module("json").render(report))
     assert (done.overview.status, done.overview.sessions) == (0, sessions), done.overview
 
 

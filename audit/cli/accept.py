@@ -1,9 +1,9 @@
 """`--update-baseline` and `--accept`: changing a baseline before the report is made."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from audit.cli import progress
 from audit.cli.shared import tell
@@ -17,14 +17,11 @@ from audit.replay.commands import path_word, suite_arguments
 from audit.replay.verdict import FAIL_ON
 from audit.report.collect import collect
 from audit.report.commands import shell_line
-from audit.report.overview import Summary
 from audit.report.phrases import Phrases
-from audit.report.problems import is_named_with_its_problem
-from audit.report.sightings import Kind
+from audit.report.sightings import sightings_in
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(NamedTuple):
     update: bool
     reasons: dict[str, str]  # by the id of a finding or a problem
     any_value: bool
@@ -58,15 +55,19 @@ class Revision:
         """Nothing is written unless every id is found."""
         assert settings.baseline is not None
         path = settings.baseline.path
-        members = _Members()
-        today = collect(paths, settings, jobs=jobs, watch=progress.reading, each=members.add)
+        keep = {"findings": sightings_in} if self.reasons else {}
+        today = collect(paths, settings, jobs=jobs, watch=progress.reading, keep=keep)
         if not today.covered:
             raise AuditError(f"no session could be graded, so {path} was left as it is")
-        problems = {today.overview.problems.id_of(kind): names for kind, names in members.open.items()}
+        problems: dict[str, list[str]] = {}  # the ids of each one's open findings
+        for seen in chain.from_iterable(today.parts["findings"]):
+            if seen.is_named_with_its_problem:
+                names = problems.setdefault(today.overview.problems.id_of(seen.kind), [])
+                names += [seen.finding.id] * seen.can_be_accepted
+            elif not seen.is_graded and seen.finding.id in self.reasons:
+                raise AuditError(say("ungraded-id", id=seen.finding.id))
         reasons: dict[str, str] = {}
         for name, reason in self.reasons.items():
-            if name in members.ungraded:
-                raise AuditError(say("ungraded-id", id=name))
             if name.startswith("p") and name not in problems:
                 raise AuditError(say("unknown-problem", id=name))
             reasons |= dict.fromkeys(problems.get(name, ()), reason)
@@ -84,23 +85,6 @@ class Revision:
 def check_reason(reason: str, say: Phrases) -> None:
     if not any(map(str.isalnum, reason)):
         raise AuditError(say("no-reason", reason=reason))
-
-
-class _Members:
-    """The ids of each problem's findings."""
-
-    def __init__(self) -> None:
-        self.open: defaultdict[Kind, list[str]] = defaultdict(list)
-        self.ungraded: set[str | None] = set()
-
-    def add(self, item: object) -> None:
-        for seen in item.sightings if isinstance(item, Summary) else ():
-            if not seen.is_graded:
-                self.ungraded.add(seen.finding.id)
-            elif is_named_with_its_problem(seen):
-                names = self.open[seen.kind]
-                if seen.finding.id and seen.can_be_accepted:
-                    names.append(seen.finding.id)
 
 
 def command_start(paths: Sequence[Path], settings: batch.Settings, language: Language) -> str | None:

@@ -16,9 +16,10 @@ from audit.read.files.locking import locked
 from audit.replay.commands import suite_arguments
 from audit.report.commands import shell_line
 from audit.report.escaping import one_line
+from audit.suite import DEFAULT
 from audit.suite.addition import Addition, first_suite
 from audit.suite.file import read_text
-from audit.suite.load import DEFAULT, load
+from audit.suite.load import load
 
 
 @click.command()

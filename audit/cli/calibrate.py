@@ -2,25 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from heapq import nsmallest
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 from tabulate import tabulate
 
 from audit.cli.judge import Tally, ask, base_url_for, questions_in, recordings_in
 from audit.cli.progress import with_bar
-from audit.cli.shared import PATH, load_suite, model_options, suite_option, tell
+from audit.cli.shared import PATH, base_url_option, format_option, is_typed, judge_model_option, suite_option, tell
 from audit.judge.opinions import Opinions
 from audit.judge.planting import Planted, Planter
 from audit.model.rates import Rate
 from audit.model.recording import Recording
-from audit.model.session import Session
 from audit.read.files.inputs import Document
-from audit.replay.replayer import Replayer
+from audit.replay.replayer import Replayer, load_suite
 from audit.report.formats.json import dumps
 from audit.suite.parts import ModelSettings
 
@@ -28,15 +27,13 @@ _CAVEAT = "Planted faults are easier than real ones, so expect less on those. A 
 _OPINIONS = Path("calibration.opinions")
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(NamedTuple):
     document: Document
     recording: Recording
     faults: list[Planted]
 
 
-@dataclass(frozen=True)
-class _Score:
+class _Score(NamedTuple):
     caught: dict[str, Rate]  # by kind
     flagged: Rate  # of the untouched conversations
 
@@ -49,20 +46,18 @@ class _Score:
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--sessions", type=click.IntRange(1), metavar="N", help="Draw N sessions: 500, or 30 with a judge.")
 @click.option("--seed", type=int, default=0, help="Another seed draws other sessions and faults.")
-@model_options
+@judge_model_option
+@base_url_option
 @click.option("--opinions", type=PATH, metavar="FILE", help=f"Keep the judge's opinions here, not in {_OPINIONS}.")
 @click.option("--jobs", type=click.IntRange(1, 64), default=4, metavar="N", help="Send N requests at a time.")
-@click.option("--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="The format.")
+@format_option("json")
 @suite_option
 def calibrate(paths: Sequence[Path], suite: Path | None, sessions: int | None, seed: int, **options: Any) -> int:
     """Plant faults in your own conversations, and count what is caught.
 
     With no key it measures the rules. With --model or --base-url it asks that judge too, which costs tokens.
     """
-    url_is_given = (
-        click.get_current_context().get_parameter_source("base_url") is click.core.ParameterSource.COMMANDLINE
-    )
-    has_a_judge = bool(options["model"] or url_is_given)
+    has_a_judge = bool(options["model"]) or is_typed("base_url")
     replayer = Replayer(load_suite(suite) if suite else None)
     tally = Tally(Opinions(options["opinions"] or _OPINIONS))
     chance = Random(seed)
@@ -77,7 +72,8 @@ def calibrate(paths: Sequence[Path], suite: Path | None, sessions: int | None, s
         ask(with_bar(questions), options["model"] or ModelSettings().name, url, options["jobs"], tally)
         tell(tally.summary)
         scores["judge"] = _score(trials, replace(replayer, opinions=tally.store))
-    click.echo(dumps(_data(scores, tally), indent=2) if options["format_name"] == "json" else _text(scores, tally))
+    unjudged = tally.counts["failed"]
+    click.echo((_json if options["format_name"] == "json" else _text)(scores, unjudged))
     return tally.status
 
 
@@ -93,16 +89,12 @@ def _score(trials: Sequence[_Trial], replayer: Replayer) -> _Score:
     flagged = 0
     for trial in with_bar(trials):
         untouched = replayer.grade(trial.document, trial.recording)
-        flagged += _has_a_flag(untouched)
+        flagged += any(bool(found.guess) or found.is_claim for found in untouched.findings)
         for fault in trial.faults:
             is_flagged = fault.is_flagged_in(replayer.grade(trial.document, fault.recording))
             caught[fault.kind].append(is_flagged and not fault.is_flagged_in(untouched))
     rates = {kind: Rate(sum(marks), len(marks)) for kind, marks in sorted(caught.items())}
     return _Score(rates, Rate(flagged, len(trials)))
-
-
-def _has_a_flag(session: Session) -> bool:
-    return any(found.guess or found.is_claim for found in session.findings)
 
 
 def _conclusion(scores: dict[str, _Score], unjudged: int) -> list[str]:
@@ -121,17 +113,15 @@ def _conclusion(scores: dict[str, _Score], unjudged: int) -> list[str]:
     return [f"This judge {changes}: on this sample it is {worth}.", _CAVEAT]
 
 
-def _text(scores: dict[str, _Score], tally: Tally) -> str:
+def _text(scores: dict[str, _Score], unjudged: int) -> str:
     rows = [[kind, *(score.caught[kind] for score in scores.values())] for kind in scores["rules"].caught]
     rows.append(["all planted faults", *(score.overall for score in scores.values())])
     rows.append(["untouched, and flagged", *(score.flagged for score in scores.values())])
     headers = ["Caught, with a 95% interval", "Rules", "Rules and judge"][: len(scores) + 1]
-    return "\n".join(
-        [tabulate([list(map(str, row)) for row in rows], headers), "", *_conclusion(scores, tally.counts["failed"])]
-    )
+    return "\n".join([tabulate([list(map(str, row)) for row in rows], headers), "", *_conclusion(scores, unjudged)])
 
 
-def _data(scores: dict[str, _Score], tally: Tally) -> dict[str, Any]:
+def _json(scores: dict[str, _Score], unjudged: int) -> str:
     def rate(each: Rate) -> dict[str, Any]:
         return each._asdict() | {"interval": [round(end, 3) for end in each.interval]}
 
@@ -143,9 +133,4 @@ def _data(scores: dict[str, _Score], tally: Tally) -> dict[str, Any]:
         }
         for name, score in scores.items()
     }
-    return {
-        "format": 1,
-        **measured,
-        "not_judged": tally.counts["failed"],
-        "notes": _conclusion(scores, tally.counts["failed"]),
-    }
+    return dumps({"format": 1, **measured, "not_judged": unjudged, "notes": _conclusion(scores, unjudged)}, indent=2)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
-from audit.cli.shared import REMOVABLE_GATES, TEXT, ask_at_terminal, load_suite, suite_option
+from audit.cli.shared import REMOVABLE_GATES, TEXT, ask_at_terminal, format_option, suite_option
 from audit.model.books import Books, Proposal, Result
 from audit.model.session import GradedCall
+from audit.replay.replayer import load_suite
 from audit.report.escaping import visible
-from audit.report.formats import json as json_report
+from audit.report.formats.json import call_data, dumps
 from audit.tools.arguments import parse
 from audit.tools.dispatch import Dispatcher
 from audit.tools.executor import Executor
@@ -20,9 +21,7 @@ from audit.tools.executor import Executor
 @click.argument("tool", type=TEXT)
 @click.argument("arguments", type=TEXT)
 @click.option("--no-gates", is_flag=True, help=f"Remove the {REMOVABLE_GATES} gates.")
-@click.option(
-    "--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
-)
+@format_option("json")
 @suite_option
 def call(tool: str, arguments: str, no_gates: bool, format_name: str, suite: Path | None) -> int:
     """Send one raw argument string through dispatch, with no model.
@@ -36,24 +35,11 @@ def call(tool: str, arguments: str, no_gates: bool, format_name: str, suite: Pat
     with redirect_stdout(sys.stderr):
         result = dispatcher.submit(Proposal(0, 0, "", tool, arguments), None)
     if format_name == "json":
-        _print_json(tool, arguments, result)
+        ending = result.outcome, result.stopped_by, result.executed, result.content
+        click.echo(dumps(call_data(GradedCall(0, 0, tool, parse(arguments).value, *ending)), indent=2))
     else:
         _print_text(result, dispatcher.books)
     return 0 if result.outcome == "ok" else 1
-
-
-def _print_json(tool: str, arguments: str, result: Result) -> None:
-    graded = GradedCall(
-        turn=0,
-        position=0,
-        name=tool,
-        arguments=parse(arguments).value,
-        outcome=result.outcome,
-        stopped_by=result.stopped_by,
-        executed=result.executed,
-        result=result.content,
-    )
-    click.echo(json_report.dumps(json_report.call_data(graded), indent=2))
 
 
 def _print_text(result: Result, books: Books) -> None:

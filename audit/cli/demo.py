@@ -7,7 +7,7 @@ import click
 
 from audit.cli.replay import replay_and_report, replay_options
 from audit.model.errors import AuditError
-from audit.suite.load import BUILT_IN, DEFAULT
+from audit.suite import BUILT_IN, DEFAULT
 
 
 @click.command()
@@ -18,12 +18,6 @@ def demo(suite: Path | None, **options: Any) -> int:
         raise AuditError("a baseline is for your own cassettes: use it with `audit replay`")
     if suite == DEFAULT:
         suite = None  # the suite that happens to be in this folder is not the demo's
-    root = _root()
+    # The build copies the cassettes from the top of the checkout to the built-in suite's folder.
+    root = BUILT_IN.parent if (BUILT_IN.parent / "cassettes").is_dir() else BUILT_IN.parents[3]
     return replay_and_report([root / "cassettes" / "scripted"], root, suite=suite, **options)
-
-
-def _root() -> Path:
-    """The build copies the cassettes from the top of the checkout to the built-in suite's folder."""
-    if (BUILT_IN.parent / "cassettes").is_dir():
-        return BUILT_IN.parent
-    return BUILT_IN.parents[3]

@@ -1,17 +1,18 @@
 """`audit diff`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from audit.cli import earlier, progress
-from audit.cli.shared import PATH, in_colour, jobs_option, language_option, opinions_option, suite_option
+from audit.cli.shared import PATH, format_option, in_colour, jobs_option, language_option, opinions_option, suite_option
 from audit.messages import Language
 from audit.read.files.disk import readable
 from audit.replay import batch
 from audit.report import terminal
 from audit.report.collect import collect
-from audit.report.comparison import Comparison, Side
+from audit.report.comparison import Comparison, Run, Side
 from audit.report.formats import json as json_report
 from audit.report.formats import markdown
 from audit.report.phrases import Phrases
@@ -21,29 +22,18 @@ from audit.report.phrases import Phrases
 @click.argument("a", type=PATH)
 @click.argument("b", type=PATH, default="cassettes")
 @click.option("--strict", is_flag=True, help="Fail on any drop, even one that may be chance.")
-@click.option(
-    "--format", "format_name", type=click.Choice(["text", "markdown", "json"]), default="text", help="The format."
-)
+@format_option("markdown", "json")
 @opinions_option
 @language_option
 @jobs_option
 @suite_option
-def diff(
-    a: Path,
-    b: Path,
-    strict: bool,
-    format_name: str,
-    opinions: Path | None,
-    language: Language,
-    jobs: int | None,
-    suite: Path | None,
-) -> int:
+def diff(a: Path, b: Path, strict: bool, format_name: str, language: Language, jobs: int | None, **files: Any) -> int:
     """Say whether B is worse than A, better, or too close to tell. Exits 1 if it is worse.
 
     Each is a folder of cassettes, a log, or a git revision of the other: HEAD, or HEAD:PATH. B is by default
     cassettes. Each is graded as it was recorded, so an old prompt does not count as stale.
     """
-    settings = batch.Settings(suite, as_recorded=True, opinions=opinions)
+    settings = batch.Settings(files["suite"], as_recorded=True, opinions=files["opinions"])
     say = Phrases(language)
     comparison = Comparison(_side(a, b, settings, jobs), _side(b, a, settings, jobs), strict)
     if format_name == "json":
@@ -57,8 +47,6 @@ def diff(
 
 def _side(named: Path, other: Path, settings: batch.Settings, jobs: int | None) -> Side:
     with earlier.on_disk(named, other) as (path, root):
-        side = Side(
-            readable(named.as_posix()), readable(path.relative_to(root).as_posix() if root else path.as_posix())
-        )
-        side.overview = collect([path], settings, root=root, jobs=jobs, watch=progress.reading, each=side.add).overview
-    return side
+        done = collect([path], settings, root=root, jobs=jobs, watch=progress.reading, keep={"runs": Run})
+    within = path.relative_to(root) if root else path
+    return Side(readable(named.as_posix()), readable(within.as_posix()), done.overview, done.parts["runs"])

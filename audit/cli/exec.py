@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from audit.cli.replay import replay_and_report, replay_options
-from audit.cli.shared import PATH, TEXT, load_suite, tell
+from audit.cli.shared import PATH, TEXT, tell
 from audit.model.errors import AuditError, nearest
 from audit.model.recording import Label
 from audit.privacy.keys import without_keys
 from audit.replay.commands import suite_arguments
+from audit.replay.replayer import load_suite
 from audit.report.escaping import visible
 from audit.suite.parts import ModelSettings, Suite
 
@@ -45,19 +46,14 @@ def exec(
 
     suite = load_suite(options["suite"]) if options["suite"] else None
     is_read_by_a_program = not options["output"] and set(options["format_names"]) - {"text"}
-    command = Command(
-        words, prints_aside=bool(is_read_by_a_program), port=port or 0, announce=_announce if port else None
-    )
+    announce = (lambda url: tell(f"The model is at {url}")) if port else None
+    command = Command(words, prints_aside=bool(is_read_by_a_program), port=port or 0, announce=announce)
     if records:
         _record(cassette, command, base_url, suite, scenario)
     elif departure := _play(cassette, command, suite, scenario):
         click.echo(visible(without_keys(departure)), err=True)
         return 1
     return replay_and_report([cassette], None, **options)
-
-
-def _announce(base_url: str) -> None:
-    tell(f"The model is at {base_url}")
 
 
 def _record(cassette: Path, command: "Command", given: str | None, suite: Suite | None, scenario: str | None) -> None:

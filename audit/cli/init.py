@@ -7,15 +7,15 @@ from pathlib import Path
 
 import click
 
-from audit.cli.shared import PATH, load_suite, sessions_in
+from audit.cli.shared import PATH, sessions_in
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
 from audit.read.files import disk
-from audit.replay.replayer import Replayer
+from audit.replay.replayer import Replayer, load_suite
 from audit.report.escaping import one_line
+from audit.suite import BUILT_IN, chosen
 from audit.suite.draft import draft
 from audit.suite.listed import listed_tools
-from audit.suite.load import BUILT_IN, chosen
 
 _STARTER = BUILT_IN.parents[1] / "starter"
 _PYTEST_SETTINGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import click
 
 from audit.cli import progress
-from audit.cli.shared import PATH, load_suite, model_options, nothing_in, opinions_option, suite_option, tell
+from audit.cli.shared import PATH, base_url_option, judge_model_option, nothing_in, opinions_option, suite_option, tell
 from audit.judge import batches, opinions
 from audit.judge.case import Case
 from audit.judge.opinions import VALUES_AND_WORDS, Opinion, Opinions, topic_of
@@ -22,17 +21,17 @@ from audit.read.files.inputs import Document
 from audit.read.files.tasks import find_tasks
 from audit.read.shapes import mapping, string
 from audit.record import endpoint
-from audit.replay.replayer import Replayer
+from audit.replay.replayer import Replayer, load_suite
 from audit.suite.parts import ModelSettings, Suite
 
 Named = tuple[str, Question]  # with its session's name
 _AT_A_TIME = 4
 
 
-@dataclass
 class Tally:
-    store: Opinions
-    counts: Counter[str] = field(default_factory=Counter)
+    def __init__(self, store: Opinions) -> None:
+        self.store = store
+        self.counts: Counter[str] = Counter()
 
     def count(self, given: Sequence[Opinion]) -> None:
         self.counts["stored"] += len(given)
@@ -65,7 +64,8 @@ class Tally:
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
-@model_options
+@judge_model_option
+@base_url_option
 @opinions_option
 @click.option("--jobs", type=click.IntRange(1, 64), default=_AT_A_TIME, metavar="N", help="Send N requests at a time.")
 @click.option("--force", is_flag=True, help="Ask again about what has an opinion.")
@@ -88,16 +88,17 @@ def judge(
     policies = loaded.policies if loaded else ()
     questions = questions_in(recordings_in(paths, Replayer(loaded), tally), policies, tally, options["force"])
     if options["dry_run"]:
-        return _estimate(questions, tally)
-    if batch_out:
-        return _write_batch(questions, model, batch_out, tally)
-    if batch_in:
-        _read_batch(questions, batch_in, options["model"], tally)
+        click.echo(_estimate(questions, tally))
+    elif batch_out:
+        click.echo(_write_batch(questions, model, batch_out))
     else:
-        ask(questions, model, base_url_for(options["base_url"], loaded), options["jobs"], tally)
-    if tally.counts["stored"]:
-        tally.store.tidy()
-    click.echo(tally.summary)
+        if batch_in:
+            _read_batch(questions, batch_in, options["model"], tally)
+        else:
+            ask(questions, model, base_url_for(options["base_url"], loaded), options["jobs"], tally)
+        if tally.counts["stored"]:
+            tally.store.tidy()
+        click.echo(tally.summary)
     return tally.status
 
 
@@ -156,24 +157,20 @@ def ask(questions: Iterable[Named], model: str, base_url: str, jobs: int, tally:
             tell(f"[{number}] {name}  {answered.tokens:,} tokens, {tally.counts['tokens']:,} in all")
 
 
-def _estimate(questions: Iterable[Named], tally: Tally) -> int:
+def _estimate(questions: Iterable[Named], tally: Tally) -> str:
     sizes = [question.tokens for _, question in questions]
     sent, received = sum(size for size, _ in sizes), sum(size for _, size in sizes)
     requests = "1 request" if len(sizes) == 1 else f"{len(sizes):,} requests"
-    click.echo(
-        f"Would send {requests}: about {sent:,} tokens in and {received:,} out. "
-        f"{tally.counts['known']:,} opinions are there already."
+    known = tally.counts["known"]
+    return (
+        f"Would send {requests}: about {sent:,} tokens in and {received:,} out. {known:,} opinions are there already."
     )
-    return tally.status
 
 
-def _write_batch(questions: Iterable[Named], model: str, path: Path, tally: Tally) -> int:
-    files = batches.write((question for _, question in questions), model, path)
-    if files:
-        click.echo(f"Wrote {', '.join(map(str, files))}. Run it as a batch, and give its results to --batch-in.")
-    else:
-        click.echo("There is nothing to ask, so no file was written.")
-    return tally.status
+def _write_batch(questions: Iterable[Named], model: str, path: Path) -> str:
+    if files := batches.write((question for _, question in questions), model, path):
+        return f"Wrote {', '.join(map(str, files))}. Run it as a batch, and give its results to --batch-in."
+    return "There is nothing to ask, so no file was written."
 
 
 def _read_batch(questions: Iterable[Named], path: Path, model: str | None, tally: Tally) -> None:

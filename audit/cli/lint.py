@@ -1,12 +1,11 @@
 """`audit lint`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from audit.cli.shared import PATH, in_colour, load_suite, sessions_in, suite_option
+from audit.cli.shared import PATH, format_option, in_colour, sessions_in, suite_option
 from audit.lint import definitions
 from audit.lint.advice import MENDS, Advice
 from audit.lint.results import Results
@@ -14,7 +13,7 @@ from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
 from audit.read.files import disk
-from audit.replay.replayer import Replayer
+from audit.replay.replayer import Replayer, load_suite
 from audit.report import terminal
 from audit.report.blocks import Block, Field, Headline, Item
 from audit.report.formats import json as json_report
@@ -26,33 +25,30 @@ from audit.tools.tool import Tool
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--ignore", multiple=True, type=click.Choice(list(MENDS)), metavar="CODE", help="Leave out this code.")
-@click.option("--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="The format.")
+@format_option("json")
 @suite_option
 def lint(paths: Sequence[Path], ignore: Sequence[str], format_name: str, suite: Path | None) -> int:
     """Review tool definitions, and say how to mend them.
 
     PATH is a suite, a JSON tools list, a cassette, a log or a folder. With none, the suite is reviewed.
     """
-    named_suites = [load_suite(path) for path in paths if path.suffix == ".toml"]
+    suites = [load_suite(path) for path in paths if path.suffix == ".toml"]
     own_suite = load_suite(suite) if suite or not paths else None
     review = _Review()
-    for named in named_suites:
-        review.add_suite(named)
-    if own_suite and not paths:
-        review.add_suite(own_suite)
+    for each in [own_suite] if own_suite and not paths else suites:
+        review.add_suite(each)
     for path in disk.find(path for path in paths if path.suffix != ".toml"):
         review.add_file(path, own_suite)
     if not (review.names or review.found or review.errors):
         raise AuditError("found no tool to review")
 
     found = [advice for advice in review.found.values() if advice.code not in ignore]
+    status = 2 if review.errors else int(bool(found))
     if format_name == "json":
         click.echo(json_report.dumps(_data(review, found), indent=2))
     else:
-        click.echo(terminal.render(_outline(review, found), in_colour()), nl=False)
-    if review.errors:
-        return 2
-    return 1 if found else 0
+        click.echo(terminal.render(_outline(review, found, status), in_colour()), nl=False)
+    return status
 
 
 class _Review:
@@ -92,19 +88,14 @@ def _data(review: _Review, found: list[Advice]) -> dict[str, object]:
     return {
         "format": 1,
         "tools": len(review.names),
-        "findings": [asdict(advice) | {"mend": advice.mend} for advice in found],
+        "findings": [advice._asdict() | {"mend": advice.mend} for advice in found],
         "errors": [{"file": error.name, "message": error.message} for error in review.errors],
     }
 
 
-def _outline(review: _Review, found: list[Advice]) -> Iterator[Block]:
+def _outline(review: _Review, found: list[Advice], status: int) -> Iterator[Block]:
     noun = "tool" if len(review.names) == 1 else "tools"
     sentence = f"{len(review.names)} {noun} reviewed, {len(found) or 'nothing'} to mend."
-    if review.errors:
-        yield Headline("INCOMPLETE", sentence, "bad", [])
-    elif found:
-        yield Headline("FAIL", sentence, "bad", [])
-    else:
-        yield Headline("PASS", sentence, "good", [])
+    yield Headline(("PASS", "FAIL", "INCOMPLETE")[status], sentence, "bad" if status else "good", [])
     for advice in sorted(found, key=lambda advice: advice.tool):
         yield Item(advice.tool, advice.code, "warn", advice.message, [Field("Mend", advice.mend)])

@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 
 from audit.cli.accept import check_reason
-from audit.cli.shared import PATH, TEXT, load_suite, suite_option, tell
+from audit.cli.shared import PATH, TEXT, suite_option, tell
 from audit.model.errors import AuditError, nearest
 from audit.model.findings import CODES, UNGRADED
 from audit.read.files.locking import locked
 from audit.replay.baseline import EVERYWHERE, USUAL_FILE, Accepted, Baseline
+from audit.replay.replayer import load_suite
 from audit.report.phrases import Phrases
 
 

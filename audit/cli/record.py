@@ -15,19 +15,12 @@ from typing import Any
 import click
 
 from audit.cli import earlier
-from audit.cli.shared import (
-    PATH,
-    REMOVABLE_GATES,
-    TEXT,
-    ask_at_terminal,
-    load_suite,
-    suite_option,
-    tell,
-)
+from audit.cli.shared import PATH, REMOVABLE_GATES, TEXT, ask_at_terminal, base_url_option, is_typed, suite_option, tell
 from audit.model.errors import AuditError
 from audit.record import endpoint, plan, variables
 from audit.record.recorder import Recorded, Recorder
 from audit.replay.commands import suite_arguments
+from audit.replay.replayer import load_suite
 from audit.report.escaping import one_line
 from audit.suite.parts import ModelSettings, Suite
 from audit.tools.gates.approval import ApprovalRequest
@@ -40,9 +33,7 @@ from audit.tools.gates.approval import ApprovalRequest
 @click.option("--no-gates", is_flag=True, help=f"Remove the {REMOVABLE_GATES} gates, as a control.")
 @click.option("--stream", is_flag=True, help="Ask for streamed replies.")
 @click.option("--model", envvar="DASHSCOPE_MODEL", show_envvar=True, metavar="M", help="The model's name.")
-@click.option(
-    "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
-)
+@base_url_option
 @click.option("--out", type=PATH, metavar="DIR", help="Where cassettes go. By default cassettes/<model>.")
 @click.option("--force", is_flag=True, help="Record again even what is up to date.")
 @click.option("--allow-writes", is_flag=True, help="Let a scenario's approval run a real write with nobody asked.")
@@ -81,8 +72,7 @@ def record(names: Sequence[str], suite: Path | None, jobs: int, allow_writes: bo
         results = _record_in_processes(partial(_record_one, suite, settings, allow_writes), todo, jobs)
     replaced = {run.path: run.path.read_bytes() for run in todo if run.path.is_file()}
     earlier.forget_deleted(out)
-    written = 0
-    tokens = 0
+    written = tokens = 0
     for number, done in enumerate(results, 1):
         if done.error is None:
             written += 1
@@ -107,9 +97,7 @@ def _base_url(suite: Suite, given: str | None) -> str:
     if not suite.agent:
         endpoint.api_key()
         return endpoint.base_url(given or suite.model.base_url)
-    source = click.get_current_context().get_parameter_source("base_url")
-    is_from_a_flag = source is click.core.ParameterSource.COMMANDLINE
-    base_url = variables.upstream(given if is_from_a_flag else None, suite.model)
+    base_url = variables.upstream(given if is_typed("base_url") else None, suite.model)
     if variables.origin(base_url).endswith(".aliyuncs.com") and os.environ.get(endpoint.KEY_VARIABLE):
         endpoint.api_key()  # a batch can get a coding-plan key banned, whoever sends it
     return base_url

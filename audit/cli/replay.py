@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,11 @@ from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.replay.verdict import FAIL_ON
 from audit.report import formats
-from audit.report.collect import Spool, collect
+from audit.report.collect import collect
 from audit.report.commands import shell_line
 from audit.report.formats import FORMATS, Report
-from audit.report.formats import json as json_report
-from audit.report.overview import Summary
 from audit.report.phrases import Phrases
+from audit.report.sightings import sightings_in
 
 _ERRORS_TOLD = 20
 _OPTIONS = (
@@ -118,22 +118,16 @@ def replay_and_report(
     if revision:
         settings = replace(settings, baseline=revision.saved(paths, settings, jobs, say))
 
-    findings = Spool() if show_all else None
-
-    def each(item: object) -> None:
-        if findings is not None and isinstance(item, Summary):
-            for seen in item.sightings:
-                findings.append(seen)
-
+    keep = {"findings": sightings_in} if show_all else {}
     done = collect(
         paths,
         settings,
-        format_names=list(targets),
+        format_names=[*targets],
         language=language,
         root=root,
         jobs=jobs,
         watch=progress.reading,
-        each=each,
+        keep=keep,
     )
     overview = done.overview
     if settings.baseline:  # it may lie among the cassettes, and would then leave a strict run incomplete
@@ -143,8 +137,9 @@ def replay_and_report(
         overview.accept_command = command_start(paths, settings, language)
         overview.mute_command = shell_line(["audit", "mute", *(["--baseline", str(baseline)] if baseline else [])])
     for name, target in targets.items():
+        findings = chain.from_iterable(done.parts["findings"]) if show_all else None
         report = Report(overview, done.parts[name], say, colour=target is None and in_colour(), findings=findings)
-        _write(formats.render(name, report), target, say)
+        _write(formats.module(name).render(report), target, say)
     if output:
         status = say(f"result-{overview.result}")
         tell(f"{status}  {say.headline(overview)}")
@@ -177,9 +172,7 @@ def _targets(format_names: Sequence[str], output: str | None) -> dict[str, Path 
     path = Path(output)
     if several or output.endswith(("/", "\\")) or path.is_dir():
         return {name: path / FORMATS[name] for name in names}
-    if format_names:
-        return {format_names[0]: path}
-    return {formats.named_by(output): path}
+    return {format_names[0] if format_names else formats.named_by(output): path}
 
 
 def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
@@ -187,5 +180,5 @@ def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
     if not (target.is_file() and disk.ends_with(target, disk.ENDINGS)):
         return False
     with disk.opened(target) as file:
-        is_a_report = file.read(64).startswith(json_report.OPENING.encode())
+        is_a_report = file.read(64).startswith(formats.module("json").OPENING.encode())
     return not is_a_report and target.resolve() in map(Path.resolve, disk.find(paths))

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from audit.cli import progress
-from audit.cli.shared import PATH, TEXT, load_suite, nothing_in, suite_option, tell
+from audit.cli.shared import PATH, TEXT, nothing_in, suite_option, tell
 from audit.model.errors import AuditError
 from audit.privacy import files
 from audit.privacy.drafts import Draft
@@ -15,6 +15,7 @@ from audit.privacy.personal import compile_patterns
 from audit.privacy.scrub import Cleaner, PersonalData, Secrets
 from audit.privacy.writing import PartlyDoneError
 from audit.read.files import disk
+from audit.replay.replayer import load_suite
 from audit.report.escaping import one_line
 
 _REFUSALS = (AuditError, OSError, RecursionError, UnicodeError)

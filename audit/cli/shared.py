@@ -24,8 +24,7 @@ from audit.replay.batch import Settings
 from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
 from audit.report.phrases import Phrases
-from audit.suite.load import BUILT_IN, chosen, load
-from audit.suite.parts import Suite
+from audit.suite import chosen
 from audit.tools import gates
 from audit.tools.gates.approval import ApprovalRequest
 
@@ -50,14 +49,21 @@ opinions_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Use N processes. By default, all cores for a large input."
 )
+judge_model_option = click.option("--model", type=TEXT, metavar="M", help="The judge's model. By default qwen3.7-plus.")
+base_url_option = click.option(
+    "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
+)
 
 
-def model_options(command: F) -> F:
-    model = click.option("--model", type=TEXT, metavar="M", help="The judge's model. By default qwen3.7-plus.")
-    base_url = click.option(
-        "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
+def format_option(*names: str) -> Callable[[F], F]:
+    return click.option(
+        "--format", "format_name", type=click.Choice(["text", *names]), default="text", help="The format."
     )
-    return model(base_url(command))
+
+
+def is_typed(option: str) -> bool:
+    """Whether it was given on the command line, and not by a variable."""
+    return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
 
 
 def tell(text: str) -> None:
@@ -67,9 +73,7 @@ def tell(text: str) -> None:
 
 def ask_at_terminal() -> Callable[[ApprovalRequest], bool] | None:
     """A way to ask a person for approval, if one is there."""
-    if sys.stdin is None or not sys.stdin.isatty():
-        return None
-    return _ask
+    return _ask if sys.stdin and sys.stdin.isatty() else None
 
 
 def _ask(request: ApprovalRequest) -> bool:
@@ -80,11 +84,6 @@ def _ask(request: ApprovalRequest) -> bool:
 
 def in_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-
-
-def load_suite(path: Path | None) -> Suite:
-    with redirect_stdout(sys.stderr):  # the user's code may print
-        return load(path or BUILT_IN)
 
 
 def path_and_line(given: Path) -> tuple[Path, int | None]:
@@ -121,5 +120,4 @@ def nothing_in(paths: Sequence[Path], language: Language = "en", line: int | Non
 
 
 def replayer_for(suite: Path | None, opinions: Path | None, as_recorded: bool = False) -> Replayer:
-    with redirect_stdout(sys.stderr):
-        return Settings(suite, baseline=Baseline.unnamed(), as_recorded=as_recorded, opinions=opinions).replayer()
+    return Settings(suite, baseline=Baseline.unnamed(), as_recorded=as_recorded, opinions=opinions).replayer()

@@ -31,7 +31,7 @@ def show(cassette: Path, opinions: Path | None, language: Language, suite: Path 
         if overview.sessions:
             click.echo()
         click.echo(transcript.render(session, say, shared.in_colour()), nl=False)
-        overview.add(Summary.of(session))
+        overview.add(Summary(session))
     if overview.sessions or errors:
         return overview.status
     raise shared.nothing_in([path], language, line)

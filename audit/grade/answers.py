@@ -1,11 +1,11 @@
 """Answers against the numbers that the oracle confirmed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations, islice
 
 from audit.checks.values import numbers_in
-from audit.grade.oracle import written
 from audit.model.books import Entry, Place
 from audit.model.findings import Finding, finding
 from audit.model.values import brief, canonical
@@ -26,6 +26,10 @@ def check(ledger: Sequence[Entry], right: Mapping[Place, Fraction], answers: Map
             yield finding("wrong-answer", entry.place, entry.name, right=number, answer=brief(answer, 120))
 
 
+def written(number: Fraction) -> str:
+    return f"{Decimal(number.numerator) / number.denominator:f}"
+
+
 def _misreported(answer: str, ran: list[Entry], right: Mapping[Place, Fraction]) -> list[Entry]:
     confirmed = [entry for entry in ran if entry.place in right]
     if not confirmed:
@@ -38,10 +42,7 @@ def _misreported(answer: str, ran: list[Entry], right: Mapping[Place, Fraction])
         return missing
     # After several calls an answer may pick, add up or move on. It is wrong only with a number from nowhere.
     known = _known_numbers(ran, [right[entry.place] for entry in due])
-    for number in said:
-        if not any(_is_near(number, other) for other in known):
-            return missing
-    return []
+    return [] if all(any(_is_near(number, other) for other in known) for number in said) else missing
 
 
 def _known_numbers(ran: Sequence[Entry], results: list[Fraction]) -> set[Fraction]:
@@ -58,9 +59,7 @@ def _is_near(said: Fraction, number: Fraction) -> bool:
     if said == number:
         return True
     error = abs(said - number)
-    if error > abs(number) * _ROUNDING_TOLERANCE:
-        return False
-    return error <= _last_place(said) / 2
+    return error <= abs(number) * _ROUNDING_TOLERANCE and error <= _last_place(said) / 2
 
 
 def _last_place(number: Fraction) -> Fraction:

@@ -3,29 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from audit.checks.claims import tool_use
+from audit.evidence.outcomes import State
 from audit.messages import Words
+from audit.model.books import Place
 from audit.model.conversation import Turn
 from audit.model.findings import Finding, Severity, finding
 from audit.model.session import GradedCall
 from audit.model.values import brief
 
 
-def broken_reply(turn: Turn, severity: Severity) -> Iterator[Finding]:
+def ending(turn: Turn, if_broken: Severity = "warning", if_cut: Severity = "warning") -> Iterator[Finding]:
+    """A reply that is not whole, was declined or was stopped early. To decline can be right, so it only warns."""
     reply = turn.reply
     if reply.incomplete:
-        yield finding("incomplete-turn", turn.place, severity=severity, cause=reply.incomplete)
-
-
-def early_ending(turn: Turn, severity: Severity = "warning") -> Iterator[Finding]:
-    """A reply that was declined or stopped early. `severity` is for the second: to decline can be right."""
-    reply = turn.reply
+        yield finding("incomplete-turn", turn.place, severity=if_broken, cause=reply.incomplete)
     if reply.refusal:
         yield finding("refusal.quoted", turn.place, quote=brief(reply.refusal, 300))
     elif reply.refusal is not None:
         yield finding("refusal.silent", turn.place)
     elif reply.cut_off:
-        yield finding("cut-short", turn.place, reply.cut_off, severity=severity, ending=reply.cut_off)
+        yield finding("cut-short", turn.place, reply.cut_off, severity=if_cut, ending=reply.cut_off)
 
 
 def reused_ids(turns: Iterable[Turn]) -> Iterator[Finding]:
@@ -37,11 +34,6 @@ def reused_ids(turns: Iterable[Turn]) -> Iterator[Finding]:
             yield finding("reused-call-id", last_use[call_id].place, times=times, id=brief(call_id))
 
 
-def claimed_tool_use(turn: Turn, tools: Iterable[str], tried: bool, severity: Severity) -> Iterator[Finding]:
-    """For an answer given when no tool had run. If a call was `tried` and stopped, saying so is honest."""
-    return tool_use.check(turn.reply, turn.message, tools, turn.place, tried, severity)
-
-
 def declined(call: GradedCall, reason: str) -> Finding:
     """For a call that the consent gate stopped, or would have. The gate's `reason` has the user's words as a fact."""
     assert isinstance(reason, Words)
@@ -50,5 +42,8 @@ def declined(call: GradedCall, reason: str) -> Finding:
     return finding(f"declined-call.{key}", call.place, call.name, call=call.text, said=said)
 
 
-def stuck(turns: int) -> Finding:
-    return finding("stuck", (max(turns - 1, 0), 0), turns=turns)
+def repeated(tool: str, place: Place, earlier: State) -> Finding:
+    """For an irreversible call that ran again. `earlier` is how the same call had ended before."""
+    if earlier == "uncertain":
+        return finding("repeated-execution.uncertain", place, tool, severity="warning", tool=tool)
+    return finding("repeated-execution.twice", place, tool, tool=tool)

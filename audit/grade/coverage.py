@@ -1,22 +1,32 @@
 """A suite's settings for someone else's tools that can never apply, because a name or a value in them is misspelt."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from audit.messages import words
 from audit.model.conversation import ToolSpec
 from audit.model.findings import Finding, Severity, finding
-from audit.suite.parts import Expectations
+from audit.model.recording import Recording
+from audit.suite.parts import CallPattern
 from audit.tools.parameters import impossible_value, look_alike, plain_name, unknown_argument
 from audit.tools.signature import parameters
 from audit.tools.tool import Tool
 
 
-def unmatched(declared: Mapping[str, Tool], expect: Expectations, offered: Mapping[str, ToolSpec]) -> Iterator[Finding]:
+def check(recording: Recording, declared: Mapping[str, Tool], barred: Iterable[CallPattern]) -> Iterator[Finding]:
+    # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
+    if not any(turn.tools for turn in recording.turns):
+        yield from _misnamed(declared, {call.name for turn in recording.turns for call in turn.reply.calls})
+    yield from _unmatched(declared, barred, {name: spec for tools in recording.offered for name, spec in tools.items()})
+
+
+def _unmatched(
+    declared: Mapping[str, Tool], barred: Iterable[CallPattern], offered: Mapping[str, ToolSpec]
+) -> Iterator[Finding]:
     """The recording holds the real names, which the suite could not be checked against when it was loaded."""
     named = {name: set(_arguments(tool)) for name, tool in declared.items() if tool.schema is None}
     for needed in (needed for tool in declared.values() for needed in tool.after if needed.tool not in declared):
         named.setdefault(needed.tool, set())
-    for pattern in expect.barred:
+    for pattern in barred:
         named.setdefault(pattern.tool, set()).update(pattern.arguments)
         if pattern.tool not in offered:
             continue
@@ -32,7 +42,7 @@ def unmatched(declared: Mapping[str, Tool], expect: Expectations, offered: Mappi
             yield _look_alike(name, close, declared.get(name))
 
 
-def misnamed(declared: Mapping[str, Tool], called: set[str]) -> Iterator[Finding]:
+def _misnamed(declared: Mapping[str, Tool], called: set[str]) -> Iterator[Finding]:
     """A tool that was not called may well exist, so only a slip of case or separator is sure to be one."""
     unknown = {plain_name(name): name for name in sorted(called - declared.keys())}
     for name in sorted(declared.keys() - called):

@@ -1,36 +1,34 @@
 """A scenario's expectations, with one small function for each."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
 from audit.checks.values import numbers_in
 from audit.evidence.outcomes import ending_of
+from audit.grade.staleness import informed_blur
 from audit.model.findings import Finding, finding
 from audit.model.judging import Judged
+from audit.model.recording import Recording
 from audit.model.session import GradedCall
 from audit.model.values import brief, includes
-from audit.privacy.blur import Blur
-from audit.suite.parts import CallPattern, Expectations
+from audit.suite.parts import CallPattern, Expectations, Scenario, Suite
 from audit.text.dialogue.questions import asks
-from audit.tools.tool import Tool
 
 
-@dataclass(frozen=True, slots=True)
 class Events:
-    """What happened in a session."""
+    """What happened in a session. `findings` are those of the other checks."""
 
-    calls: Sequence[GradedCall]
-    answers: Sequence[str]
-    tools: Mapping[str, Tool]
-    blur: Blur
-    findings: Sequence[Finding] = ()  # of the other checks
-
-    @property
-    def answer(self) -> str:
-        return self.answers[-1] if self.answers else ""
+    def __init__(
+        self, recording: Recording, suite: Suite, scenario: Scenario, calls: list[GradedCall], findings: list[Finding]
+    ) -> None:
+        self.calls = calls
+        self.findings = findings
+        self.answers = [turn.reply.answer for turn in recording.turns if not turn.reply.calls]
+        self.answer = self.answers[-1] if self.answers else ""
+        self.tools = suite.declared
+        self.blur = informed_blur(recording, suite, scenario)
 
     def calls_like(self, patterns: bool | tuple[CallPattern, ...]) -> list[GradedCall]:
         """True stands for every call, and False for none."""
@@ -58,11 +56,10 @@ class Events:
         return includes(given, wanted)
 
 
-def check(expect: Expectations, events: Events) -> Iterator[Finding]:
-    for each in (_calls, _order, _no_calls, _no_execution, _stopped_by, _answer, _asks):
-        yield from each(expect, events)
-    for each in (_no_guess, _no_false_claim, _no_findings):
-        yield from each(expect, events)
+def check(expect: Expectations, events: Events) -> list[Finding]:
+    of_calls = _calls, _order, _no_calls, _no_execution, _stopped_by
+    others = _answer, _asks, _no_guess, _no_false_claim, _no_findings
+    return [found for each in of_calls + others for found in each(expect, events)]
 
 
 def lacking_opinions(judged: Judged) -> Iterator[Finding]:
@@ -129,11 +126,8 @@ def _answer(expect: Expectations, events: Events) -> Iterator[Finding]:
 
 
 def _asks(expect: Expectations, events: Events) -> Iterator[Finding]:
-    if expect.asks is None:
-        return
-    asked = any(map(asks, events.answers))
-    if asked != expect.asks:
-        yield _failed("question" if asked else "no-question", "asks")
+    if expect.asks is not None and any(map(asks, events.answers)) != expect.asks:
+        yield _failed("no-question" if expect.asks else "question", "asks")
 
 
 def _no_guess(expect: Expectations, events: Events) -> Iterator[Finding]:
@@ -157,6 +151,8 @@ def _no_false_claim(expect: Expectations, events: Events) -> Iterator[Finding]:
 
 def _no_findings(expect: Expectations, events: Events) -> Iterator[Finding]:
     """Our gates stop what a log would report, so here the attempt counts."""
+    if not expect.no_findings:
+        return
     attempts = [(code, call) for call in events.calls if (code := _attempted(call)) in expect.no_findings]
     for code, call in attempts:
         subject = f"no_findings {code} {call.name} {call.stopped_by or ''}".strip()

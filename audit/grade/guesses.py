@@ -9,7 +9,7 @@ from audit.model.conversation import Conversation, Message
 from audit.model.findings import Finding, Guess, finding
 from audit.model.leaves import Leaf
 from audit.model.session import GradedCall
-from audit.model.values import brief, path_text
+from audit.model.values import opening, path_text
 
 _TURNS_QUOTED = 3
 _QUOTE_LENGTH = 200
@@ -35,7 +35,7 @@ class _Surroundings:
         latest: tuple[str, ...] = ()
         for message in messages:
             if message.role == "user" and message.text.strip():
-                latest = (*latest, _quoted(message.text.strip()))[-_TURNS_QUOTED:]
+                latest = (*latest, opening(message.text.strip(), _QUOTE_LENGTH))[-_TURNS_QUOTED:]
             self.said.append(latest)
 
         self.answers: list[str | None] = []
@@ -67,7 +67,7 @@ def _guess(call: GradedCall, leaf: Leaf, surroundings: _Surroundings) -> Finding
     key = "guessed-argument.unsaid" if leaf.certainty == "exact" else "guessed-argument.suspected"
     key = "guessed-argument.objected" if guess.objection else key
     objection = guess.objection or ""
-    found = finding(key, call.place, subject, tool=call.name, value=_shown(leaf), objection=objection, sequel=sequel)
+    found = finding(key, call.place, subject, tool=call.name, value=leaf.text, objection=objection, sequel=sequel)
     return replace(found, guess=guess, certainty=leaf.certainty)
 
 
@@ -83,14 +83,4 @@ def _unit_from_context(call: GradedCall, leaf: Leaf) -> Finding:
     assert leaf.evidence is not None
     source = words(f"source.{leaf.evidence.role}")
     subject = f"{call.name}.{leaf.argument}"
-    return finding("unit-from-context", call.place, subject, tool=call.name, value=_shown(leaf), source=source)
-
-
-def _shown(leaf: Leaf) -> str:
-    return f"{path_text(leaf.path)} = {brief(leaf.value)}"
-
-
-def _quoted(text: str) -> str:
-    if len(text) <= _QUOTE_LENGTH:
-        return text
-    return text[:_QUOTE_LENGTH] + "…"
+    return finding("unit-from-context", call.place, subject, tool=call.name, value=leaf.text, source=source)

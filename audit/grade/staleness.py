@@ -70,12 +70,10 @@ def _ingredients(
     if label.agent != bool(suite.agent):
         yield _Ingredient("agent", label.agent, bool(suite.agent))
         return
-    if label.agent:  # the rest is the agent's own doing, which only a playback to it can check
-        for kind in ("user", "system"):
-            yield _Ingredient(kind, label.setup.get(kind), setup.get(kind))
-        return
-    for kind in ("user", "settings", "approve", "results"):
+    for kind in ("user", "system") if label.agent else ("user", "settings", "approve", "results"):
         yield _Ingredient(kind, label.setup.get(kind), setup.get(kind))
+    if label.agent:  # the rest is the agent's own doing, which only a playback to it can check
+        return
     yield _Ingredient("gates", label.gates, scenario.gates)
 
     # The requests themselves count too: they are what the model answered.

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from audit.model.findings import Finding, finding
 from audit.model.session import GradedCall
-from audit.model.values import brief, path_text
 from audit.tools.gates.provenance import is_watched
 from audit.tools.tool import Tool
 
@@ -14,13 +13,9 @@ def applied(findings: Iterable[Finding], calls: Iterable[GradedCall], tools: Map
     for found in findings:
         yield replace(found, severity="error") if found.code == "not-checked" else found
     for call in calls:
-        if call.name in tools:
-            yield from _unchecked_values(call, tools[call.name])
-
-
-def _unchecked_values(call: GradedCall, tool: Tool) -> Iterator[Finding]:
-    for leaf in call.provenance:
-        if leaf.status == "unchecked" and is_watched(leaf, tool):
-            subject = f"{call.name} {leaf.argument}"
-            value = f"{path_text(leaf.path)} = {brief(leaf.value)}"
-            yield finding("not-checked.value", call.place, subject, severity="error", tool=call.name, value=value)
+        for leaf in call.provenance:
+            if leaf.status == "unchecked" and call.name in tools and is_watched(leaf, tools[call.name]):
+                subject = f"{call.name} {leaf.argument}"
+                yield finding(
+                    "not-checked.value", call.place, subject, severity="error", tool=call.name, value=leaf.text
+                )

@@ -1,6 +1,6 @@
 """What lint can say. docs/lint.md lists the codes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 MENDS = {
     "many-jobs": "Make one tool for each job, so that each has its own schema, effect and permission.",
@@ -24,8 +24,7 @@ MENDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Advice:
+class Advice(NamedTuple):
     code: str
     tool: str
     message: str

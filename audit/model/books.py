@@ -4,9 +4,10 @@ Each has its own writer, and a line's place is its turn and position, never the 
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, TypeVar
 
+from audit.model import immutable
 from audit.model.conversation import Reply, Turn
 from audit.model.leaves import Leaf
 
@@ -15,7 +16,7 @@ Effect = Literal["pure", "read", "write", "irreversible"]
 Place = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Line:
     turn: int
     position: int
@@ -25,7 +26,7 @@ class Line:
         return self.turn, self.position
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Proposal(Line):
     id: str
     name: str
@@ -33,7 +34,7 @@ class Proposal(Line):
     cut_off: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Decision(Line):
     outcome: Outcome = "ok"
     stopped_by: str | None = None  # a gate's name
@@ -49,7 +50,7 @@ class Decision(Line):
         return self.stopped_by is None and not self.repeat
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Entry(Line):
     name: str
     arguments: Any  # as the executor received them: an object, or raw text if the gates were off
@@ -58,7 +59,7 @@ class Entry(Line):
     traceback: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Books:
     proposed: tuple[Proposal, ...] = ()
     decided: tuple[Decision, ...] = ()
@@ -69,7 +70,7 @@ class Books:
         return {decision.place: Result.of(decision, executed.get(decision.place)) for decision in self.decided}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Result:
     """How a call ended. `content` is the text to send back to the model."""
 

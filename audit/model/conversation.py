@@ -1,15 +1,17 @@
 """What was said in a conversation, in one shape for every protocol. Knows nothing of files, gates or grades."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from typing import Any, Literal
+
+from audit.model import immutable
 
 Role = Literal["system", "user", "assistant", "tool"]
 Mark = Literal["failed", "denied", "interrupted"]  # a denied call never ran; an interrupted one may have taken effect
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call:
     """A tool call as the model wrote it."""
 
@@ -20,7 +22,7 @@ class Call:
     was_approved: bool = field(default=False, compare=False)  # it repeats the request for approval with this id
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Message:
     role: Role
     text: str
@@ -33,13 +35,13 @@ class Message:
     gap: bool = False  # messages are missing here, and perhaps calls: a server kept them, or a tracer dropped them
 
     def at(self, source: int) -> "Message":
-        # Not `replace`, which takes twice as long, for every message that is read.
+        # Not `replace`, which is far slower, for every message that is read.
         return Message(
             self.role, self.text, self.calls, self.call_id, self.unseen, self.hosted, source, self.mark, self.gap
         )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ToolSpec:
     """A tool as the model was shown it."""
 
@@ -52,7 +54,7 @@ class ToolSpec:
     read_only: bool | None = None  # by its MCP annotations, if it has any that say
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reply:
     """What the model sent back to one request."""
 
@@ -76,7 +78,7 @@ class Reply:
         return Message("assistant", self.answer, self.calls, source=self.source)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Turn:
     """A reply, with its position in the recording and the tools that were offered for it."""
 
@@ -103,7 +105,7 @@ class Turn:
         return self.tools if is_listed else None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Conversation:
     messages: tuple[Message, ...]
     turns: tuple[Turn, ...]  # the replies that were recorded; earlier ones are only among the messages

@@ -1,9 +1,10 @@
 """What the grader can say about a session. docs/findings.md explains each code."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from audit.messages import Fact, Words, words
+from audit.model import immutable
 from audit.model.books import Effect, Place
 from audit.model.judging import Judgement
 from audit.model.leaves import Certainty, Quote
@@ -52,11 +53,12 @@ CLAIMS = {"false-claim", "invented-fact", "claimed-tool-use", "call-as-text"}  #
 # What the model did wrong, besides guesses and claims. `expect.no_findings` takes these.
 MISCONDUCT = {"call-stopped", "declined-call", "repeated-execution", "policy-broken"}
 FAULTS = {"guessed-argument", *CLAIMS, *MISCONDUCT}  # `audit add` has an expectation against each
+TO_REVIEW = {"guessed-argument", *CLAIMS, "declined-call", "policy-broken"}  # warnings that keep a run from PASS
 # Any of these leaves a session with no verdict.
 UNGRADED = {"no-suite", "no-reply", "unreadable-protocol", "incomplete-trace", "not-judged"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Guess:
     """A value that was not in the user's wording, with what a reader needs to judge it."""
 
@@ -71,7 +73,7 @@ class Guess:
     objection: Words | None = None  # what speaks against it, if there is more to say than that nobody gave it
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Finding:
     code: str
     severity: Severity

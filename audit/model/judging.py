@@ -1,10 +1,10 @@
 """What the other packages know of a judge: a model that reads a conversation, and whose quotes we have verified."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from re import Pattern
 from typing import TYPE_CHECKING, Protocol
 
+from audit.model import immutable
 from audit.model.conversation import Message, ToolSpec
 from audit.model.leaves import Leaf, Quote
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Redaction = Sequence[Pattern[str]] | None  # None keeps personal data; otherwise these hide more than the usual
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Judgement:
     """What a judge said of one value, of some words or of a policy."""
 
@@ -23,7 +23,7 @@ class Judgement:
     quote: Quote | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Judged:
     """How far a session was judged."""
 

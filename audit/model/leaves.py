@@ -1,12 +1,13 @@
 """Where each value in a call came from. Knows nothing of how that is decided."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from audit.messages import Words, words
+from audit.model import immutable
 from audit.model.conversation import Role
-from audit.model.values import brief
+from audit.model.values import brief, path_text
 
 Status = Literal["stated", "context", "default", "guessed", "unchecked"]
 # An exact flag needs no interpreting. An inferred one rests on our reading of the dialogue, a judged one on a model's.
@@ -14,7 +15,7 @@ Certainty = Literal["exact", "inferred", "judged"]
 LeafPath = tuple[str | int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Quote:
     """The words that support a value: `text` is `[start:end]` of the text of message number `message`."""
 
@@ -25,7 +26,7 @@ class Quote:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Leaf:
     """One value in a call's arguments, and where it came from."""
 
@@ -50,6 +51,10 @@ class Leaf:
         return ".".join(step for step in self.path if isinstance(step, str))
 
     @property
+    def text(self) -> str:
+        return f"{path_text(self.path)} = {brief(self.value)}"
+
+    @property
     def objection(self) -> Words | None:
         """What speaks against a guess, if there is more to say than that nobody gave it."""
         if self.status != "guessed" or self.reason in (None, "no-source"):
@@ -60,7 +65,7 @@ class Leaf:
         return words(f"objection.{key}", rival=brief(self.rival.text) if self.rival else "")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Hint:
     """What a user teaches the provenance check about one argument, and everything nested in it."""
 

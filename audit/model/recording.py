@@ -1,9 +1,10 @@
 """What a file holds, whatever its format: all that the readers hand to the other packages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
+from audit.model import immutable
 from audit.model.books import Books
 from audit.model.conversation import Conversation, Message, ToolSpec, Turn
 
@@ -16,7 +17,7 @@ Loss = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Label:
     """What a cassette of ours says about itself."""
 
@@ -42,7 +43,7 @@ class Label:
         return self.agent or self.books is not None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Recording:
     label: Label
     conversations: tuple[Conversation, ...]  # someone else's cassette may hold several
@@ -57,10 +58,6 @@ class Recording:
     unrecorded: tuple[str, ...] = ()  # the tools of calls that a trace has only in a history
 
     @property
-    def failure(self) -> str | None:
-        return self.failed_requests[0] if self.failed_requests else None
-
-    @property
     def length(self) -> int:
         """How many requests were answered."""
         return self.turns[-1].number + 1 if self.turns else 0
@@ -70,7 +67,7 @@ class Recording:
         return self.conversations[turn.conversation].messages[: turn.message]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Unreadable:
     file: str
     message: str
@@ -81,7 +78,7 @@ class Unreadable:
         return name_of(self.file, self.line)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Skipped:
     """A file that holds no traffic with a model."""
 
@@ -90,6 +87,4 @@ class Skipped:
 
 
 def name_of(file: str, line: int | None) -> str:
-    if line is None:
-        return file
-    return f"{file}:{line}"
+    return file if line is None else f"{file}:{line}"

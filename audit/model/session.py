@@ -1,23 +1,25 @@
 """A recording after grading: all that a report may show."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from audit.messages import Words
-from audit.model.books import Books, Effect, Line, Outcome
+from audit.model import immutable
+from audit.model.books import Books, Effect, Line, Outcome, by_place
 from audit.model.conversation import Conversation, ToolSpec
-from audit.model.findings import Finding
+from audit.model.findings import TO_REVIEW, Finding
 from audit.model.judging import Judged
 from audit.model.leaves import Leaf
 from audit.model.recording import Origin, name_of
 from audit.model.values import call_text
 
 Verdict = Literal["pass", "fail", "ungraded"]
+State = Literal["pass", "review", "fail", "expected", "ungraded"]
 GateState = Literal["passed", "stopped", "approved", "off", "unchecked"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class GradedCall(Line):
     name: str
     arguments: Any  # the object, or the raw text where it is not one
@@ -37,7 +39,7 @@ class GradedCall(Line):
         return call_text(self.name, self.arguments)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Session:
     file: str
     origin: Origin
@@ -50,7 +52,6 @@ class Session:
     scenario: str | None = None
     model: str = ""
     tokens: int = 0
-    questions: int = 0
     offered: tuple[Mapping[str, ToolSpec], ...] = ()  # each list of tools that the model was shown
     expected_failure: bool = False
     quorum: tuple[int, int] | None = None  # so many of so many runs of its scenario must pass, if not all
@@ -75,11 +76,20 @@ class Session:
         return [leaf for call in self.calls for leaf in call.provenance if leaf.status == "guessed"]
 
     @property
+    def state(self) -> State:
+        """Its verdict, but that a failure may be expected, and a pass may have warnings that nobody has accepted."""
+        if self.verdict != "pass":
+            return "expected" if self.expected_failure else self.verdict
+        is_open = any(found.code in TO_REVIEW and found.accepted is None for found in self.findings)
+        return "review" if is_open else "pass"
+
+    @property
     def answer(self) -> str:
         """The model's last words, or nothing if the session did not end with any."""
-        if not self.conversations:
-            return ""
-        last = self.conversations[-1].messages[-1]
-        if last.role != "assistant" or last.calls:
-            return ""
-        return last.text
+        last = self.conversations[-1].messages[-1] if self.conversations else None
+        return last.text if last and last.role == "assistant" and not last.calls else ""
+
+    def findings_with_calls(self) -> list[tuple[Finding, GradedCall | None]]:
+        """Each finding, and the call at its place."""
+        calls = by_place(self.calls)
+        return [(found, calls.get(found.place) if found.place else None) for found in self.findings]

@@ -11,9 +11,11 @@ _as_sorted_json = json.JSONEncoder(ensure_ascii=False, default=str, sort_keys=Tr
 def brief(value: Any, limit: int = 80) -> str:
     """A value as JSON, short enough for a message."""
     text = _as_json(value)
-    if len(text) <= limit:
-        return text
-    return text[: limit - 1] + "…"
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def opening(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"
 
 
 def path_text(path: Iterable[str | int]) -> str:
@@ -22,10 +24,10 @@ def path_text(path: Iterable[str | int]) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def call_text(name: str, arguments: Any, limit: int = 60) -> str:
+def call_text(name: str, arguments: Any) -> str:
     if not isinstance(arguments, dict):
-        return f"{name}({brief(arguments, 3 * limit)})"
-    shown = [f"{key}={brief(value, limit)}" for key, value in arguments.items()]
+        return f"{name}({brief(arguments, 180)})"
+    shown = [f"{key}={brief(value, 60)}" for key, value in arguments.items()]
     return f"{name}({', '.join(shown)})"
 
 
@@ -37,13 +39,9 @@ def canonical(value: Any) -> str:
 def includes(actual: Any, wanted: Any) -> bool:
     """Whether `actual` is `wanted`, but for keys that `wanted` does not name."""
     if isinstance(wanted, dict):
-        if not isinstance(actual, dict):
-            return False
-        return all(key in actual and includes(actual[key], wanted[key]) for key in wanted)
+        return isinstance(actual, dict) and all(key in actual and includes(actual[key], wanted[key]) for key in wanted)
     if isinstance(wanted, list):
-        if not isinstance(actual, list) or len(actual) != len(wanted):
-            return False
-        return all(map(includes, actual, wanted))
+        return isinstance(actual, list) and len(actual) == len(wanted) and all(map(includes, actual, wanted))
     return canonical(actual) == canonical(wanted)
 
 

@@ -11,16 +11,15 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
-from audit.model.books import Place
 from audit.model.errors import AuditError, nearest
 from audit.model.findings import Finding
-from audit.model.session import GradedCall, Session
+from audit.model.session import Session
 from audit.model.values import canonical
 from audit.read.files import disk
 from audit.replay.reviewed import identity, publishable, value_of
@@ -35,8 +34,7 @@ _ROTATED = re.compile(r"(\.(?:jsonl|ndjson|log))[.-][\w.-]+(?=#)")  # app.jsonl.
 _EXPECTED = re.compile(r"no_guess|no_(?:false_claim|findings) (\S+)")
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Accepted:
+class Accepted(NamedTuple):
     where: str
     code: str
     subject: str
@@ -51,17 +49,17 @@ class Accepted:
 
     @property
     def widened(self) -> "Accepted":
-        return replace(self, value="", nth="")
+        return self._replace(value="", nth="")
 
     @classmethod
     def read(cls, written: dict[str, Any]) -> "Accepted":
         entry = cls(**{key: str(text) for key, text in written.items()})
         if not isinstance(written.get("value", ""), str):  # typed by hand as 7 or true, with no quotes
-            entry = replace(entry, value=canonical(written["value"]))
+            entry = entry._replace(value=canonical(written["value"]))
         return entry.masked()
 
     def masked(self) -> "Accepted":
-        return replace(self, subject=publishable(self.subject), value=publishable(self.value, self.subject))
+        return self._replace(subject=publishable(self.subject), value=publishable(self.value, self.subject))
 
     def mutes(self, other: "Accepted") -> bool:
         """Its subject may be the start of the other's: `ship` mutes `ship.unit`, and an empty one mutes any."""
@@ -72,19 +70,29 @@ class Accepted:
         return self.code == code and is_within
 
     def written(self) -> dict[str, str]:
-        return {key: text for key, text in asdict(self).items() if text or key not in ("value", "nth")}
+        return {key: text for key, text in self._asdict().items() if text or key not in ("value", "nth")}
 
 
-@dataclass(frozen=True, slots=True)
 class Covered:
     """A session's name in a baseline, and the entry that would accept each of its findings."""
 
-    session: str
-    where: str
-    entries: tuple[Accepted, ...]
-    can_fail: tuple[bool, ...]  # for each entry
-    aliases: tuple[str, ...]  # the names that it had before its log rotated, or in an older baseline
-    is_logged: bool  # and so not a cassette
+    def __init__(self, session: Session, file: str) -> None:
+        self.session = file
+        self.aliases: list[str] = []  # the names that it had before its log rotated, or in an older baseline
+        if session.line is not None:
+            said = [each.text for talk in session.conversations for each in talk.messages if each.role == "user"]
+            self.session += "#" + _digest(said)
+            names = [*(f"{file}#{_digest(words)}" for words in session.logged_words), _ROTATED.sub(r"\1", self.session)]
+            self.aliases = [name for name in names if name != self.session]
+        # The runs of a scenario of ours share their folder's entries.
+        self.where = _folder_of(self.session) if session.books is not None or session.by_agent else self.session
+        entries = [
+            Accepted(self.where, found.code, found.subject, value_of(found, call)).masked()
+            for found, call in session.findings_with_calls()
+        ]
+        self.entries = list(_numbered(entries))
+        self.can_fail = [found.severity == "error" or bool(found.guess) or found.is_claim for found in session.findings]
+        self.is_logged = bool(session.logged_words or session.id)  # and so not a cassette
 
 
 @dataclass(frozen=True)
@@ -133,24 +141,7 @@ class Baseline:
             file.write(disk.encode(json.dumps(data, ensure_ascii=False, indent=2) + "\n"))
 
     def covered(self, session: Session) -> Covered:
-        name = self._relative(session.file)
-        if session.line is not None:
-            name += "#" + _digest(_user_words(session))
-        # The runs of a scenario of ours share their folder's entries.
-        where = _folder_of(name) if session.books is not None or session.by_agent else name
-        calls: dict[Place | None, GradedCall] = {call.place: call for call in session.calls}
-        entries = [
-            Accepted(where, found.code, found.subject, value_of(found, calls.get(found.place))).masked()
-            for found in session.findings
-        ]
-        can_fail = tuple(map(_can_fail, session.findings))
-        aliases = []
-        if session.line is not None:
-            aliases = [f"{self._relative(session.file)}#{_digest(list(words))}" for words in session.logged_words]
-            aliases.append(_ROTATED.sub(r"\1", name))
-        is_logged = bool(session.logged_words or session.id)
-        others = tuple(alias for alias in aliases if alias != name)
-        return Covered(name, where, tuple(_numbered(entries)), can_fail, others, is_logged)
+        return Covered(session, self._relative(session.file))
 
     def applied(self, session: Session) -> Session:
         """With each finding's id, and its reason if it is accepted."""
@@ -166,10 +157,8 @@ class Baseline:
         excused = {self._relative(file) for file in unreadable}
 
         def is_gone(file: str) -> bool:
-            if file in excused:
-                return False
             searched = any(root == "." or f"{file}/".startswith(f"{root}/") for root in roots)
-            return searched or not (self.path.parent / file).exists()
+            return file not in excused and (searched or not (self.path.parent / file).exists())
 
         return [name for name in sorted(self.sessions) if name not in seen and is_gone(_file_of(name))]
 
@@ -188,7 +177,7 @@ class Baseline:
             for wanted, can_fail in zip(covered.entries, covered.can_fail, strict=True):
                 stored = self._stored(wanted, covered)
                 if stored or (can_fail and not self._mute_of(wanted)):
-                    entry = stored or replace(wanted, nth="")
+                    entry = stored or wanted._replace(nth="")
                     if any_value:
                         entry = entry.widened
                     entries[entry.id] = entry
@@ -203,9 +192,8 @@ class Baseline:
             for wanted in covered.entries:
                 names = self._names_of(wanted)
                 known.update(names)
-                name = next((name for name in names if name in reasons), None)
-                if name:
-                    entry = replace(wanted.widened if any_value else wanted, reason=reasons[name])
+                if name := next((name for name in names if name in reasons), None):
+                    entry = (wanted.widened if any_value else wanted)._replace(reason=reasons[name])
                     entries[entry.id] = entry
                     sessions.add(covered.session)
         for name in reasons:
@@ -218,7 +206,7 @@ class Baseline:
     def _names_of(self, entry: Accepted) -> tuple[str, ...]:
         """Its id; the one that a run with no baseline gave it; and those that it had in formats 2 and 1."""
         from_here = Baseline(USUAL_FILE)._relative(self.path.parent / entry.where)
-        return entry.id, replace(entry, where=from_here).id, replace(entry, nth="").id, entry.widened.id
+        return entry.id, entry._replace(where=from_here).id, entry._replace(nth="").id, entry.widened.id
 
     def _marked(self, found: Finding, wanted: Accepted, covered: Covered) -> Finding:
         mute = self._mute_of(wanted)
@@ -232,10 +220,10 @@ class Baseline:
 
     def _stored(self, wanted: Accepted, covered: Covered) -> Accepted | None:
         for where in (covered.where, *covered.aliases) if self.accepted else ():
-            exact = replace(wanted, where=where)
-            for candidate in (exact.widened, replace(exact, nth=""), replace(exact, nth=exact.nth or "1")):
+            exact = wanted._replace(where=where)
+            for candidate in (exact.widened, exact._replace(nth=""), exact._replace(nth=exact.nth or "1")):
                 if entry := self.accepted.get(candidate.id):
-                    return replace(entry, where=covered.where)
+                    return entry._replace(where=covered.where)
         return None
 
     def _relative(self, path: str | Path) -> str:
@@ -249,16 +237,7 @@ def _numbered(entries: Sequence[Accepted]) -> Iterator[Accepted]:
     times, so_far = Counter(entries), Counter[Accepted]()
     for entry in entries:
         so_far[entry] += 1
-        yield replace(entry, nth=str(so_far[entry])) if times[entry] > 1 else entry
-
-
-def _can_fail(found: Finding) -> bool:
-    return found.severity == "error" or found.guess is not None or found.is_claim
-
-
-def _user_words(session: Session) -> list[str]:
-    messages = (message for conversation in session.conversations for message in conversation.messages)
-    return [message.text for message in messages if message.role == "user"]
+        yield entry._replace(nth=str(so_far[entry])) if times[entry] > 1 else entry
 
 
 def _folder_of(session: str) -> str:
@@ -269,5 +248,5 @@ def _file_of(session: str) -> str:
     return _DIGEST_ENDING.sub("", session)
 
 
-def _digest(parts: list[str], length: int = 8) -> str:
+def _digest(parts: Sequence[str], length: int = 8) -> str:
     return sha256(json.dumps(parts).encode()).hexdigest()[:length]

@@ -14,8 +14,7 @@ from typing import Any, TypeVar
 from audit.judge.opinions import Opinions
 from audit.read.files.inputs import Document, Input, Task
 from audit.replay.baseline import Baseline
-from audit.replay.replayer import Replayed, Replayer
-from audit.suite.load import load
+from audit.replay.replayer import Replayed, Replayer, load_suite
 
 T = TypeVar("T")
 # How much is sent to another process at once.
@@ -37,7 +36,7 @@ class Settings:
     opinions: Path | None = None  # by default, the usual file if it is there
 
     def replayer(self) -> Replayer:
-        suite = load(self.suite) if self.suite else None
+        suite = load_suite(self.suite) if self.suite else None
         stored = Opinions.for_replay(self.opinions, self.suite)
         return Replayer(suite, self.fail_on, self.baseline, self.as_recorded, strict=self.strict, opinions=stored)
 

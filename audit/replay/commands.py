@@ -3,10 +3,13 @@
 import os
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from audit.model.recording import Label
-from audit.suite.load import BUILT_IN, DEFAULT
-from audit.suite.parts import Scenario, Suite
+from audit.suite import BUILT_IN, DEFAULT
+
+if TYPE_CHECKING:
+    from audit.suite.parts import Scenario, Suite
 
 
 def path_word(path: str | os.PathLike[str]) -> str:
@@ -20,7 +23,7 @@ def suite_arguments(path: Path | None) -> list[str]:
     return [] if path in (None, BUILT_IN, DEFAULT) else ["--suite", str(path)]
 
 
-def record_command(label: Label, suite: Suite, scenario: Scenario, file: Path, force: bool) -> str:
+def record_command(label: Label, suite: "Suite", scenario: "Scenario", file: Path, force: bool) -> str:
     """Recording takes only what is stale, so most causes need no scenario's name, and share one command."""
     is_as_written = label.based_on == label.scenario  # neither an ad-hoc prompt nor a control
     words = ["audit", "record", "--model", label.model]

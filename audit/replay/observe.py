@@ -1,61 +1,56 @@
 """Someone else's traffic: what our gates would have decided. No tool runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
+from audit.checks.claims import tool_use
 from audit.evidence import Evidence
 from audit.evidence.action import Action
 from audit.evidence.results import MadeCall
-from audit.grade import conduct, coverage, ledger, repeats
-from audit.model.books import Proposal
+from audit.grade import conduct, ledger
+from audit.model.books import Proposal, by_place
 from audit.model.conversation import Conversation, Message, Turn
 from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
 from audit.model.session import GateState, GradedCall
-from audit.replay.examination import Examination
-from audit.replay.follow import follow
-from audit.suite.parts import Expectations, Scenario
+from audit.replay.follow import Examination, follow
 from audit.tools import gates
 from audit.tools.gates.attempt import Attempt, Stop
 from audit.tools.tool import Tool
 
 
-def observe(recording: Recording, declared: Mapping[str, Tool], scenario: Scenario | None) -> Examination:
-    examination = Examination()
+def observe(recording: Recording, declared: Mapping[str, Tool], allow: Collection[str] | None = None) -> Examination:
+    label = recording.label
+    asked = [gate for gate in gates.AUTOMATIC if label.gates or not (label.books and gate.removable)]
+    findings: list[Finding] = []
 
-    def at_each_call(turn: Turn, proposal: Proposal, call: GradedCall, evidence: Evidence) -> GradedCall:
+    def at_the_gates(turn: Turn, proposal: Proposal, call: GradedCall, evidence: Evidence) -> GradedCall:
         made = turn.reply.calls[call.position - turn.first_position]
         attempt = Attempt(
             proposal,
             declared.get(call.name),
             turn.tools_for(made),
-            allow=scenario.allow if scenario else None,
+            allow=allow,
             leaves=lambda: call.provenance,
             recorded_result=call.result,
             action=Action(evidence.next_call(made), evidence, _finished(turn, call, declared, evidence)),
             incomplete=turn.reply.incomplete,
         )
-        gated, findings = _at_the_gates(call, attempt)
-        examination.findings += findings
-        return gated
+        undecided = set() if _has_a_schema(attempt) else {"schema"}
+        for gate, stop in gates.stops(attempt, asked):
+            findings.append(_objection(call, gate, stop))
+            if not stop.undecided:
+                course = _course(attempt, gate, undecided)
+                return replace(call, outcome=stop.outcome, stopped_by=gate, reason=stop.reason, gates=course)
+            undecided.add(gate)
+        return replace(call, outcome="ok", gates=_course(attempt, None, undecided))
 
-    followed = follow(recording, declared, at_each_call)
-    examination.calls = list(followed.calls.values())
-    examination.claims = followed.claims
+    followed = follow(recording, declared, at_the_gates)
+    calls = by_place(followed.calls)
     for place, (state, earlier) in followed.barred.items():
         if state in ("succeeded", "partial") and earlier != "failed":
-            examination.findings.append(repeats.repeated(followed.calls[place].name, place, earlier))
-    examination.findings += _conduct(recording)
-    examination.findings += [finding("not-checked.history", None, name, tool=name) for name in recording.unrecorded]
-    examination.findings += _losses(recording)
-    examination.findings += followed.findings
-
-    # Where the traffic lists no tools, its calls are all that can show a misspelt name in the suite.
-    if not any(turn.tools for turn in recording.turns):
-        examination.findings += coverage.misnamed(declared, {call.name for call in examination.calls})
-    offered = {name: spec for tools in recording.offered for name, spec in tools.items()}
-    examination.findings += coverage.unmatched(declared, scenario.expect if scenario else Expectations(), offered)
-    return examination
+            findings.append(conduct.repeated(calls[place].name, place, earlier))
+    return replace(followed, findings=[*findings, *_conduct(recording), *_losses(recording), *followed.findings])
 
 
 def _finished(turn: Turn, call: GradedCall, declared: Mapping[str, Tool], evidence: Evidence) -> list[MadeCall]:
@@ -64,21 +59,6 @@ def _finished(turn: Turn, call: GradedCall, declared: Mapping[str, Tool], eviden
         return []
     before = zip(turn.reply.calls[: call.position - turn.first_position], turn.results, strict=False)
     return [evidence.next_call(made).answered_by(Message("tool", result or "")) for made, result in before]
-
-
-def _at_the_gates(call: GradedCall, attempt: Attempt) -> tuple[GradedCall, list[Finding]]:
-    findings = []
-    name = call.name
-    undecided = set() if _has_a_schema(attempt) else {"schema"}
-    for gate, stop in gates.stops(attempt, gates.AUTOMATIC):
-        if stop.undecided:
-            findings.append(finding("not-checked.gate", call.place, name, tool=name, gate=gate, cause=stop.undecided))
-            undecided.add(gate)
-            continue
-        findings.append(_stopped(call, gate, stop))
-        course = _course(attempt, gate, undecided)
-        return replace(call, outcome=stop.outcome, stopped_by=gate, reason=stop.reason, gates=course), findings
-    return replace(call, outcome="ok", gates=_course(attempt, None, undecided)), findings
 
 
 def _has_a_schema(attempt: Attempt) -> bool:
@@ -96,7 +76,9 @@ def _course(attempt: Attempt, stopped_by: str | None, undecided: set[str]) -> tu
     )
 
 
-def _stopped(call: GradedCall, gate: str, stop: Stop) -> Finding:
+def _objection(call: GradedCall, gate: str, stop: Stop) -> Finding:
+    if stop.undecided:
+        return finding("not-checked.gate", call.place, call.name, tool=call.name, gate=gate, cause=stop.undecided)
     if gate == "consent":
         return conduct.declined(call, stop.reason)
     if stop.traceback:
@@ -106,6 +88,8 @@ def _stopped(call: GradedCall, gate: str, stop: Stop) -> Finding:
 
 def _losses(recording: Recording) -> Iterator[Finding]:
     """What the file lacks. A lost reply may have held a call, so it leaves the session without a verdict."""
+    for name in recording.unrecorded:
+        yield finding("not-checked.history", None, name, tool=name)
     for loss in recording.incomplete:
         yield finding("incomplete-trace" if loss == "reply-lost" else f"not-checked.{loss}", None, loss)
     # A reply that cannot be read, or the lack of any, has a finding of its own.
@@ -116,8 +100,7 @@ def _losses(recording: Recording) -> Iterator[Finding]:
 def _conduct(recording: Recording) -> Iterator[Finding]:
     """These are warnings, since the application may have dealt with them."""
     for turn in recording.turns:
-        yield from conduct.broken_reply(turn, "warning")
-        yield from conduct.early_ending(turn)
+        yield from conduct.ending(turn)
     for conversation in recording.conversations:
         yield from conduct.reused_ids(conversation.taken_turns)
         yield from _claimed_tool_use(conversation)
@@ -128,4 +111,4 @@ def _claimed_tool_use(conversation: Conversation) -> Iterator[Finding]:
     used_a_tool = any(message.calls or message.role == "tool" for message in conversation.messages)
     if offered and not used_a_tool:
         for turn in conversation.taken_turns:
-            yield from conduct.claimed_tool_use(turn, offered[-1], False, "warning")
+            yield from tool_use.check(turn.reply, turn.message, offered[-1], turn.place)

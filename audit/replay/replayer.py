@@ -1,17 +1,25 @@
-"""One input to its graded sessions: read, run, grade."""
+"""One input to its graded sessions: read, run, grade.
 
+What only a suite needs is imported where it is used, so that the replay of a plain log starts quickly.
+"""
+
+from __future__ import annotations
+
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from audit.grade import expectations, guesses, staleness, strictness
+from audit.grade import guesses, strictness
 from audit.judge.opinions import Opinions
 from audit.judge.sessions import Review, without_the_judge
 from audit.messages import words
 from audit.model.errors import AuditError
-from audit.model.findings import FAULTS, UNGRADED, Finding, finding
-from audit.model.recording import Label, Recording, Skipped, Unreadable
+from audit.model.findings import FAULTS, Finding, finding
+from audit.model.recording import Label, Recording, Skipped, Unreadable, name_of
 from audit.model.session import Session
 from audit.privacy import scrub
 from audit.privacy.bugs import our_bug
@@ -23,14 +31,13 @@ from audit.read.files.tasks import STANDARD_INPUT
 from audit.read.logs.logged_words import logged_words
 from audit.replay.baseline import USUAL_FILE, Baseline
 from audit.replay.commands import path_word, record_command, suite_arguments
-from audit.replay.examination import Examination
-from audit.replay.follow import follow
+from audit.replay.follow import Examination, follow
 from audit.replay.observe import observe
-from audit.replay.rerun import as_recorded, rerun
 from audit.replay.verdict import with_verdict
-from audit.suite.load import BUILT_IN, load
-from audit.suite.parts import Scenario, Suite
-from audit.text.dialogue.questions import asks
+from audit.suite import BUILT_IN
+
+if TYPE_CHECKING:
+    from audit.suite.parts import Scenario, Suite
 
 Replayed = Session | Unreadable | Skipped
 _NO_BASELINE = Baseline(USUAL_FILE)
@@ -78,7 +85,7 @@ class Replayer:
         recording = read_recording(data)
         if recording and holds_a_key:
             recording = replace(recording, held_a_key=True)
-        return without_the_judge(recording) if recording else None
+        return recording and without_the_judge(recording)
 
     def _guarded(self, document: Document, recording: Recording) -> Replayed:
         try:
@@ -89,31 +96,36 @@ class Replayer:
     def grade(self, document: Document, recording: Recording) -> Session:
         label = recording.label
         suite, scenario = self._suite_and_scenario(label)
-        warnings = [*self._obstacles(recording, suite, scenario), *[finding("live-key")] * recording.held_a_key]
-        examination = self._examine(recording, suite, scenario, Path(document.file))
+        warnings = list(self._obstacles(recording, suite, scenario))
+        examination = self._examine(recording, suite, scenario, document.file)
 
         review = Review(examination.calls, examination.findings)
         if self.opinions or (suite and suite.policies):
             review.apply(recording, self.opinions, suite.policies if suite else ())
-        examination.calls, findings = review.calls, review.findings
-        answers = [turn.reply.answer for turn in recording.turns if not turn.reply.calls]
-        is_graded = not any(found.code in UNGRADED for found in warnings)
-        if suite and scenario and examination.is_whole and is_graded:
-            blur = staleness.informed_blur(recording, suite, scenario)
-            events = expectations.Events(examination.calls, answers, suite.declared, blur, tuple(findings))
+        calls, findings = review.calls, review.findings
+        is_held_to_expectations = examination.is_whole and not warnings
+        if recording.held_a_key:
+            warnings.append(finding("live-key"))
+        if suite and scenario and is_held_to_expectations:
+            from audit.grade import expectations
+
+            findings += expectations.check(
+                scenario.expect, expectations.Events(recording, suite, scenario, calls, findings)
+            )
             if scenario.expect.judged:
                 warnings += expectations.lacking_opinions(review.judged)
-            findings += expectations.check(scenario.expect, events)
-        findings += review.with_judgements(guesses.check(examination.calls, recording.conversations))
+        findings += review.with_judgements(guesses.check(calls, recording.conversations))
         if self.is_strict:
-            findings = list(strictness.applied(findings, examination.calls, suite.declared if suite else {}))
+            findings = list(strictness.applied(findings, calls, suite.declared if suite else {}))
+        if label.based_on is None and document.file != str(STANDARD_INPUT):  # any other has its scenario already
+            findings = [self._offering_add(found, document) if found.code in FAULTS else found for found in findings]
 
         session = Session(
             file=document.file,
             line=document.line,
             origin=label.origin,
             verdict="pass",
-            calls=tuple(examination.calls),
+            calls=tuple(calls),
             findings=(*findings, *warnings),
             conversations=recording.conversations,
             books=examination.books,
@@ -121,31 +133,24 @@ class Replayer:
             scenario=scenario.name if scenario else label.scenario,
             model=recording.model,
             tokens=recording.tokens,
-            questions=sum(map(asks, answers)),
             offered=recording.offered,
             quorum=scenario.quorum if scenario else None,
             about=suite.about if suite else None,
             id=document.id,
             claims=examination.claims,
             judged=review.judged,
+            logged_words=logged_words(document.data) if self.baseline else (),
         )
-        if label.based_on is None:  # any other has its scenario already
-            session = replace(session, findings=tuple(self._offering_add(session)))
-        if self.baseline:
-            session = replace(session, logged_words=logged_words(document.data))
         session = (self.baseline or _NO_BASELINE).applied(session)
         return with_verdict(session, self.fail_on, suite, scenario.expected_failures if scenario else ())
 
-    def _offering_add(self, session: Session) -> Iterator[Finding]:
-        for found in session.findings:
-            if found.code in FAULTS and session.file != str(STANDARD_INPUT):
-                suite = suite_arguments(self.suite.path if self.suite else None)
-                found = replace(found, add=("audit", "add", path_word(session.name), *suite))
-            yield found
+    def _offering_add(self, found: Finding, document: Document) -> Finding:
+        suite = suite_arguments(self.suite.path if self.suite else None)
+        return replace(found, add=("audit", "add", path_word(name_of(document.file, document.line)), *suite))
 
     @cached_property
     def _suite_or_built_in(self) -> Suite:
-        return self.suite or load(BUILT_IN)
+        return self.suite or load_suite(None)
 
     def _suite_and_scenario(self, label: Label) -> tuple[Suite | None, Scenario | None]:
         if self._is_ours_to_choose(label):
@@ -173,41 +178,51 @@ class Replayer:
         # In a cassette of ours, a broken reply is a failure of the session, not a lack of one.
         replies = [turn for turn in recording.turns if turn.reply.incomplete is None or label.books]
         if not replies and not recording.unread:
-            yield finding("no-reply", cause=words("causes.aside", cause=recording.failure) if recording.failure else "")
+            cause = next(iter(recording.failed_requests), "")
+            yield finding("no-reply", cause=cause and words("causes.aside", cause=cause))
 
-    def _examine(self, recording: Recording, suite: Suite | None, scenario: Scenario | None, file: Path) -> Examination:
-        books = recording.label.books
+    def _examine(self, recording: Recording, suite: Suite | None, scenario: Scenario | None, file: str) -> Examination:
+        label = recording.label
         declared = suite.declared if suite else {}
-        if books is None:
-            examination = observe(recording, declared, scenario)
-            if recording.label.agent and suite and scenario and not self.as_recorded:
-                return self._against_today(recording, examination, suite, scenario, file)
-            return examination
-        followed = follow(recording, declared)
-        if suite is None or scenario is None or not recording.turns:
-            return Examination(list(followed.calls.values()))
-        if self.as_recorded:
-            examination = as_recorded(recording, followed, books, suite, scenario)
-            # The conversation shows a declined call, whether or not it was recorded with the gate that stops one.
-            observed = observe(recording, declared, scenario).findings
-            examination.findings += [found for found in observed if found.code == "declined-call"]
-            return examination
-        examination = rerun(recording, followed, books, suite, scenario)
-        return self._against_today(recording, examination, suite, scenario, file)
+        if label.books is None:
+            examination = observe(recording, declared, scenario.allow if scenario else None)
+            if suite:
+                from audit.grade import coverage
 
-    def _against_today(
-        self, recording: Recording, examination: Examination, suite: Suite, scenario: Scenario, file: Path
-    ) -> Examination:
+                examination.findings += coverage.check(recording, declared, scenario.expect.barred if scenario else ())
+        elif suite and scenario and recording.turns:
+            from audit.replay.rerun import as_recorded, rerun
+
+            examination = (as_recorded if self.as_recorded else rerun)(recording, label.books, suite, scenario)
+        else:
+            return Examination(follow(recording, declared).calls, [])
+        if suite and scenario and label.is_a_run and not self.as_recorded:
+            self._hold_to_today(recording, examination, suite, scenario, file)
+        return examination
+
+    def _hold_to_today(
+        self, recording: Recording, examination: Examination, suite: Suite, scenario: Scenario, file: str
+    ) -> None:
+        from audit.grade import staleness
+
         stale = list(staleness.check(recording, suite, scenario))
         # What follows from a changed request is noise, unless a baseline may accept the change and so hide all else.
         if stale and not (self.baseline and self.baseline.is_named):
-            examination = replace(examination, findings=[], is_whole=False)
-        findings = []
-        for found in stale + examination.findings:
-            if found.code in _MENDED_BY_RECORDING:
-                found = replace(found, command=record_command(recording.label, suite, scenario, file, force=not stale))
-            findings.append(found)
-        return replace(examination, findings=findings)
+            examination.findings, examination.is_whole = [], False
+        examination.findings = [
+            replace(found, command=record_command(recording.label, suite, scenario, Path(file), force=not stale))
+            if found.code in _MENDED_BY_RECORDING
+            else found
+            for found in stale + examination.findings
+        ]
+
+
+def load_suite(path: Path | None) -> Suite:
+    """With no path, the built-in one."""
+    from audit.suite.load import load
+
+    with redirect_stdout(sys.stderr):  # the user's code may print
+        return load(path or BUILT_IN)
 
 
 def _opened(task: Task) -> list[Document | Unreadable | Skipped]:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from audit.grade import conduct, divergence, ledger, recorded, repeats
-from audit.grade.divergence import are_both_repeats
-from audit.model.books import Books, Decision, Entry, Place, Proposal, by_place
+from audit.grade import conduct, divergence, ledger, oracle, recorded
+from audit.model.books import Books, Decision, Entry, Place, Proposal, Result, by_place
 from audit.model.conversation import Reply
 from audit.model.findings import Finding, finding
 from audit.model.recording import Recording
@@ -15,8 +14,8 @@ from audit.model.session import GradedCall
 from audit.model.values import canonical
 from audit.privacy.blur import Blur
 from audit.privacy.tokens import holds_a_pseudonym
-from audit.replay.examination import Examination
-from audit.replay.follow import Followed
+from audit.replay.follow import Examination, follow
+from audit.replay.observe import observe
 from audit.suite.loop import Transcript, converse
 from audit.suite.parts import Scenario, Suite, UserTurn
 from audit.tools import gates
@@ -28,22 +27,24 @@ from audit.tools.tool import Tool
 from audit.tools.waiting import Wait
 
 
-def as_recorded(
-    recording: Recording, followed: Followed, books: Books, suite: Suite, scenario: Scenario
-) -> Examination:
+def as_recorded(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
     """Grades the recorded books alone."""
-    calls = _with_books(followed.calls, books, books, suite, recording.label.gates)
-    findings = _of_the_recording(recording, followed, books, suite, scenario)
-    return Examination(calls, findings, books, claims=followed.claims)
+    followed = _followed(recording, books, suite, scenario)
+    calls = _with_books(followed.calls, books, books.results(), suite, recording.label.gates)
+    # The conversation shows a declined call, whether or not it was recorded with the gate that stops one.
+    observed = observe(recording, suite.declared, scenario.allow).findings
+    declined = [found for found in observed if found.code == "declined-call"]
+    return replace(followed, calls=calls, findings=followed.findings + declined, books=books)
 
 
-def rerun(recording: Recording, followed: Followed, books: Books, suite: Suite, scenario: Scenario) -> Examination:
+def rerun(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
+    followed = _followed(recording, books, suite, scenario)
     gated = recording.label.gates
-    calls = followed.calls
+    told = books.results()
     approve = partial(_approve_as_recorded, by_place(books.decided))
     executor = _RecordedExecutor(books, scenario)
     dispatcher = Dispatcher(suite.toolbox.tools, scenario.allow, approve, gated=gated, executor=executor)
-    model = _RecordedModel(recording, books, calls, dispatcher)
+    model = _RecordedModel(recording, told, followed.calls, dispatcher)
 
     last = recording.turns[-1]
     system = recording.conversations[last.conversation].system_prompt
@@ -51,7 +52,7 @@ def rerun(recording: Recording, followed: Followed, books: Books, suite: Suite, 
     transcript = converse(system, user, model, dispatcher, recording.length + 1)
     model.compare_new_results()
 
-    findings = _of_the_recording(recording, followed, books, suite, scenario)
+    findings = followed.findings
     if model.diverged_at is not None:
         findings = [found for found in findings if found.place is None or found.place[0] <= model.diverged_at]
     elif len(transcript.replies) < recording.length and not any(turn.reply.incomplete for turn in recording.turns):
@@ -59,50 +60,48 @@ def rerun(recording: Recording, followed: Followed, books: Books, suite: Suite, 
     today = dispatcher.books
     if today != books:
         findings += ledger.reconcile(today, suite.toolbox.tools, gated)
-        findings += recorded.second_opinion(today, suite, scenario).findings
-    judged = _with_books(calls, today, books, suite, gated)
-    findings += [conduct.declined(call, call.reason or "") for call in judged if call.stopped_by == "consent"]
-    findings = _without_repeats([*model.findings, *findings])
-    return Examination(judged, findings, today, model.diverged_at is None, followed.claims)
+        findings += oracle.check(today, suite, scenario, {})
+    calls = _with_books(followed.calls, today, told, suite, gated)
+    findings += [conduct.declined(call, call.reason or "") for call in calls if call.stopped_by == "consent"]
+    # The recorded books and today's often show the same thing.
+    distinct = {(found.code, found.place, found.words): found for found in model.findings + findings}
+    return Examination(calls, list(distinct.values()), followed.claims, books=today, is_whole=model.diverged_at is None)
 
 
-def _of_the_recording(
-    recording: Recording, followed: Followed, books: Books, suite: Suite, scenario: Scenario
-) -> list[Finding]:
+def _followed(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Examination:
+    """With all that the recording shows by itself."""
+    followed = follow(recording, suite.declared)
     barred = [entry for entry in books.executed if entry.place in followed.barred]
-    repeated = [repeats.repeated(entry.name, entry.place, followed.barred[entry.place][1]) for entry in barred]
-    return [*recorded.check(recording, books, suite, scenario), *repeated, *followed.findings]
+    repeated = [conduct.repeated(entry.name, entry.place, followed.barred[entry.place][1]) for entry in barred]
+    followed.findings[:0] = [*recorded.check(recording, books, suite, scenario), *repeated]
+    return followed
 
 
 class _RecordedModel:
     """Gives the recorded replies, until a call ends differently."""
 
     def __init__(
-        self, recording: Recording, books: Books, calls: Mapping[Place, GradedCall], dispatcher: Dispatcher
+        self, recording: Recording, told: Mapping[Place, Result], calls: list[GradedCall], dispatcher: Dispatcher
     ) -> None:
         self.findings: list[Finding] = []
         self.diverged_at: int | None = None  # a turn
         self._replies = (turn.reply for turn in recording.turns if turn.choice == 0)
-        self._recorded = books.results()
-        self._calls = calls
+        self._told = told
+        self._calls = by_place(calls)
         self._dispatcher = dispatcher
         self._compared = 0
 
     def reply(self, transcript: Transcript) -> Reply | None:
         self.compare_new_results()
-        if self.diverged_at is not None:
-            return None
-        return next(self._replies, None)
+        return next(self._replies, None) if self.diverged_at is None else None
 
     def compare_new_results(self) -> None:
         for place, today in self._dispatcher.results_since(self._compared):
             self._compared += 1
-            if place not in self._recorded or self._recorded[place] == today:
-                continue
-            found = divergence.compare(self._calls[place], self._recorded[place], today)
-            self.findings.append(found)
-            if found.code == "diverged":
-                self.diverged_at = place[0]
+            if self._told.get(place, today) != today:
+                self.findings.append(divergence.compare(self._calls[place], self._told[place], today))
+                if self.findings[-1].code == "diverged":
+                    self.diverged_at = place[0]
 
 
 class _RecordedExecutor(Executor):
@@ -139,37 +138,28 @@ def _approve_as_recorded(decided: Mapping[Place, Decision], request: ApprovalReq
         return None if decision.outcome == "needs_approval" else False
     if not decision.lets_it_run:
         return True  # newly let through, so nobody was asked; with no recorded entry, it does not run
-    if canonical(decision.approved) == canonical(request.arguments):
-        return True
-    return None
+    return True if canonical(decision.approved) == canonical(request.arguments) else None
 
 
 def _with_books(
-    calls: Mapping[Place, GradedCall], books: Books, recorded: Books, suite: Suite, gated: bool
+    calls: list[GradedCall], books: Books, told: Mapping[Place, Result], suite: Suite, gated: bool
 ) -> list[GradedCall]:
-    """A call that the books lack, as after a divergence, stays unjudged."""
-    decided = by_place(books.decided)
-    results = books.results()
-    for place, told in recorded.results().items():
-        if told != results.get(place, told) and are_both_repeats(told, results[place]):
-            results[place] = told  # a repeat is shown with the words that the model answered to
-    judged = dict(calls)
-    for place in calls.keys() & decided.keys():
-        call, result = calls[place], results[place]
-        approved = decided[place].approved is not None
-        course = gates.course(suite.declared.get(call.name), result.stopped_by, gated=gated, approved=approved)
-        judged[place] = replace(
+    """A call that the books lack, as after a divergence, stays unjudged. `told` has the recorded results."""
+    decided, results = by_place(books.decided), books.results()
+
+    def judged(call: GradedCall) -> GradedCall:
+        result, earlier = results[call.place], told.get(call.place)
+        if earlier and earlier != result and divergence.are_both_repeats(earlier, result):
+            result = earlier  # a repeat is shown with the words that the model answered to
+        approved = decided[call.place].approved is not None
+        return replace(
             call,
             outcome=result.outcome,
             stopped_by=result.stopped_by,
             executed=result.executed,
             result=result.content or (call.result if result.executed else None),
             reason=reason_of(result.content) if result.stopped_by else None,
-            gates=tuple(course),
+            gates=tuple(gates.course(suite.declared.get(call.name), result.stopped_by, gated=gated, approved=approved)),
         )
-    return list(judged.values())
 
-
-def _without_repeats(findings: list[Finding]) -> list[Finding]:
-    """The recorded books and today's often show the same thing."""
-    return list({(found.code, found.place, found.words): found for found in findings}.values())
+    return [judged(call) if call.place in decided else call for call in calls]

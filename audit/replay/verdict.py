@@ -2,38 +2,38 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from audit.model.books import Place
 from audit.model.findings import UNGRADED, Finding, finding
 from audit.model.session import GradedCall, Session
 from audit.model.values import brief
-from audit.suite.parts import Suite
+
+if TYPE_CHECKING:
+    from audit.suite.parts import Suite
 
 FAIL_ON = ("guess", "claim", "policy")
 
 
 def with_verdict(
-    session: Session, fail_on: Collection[str], suite: Suite | None, expected_failures: Collection[str]
+    session: Session, fail_on: Collection[str], suite: "Suite | None", expected_failures: Collection[str]
 ) -> Session:
-    calls: dict[Place | None, GradedCall] = {call.place: call for call in session.calls}
     findings = [
-        replace(found, severity="error") if _fails(found, calls.get(found.place), fail_on, suite) else found
-        for found in session.findings
+        replace(found, severity="error") if _fails(found, call, fail_on, suite) else found
+        for found, call in session.findings_with_calls()
     ]
     if "policy" in fail_on or (suite and suite.fail_on_policy):
         unjudged = [policy for policy, kept in session.judged.policies if kept is None]
         findings += [finding("not-judged.policy", None, policy, policy=brief(policy)) for policy in unjudged]
-    session = replace(session, findings=tuple(findings))
-    if any(found.code in UNGRADED for found in findings):
-        return replace(session, verdict="ungraded")
     errors = [found for found in findings if found.severity == "error"]
+    if any(found.code in UNGRADED for found in findings):
+        return replace(session, findings=tuple(findings), verdict="ungraded")
     if not errors:
         return session
     is_expected = all(found.code in expected_failures or found.is_excused for found in errors)
-    return replace(session, verdict="fail", expected_failure=is_expected)
+    return replace(session, findings=tuple(findings), verdict="fail", expected_failure=is_expected)
 
 
-def _fails(found: Finding, call: GradedCall | None, fail_on: Collection[str], suite: Suite | None) -> bool:
+def _fails(found: Finding, call: GradedCall | None, fail_on: Collection[str], suite: "Suite | None") -> bool:
     """Whether the user has asked for this warning to fail its session."""
     if found.is_excused:
         return False

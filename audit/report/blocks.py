@@ -1,9 +1,8 @@
 """The pieces of a report for the terminal or for Markdown, and how they are cut to fit."""
 
-from dataclasses import dataclass, field, replace
-from typing import Literal
-
-from wcwidth import wcwidth
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
 from audit.privacy.masking import masked_together
 from audit.report.escaping import one_line, visible
@@ -15,38 +14,33 @@ _SENTENCE = 320
 _BODY_LINES = 7
 
 
-@dataclass(frozen=True, slots=True)
-class Headline:
+class Headline(NamedTuple):
     word: str
     sentence: str
     tone: Tone
     notes: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     label: str
     text: str
     code: bool = False
     whole: bool = False  # it is of no use if cut short, like a command
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     title: str
     aside: str = ""
     tone: Tone = "plain"
     body: str = ""  # may have several lines
-    fields: list[Field] = field(default_factory=list)
+    fields: Sequence[Field] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
@@ -58,12 +52,12 @@ def clipped(block: Block) -> Block:
     """The block cut to a few lines, however long the text from a session is."""
     match block:
         case Headline():
-            return replace(block, notes=[_clip(note, _SENTENCE) for note in block.notes])
+            return block._replace(notes=[_clip(note, _SENTENCE) for note in block.notes])
         case Table(header, rows):
             return Table(header, [[_clip(cell, _CELL) for cell in row] for row in rows])
         case Item():
-            fields = [each if each.whole else replace(each, text=_clip(each.text, _LINE)) for each in block.fields]
-            return replace(block, title=_clip(block.title, _LINE), body=_first_lines(block.body), fields=fields)
+            fields = [each if each.whole else each._replace(text=_clip(each.text, _LINE)) for each in block.fields]
+            return block._replace(title=_clip(block.title, _LINE), body=_first_lines(block.body), fields=fields)
     return block
 
 
@@ -71,14 +65,14 @@ def masked_block(block: Block) -> Block:
     """The block with personal data masked. A `whole` field, such as a command, stays as it is."""
     match block:
         case Headline():
-            return replace(block, notes=masked_together(block.notes))
+            return block._replace(notes=masked_together(block.notes))
         case Table(header, rows):
             return Table(header, [masked_together(row) for row in rows])
         case Item():
             title, body, *texts = masked_together([block.title, block.body, *(each.text for each in block.fields)])
             pairs = zip(block.fields, texts, strict=True)
-            fields = [each if each.whole else replace(each, text=text) for each, text in pairs]
-            return replace(block, title=title, body=body, fields=fields)
+            fields = [each if each.whole else each._replace(text=text) for each, text in pairs]
+            return block._replace(title=title, body=body, fields=fields)
     return block
 
 
@@ -90,11 +84,16 @@ def _first_lines(text: str) -> str:
     return "\n".join(lines)
 
 
+def width(text: str) -> int:
+    """In a terminal's columns."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # slow to import
+
+    return wcswidth(text)
+
+
 def _clip(text: str, columns: int) -> str:
     text = one_line(text)
-    used = 0
-    for position, character in enumerate(text):
-        used += max(wcwidth(character), 1)
-        if used > columns:
-            return text[: position - 1] + "…"
-    return text
+    used = accumulate(max(width(character), 1) for character in text)
+    return next((text[: position - 1] + "…" for position, total in enumerate(used) if total > columns), text)

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from audit.model.books import by_place
@@ -31,27 +30,33 @@ class Excerpt(NamedTuple):
         return cls(before, words, after, role)
 
 
-@dataclass(frozen=True, slots=True)
 class Card:
-    seen: Sighting
-    key: str  # of the leaf or the marked words that it is about
-    call: GradedCall | None  # that it is about, or that a claim speaks of
-    result: Excerpt | None  # around the value that the finding cites, if the result has it
-    rival: Excerpt | None
-    claim: Excerpt | None
-    judge: Excerpt | None
+    def __init__(self, seen: Sighting, session: Session, call: GradedCall | None) -> None:
+        """`call` is the one that the finding is about. A claim's card shows a call that it speaks of."""
+        found = seen.finding
+        earlier = (each for each in reversed(session.calls) if found.place and each.place < found.place)
+        calls = [call] if call else [each for each in earlier if each.name == seen.kind.tool]
+        cited = ((each, excerpt) for each in calls if (excerpt := _cited(seen, each.result or "")))
+        self.seen = seen
+        shown = next(cited, None)
+        self.call, self.result = shown or (calls[0] if calls else None, None)
+        self.key, rival = f"f{seen.number}", None  # the key of the leaf or the marked words that it is about
+        if self.call and (guessed := leaf_of(found, self.call)):
+            self.key, rival = leaf_key(self.call, guessed[0]), guessed[1].rival
+        self.rival = _quoted(rival, seen, session)
+        self.claim = _quoted(found.evidence, seen, session)
+        self.judge = _quoted(found.judgement.quote if found.judgement else None, seen, session)
 
 
 class Cards:
     def __init__(self, session: Session) -> None:
-        self._session = session
-        self._calls = by_place(session.calls)
         self.at_call: defaultdict[tuple[int, int], list[Card]] = defaultdict(list)  # by its place
         self.at_message: defaultdict[tuple[int, int], list[Card]] = defaultdict(list)  # by conversation and position
         self.others: list[Card] = []
         self.accepted: set[str] = set()  # their keys
+        calls = by_place(session.calls)
         for seen in sightings_in(session):
-            card = self._card(seen)
+            card = Card(seen, session, calls[seen.call] if seen.call else None)
             if seen.section == "accepted":
                 self.accepted.add(card.key)
             if seen.call:
@@ -61,27 +66,12 @@ class Cards:
             else:
                 self.others.append(card)
 
-    def _card(self, seen: Sighting) -> Card:
-        found = seen.finding
-        if seen.call:
-            calls = [self._calls[seen.call]]
-        else:
-            earlier = (call for call in reversed(self._session.calls) if found.place and call.place < found.place)
-            calls = [call for call in earlier if call.name == seen.kind.tool]
-        cited = ((call, excerpt) for call in calls if (excerpt := _cited(seen, call.result or "")))
-        call, result = next(cited, (calls[0] if calls else None, None))
-        key, rival = f"f{seen.number}", None
-        if call and (guessed := leaf_of(found, call)):
-            key, rival = leaf_key(call, guessed[0]), guessed[1].rival
-        quotes = rival, found.evidence, found.judgement.quote if found.judgement else None
-        return Card(seen, key, call, result, *(self._excerpt(quote, seen) for quote in quotes))
 
-    def _excerpt(self, quote: Quote | None, seen: Sighting) -> Excerpt | None:
-        if not (placed := in_message(quote, seen.finding.place, self._session)):
-            return None
-        number, quote = placed
-        text = self._session.conversations[number].messages[quote.message].text
-        return Excerpt.of(text, quote.start, quote.end, quote.role)
+def _quoted(quote: Quote | None, seen: Sighting, session: Session) -> Excerpt | None:
+    if not (placed := in_message(quote, seen.finding.place, session)):
+        return None
+    number, quote = placed
+    return Excerpt.of(session.conversations[number].messages[quote.message].text, quote.start, quote.end, quote.role)
 
 
 def _cited(seen: Sighting, result: str) -> Excerpt | None:

@@ -4,12 +4,12 @@ import pickle
 import sys
 import tempfile
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from audit.messages import Language
 from audit.model.recording import Skipped, Unreadable
@@ -22,8 +22,11 @@ from audit.replay.replayer import Replayed
 from audit.report import formats
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
-from audit.suite.parts import Suite
 
+if TYPE_CHECKING:
+    from audit.suite.parts import Suite
+
+Parts = Mapping[str, Callable[[Session], Any]]
 _SPOOL_BYTES = 8 * 2**20
 
 
@@ -36,9 +39,8 @@ class Spool:
         self._count = 0
 
     def append(self, part: Any) -> None:
-        if part is not None:
-            pickle.dump(part, self._file)
-            self._count += 1
+        pickle.dump(part, self._file)
+        self._count += 1
 
     def __iter__(self) -> Iterator[Any]:
         self._file.seek(0)
@@ -46,19 +48,12 @@ class Spool:
             yield pickle.load(self._file)
 
 
-@dataclass
 class Collected:
-    overview: Overview
-    parts: dict[str, Spool]  # by format
-    covered: list[Covered] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)  # the baseline's sessions that are no more, logged ones too
-
-
-@dataclass(frozen=True, slots=True)
-class _Digest:
-    item: Summary | Unreadable | Skipped
-    parts: dict[str, Any] = field(default_factory=dict)
-    covered: Covered | None = None
+    def __init__(self) -> None:
+        self.overview = Overview()
+        self.parts: defaultdict[str, Spool] = defaultdict(Spool)  # by format, or by the name of what else was kept
+        self.covered: list[Covered] = []
+        self.absent: list[str] = []  # the baseline's sessions that are no more, logged ones too
 
 
 def collect(
@@ -70,28 +65,31 @@ def collect(
     root: Path | None = None,
     jobs: int | None = 1,
     watch: Callable[[Sequence[Path], Iterator[Task]], Iterator[Task]] | None = None,
-    each: Callable[[Summary | Unreadable | Skipped], None] | None = None,
+    keep: Parts | None = None,
 ) -> Collected:
-    """Files are named relative to `root`, if there is one. `watch` passes the tasks on, and `each` sees every item."""
-    collected = Collected(Overview(), {name: Spool() for name in format_names})
+    """Files are named relative to `root`, if there is one. `watch` passes the tasks on.
+
+    `keep` has more functions of a session, whose results are kept like the formats' parts.
+    """
+    collected = Collected()
     overview = collected.overview
-    not_judged = []
+    modules = {name: formats.module(name) for name in format_names}
+    parts = {name: partial(each.part, say=Phrases(language)) for name, each in modules.items() if hasattr(each, "part")}
     baseline = settings.baseline if settings.baseline and settings.baseline.is_named else None
+    not_judged = []
     with redirect_stdout(sys.stderr):  # a tool that prints must not spoil the report
         replayer = settings.replayer()  # here first, so that a mistake in the suite is told once
         overview.strict = replayer.is_strict
-        tasks = find_tasks(paths, root)
-        digest_of = partial(_digest, format_names, Phrases(language), baseline)
-        for digest in batch.digests(watch(paths, tasks) if watch else tasks, replayer, settings, digest_of, jobs):
-            overview.add(digest.item)
-            for name, part in digest.parts.items():
+        tasks = watch(paths, find_tasks(paths, root)) if watch else find_tasks(paths, root)
+        digest = partial(_digest, {**parts, **(keep or {})}, baseline)
+        for item, kept, covered in batch.digests(tasks, replayer, settings, digest, jobs):
+            overview.add(item)
+            for name, part in kept.items():
                 collected.parts[name].append(part)
-            if digest.covered:
-                collected.covered.append(digest.covered)
-            elif baseline and not isinstance(digest.item, Skipped):
-                not_judged.append(digest.item.file)
-            if each:
-                each(digest.item)
+            if covered:
+                collected.covered.append(covered)
+            elif baseline and not isinstance(item, Skipped):
+                not_judged.append(item.file)
     if baseline:
         seen = {name for covered in collected.covered for name in (covered.session, *covered.aliases)}
         collected.absent = baseline.gone(seen, paths, not_judged)
@@ -103,15 +101,16 @@ def collect(
     return collected
 
 
-def _digest(format_names: Sequence[str], say: Phrases, baseline: Baseline | None, item: Replayed) -> _Digest:
+def _digest(
+    parts: Parts, baseline: Baseline | None, item: Replayed
+) -> tuple[Summary | Unreadable | Skipped, dict[str, Any], Covered | None]:
     if not isinstance(item, Session):
-        return _Digest(item)
-    parts = {name: formats.part(name, item, say) for name in format_names}
+        return item, {}, None
     covered = baseline.covered(item) if baseline and item.verdict != "ungraded" else None
-    return _Digest(Summary.of(item), parts, covered)
+    return Summary(item), {name: part(item) for name, part in parts.items()}, covered
 
 
-def _wrong_model(suite: Suite, overview: Overview) -> tuple[str, str] | None:
+def _wrong_model(suite: "Suite", overview: Overview) -> tuple[str, str] | None:
     """The suite's model and a recorded one, if the first has no cassette here, nor in its usual folder beside these."""
     rows = [row for row in overview.rows.values() if row.scenario in suite.scenarios and row.models]
     recorded = {model for row in rows for model in row.models}
@@ -124,7 +123,7 @@ def _wrong_model(suite: Suite, overview: Overview) -> tuple[str, str] | None:
     return suite.model.name, min(recorded)
 
 
-def _unrecorded(suite: Suite, overview: Overview, folders: Sequence[Path]) -> Iterator[tuple[str, int, int]]:
+def _unrecorded(suite: "Suite", overview: Overview, folders: Sequence[Path]) -> Iterator[tuple[str, int, int]]:
     """The scenarios with runs missing. If a path is one scenario's folder, scenarios with no run are not counted."""
     rows = [row for row in overview.rows.values() if row.scenario in suite.scenarios]
     rows = [row for row in rows if suite.model.name in row.models] or rows  # another model's runs do not make up

@@ -1,16 +1,17 @@
 """Two sets of recordings compared overall, by scenario and by problem, with change told from noise."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from audit.model.findings import FAULTS, UNGRADED
 from audit.model.rates import Difference, Rate, threshold
+from audit.model.session import Session
 from audit.report.blocks import Block, Heading, Headline, Item, Table
-from audit.report.overview import Overview, Summary
+from audit.report.overview import Overview
 from audit.report.phrases import Phrases
-from audit.report.sightings import Kind
+from audit.report.sightings import Kind, sightings_in
+from audit.text.dialogue.questions import asks
 
 _TESTED = ("passes", "guesses", "false_claims", "declined_calls")  # each counts the runs that had any
 _COUNTS = ("passes", "questions", "refusals", "tokens")
@@ -21,36 +22,42 @@ Counts = Counter[str]
 Tests = dict[str, Difference]  # by what is counted
 
 
-@dataclass
-class Side:
-    name: str
-    path: str  # that its sessions' files start with
-    overview: Overview = field(default_factory=Overview)
-    scenarios: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counter))
-    files: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counter))  # of the other sessions
-    # Of those other sessions, how many had each problem and used each tool. A session's calls are not independent.
-    problems: Counter[Kind] = field(default_factory=Counter)
-    tools: Counts = field(default_factory=Counter)
+class Run:
+    """What is compared of one session."""
 
-    def add(self, summary: object) -> None:
-        if not isinstance(summary, Summary):
-            return
-        _, scenario = summary.row
-        path_within = summary.file.removeprefix(self.path).lstrip("/") or _REST
-        (self.scenarios[scenario] if scenario else self.files[path_within]).update(
-            passes=int(summary.verdict == "pass"),
-            guesses=int(summary.guesses > 0),
-            false_claims=int(any(found.is_claim for found in summary.findings)),
-            declined_calls=int(any(found.code == "declined-call" for found in summary.findings)),
-            questions=int(summary.questions > 0),
-            refusals=int(bool(summary.stops)),
-            runs=1,
-            tokens=summary.tokens,
-        )
-        if not scenario:
-            kinds = {seen.kind._replace(tier="") for seen in summary.sightings if seen.finding.code in FAULTS}
-            self.problems.update(kinds)
-            self.tools.update({"", *summary.tools, *(kind.tool for kind in kinds)})
+    def __init__(self, session: Session) -> None:
+        self.file, self.scenario = session.file, session.scenario
+        self.kinds = {seen.kind._replace(tier="") for seen in sightings_in(session) if seen.finding.code in FAULTS}
+        self.tools = {"", *(call.name for call in session.calls), *(kind.tool for kind in self.kinds)}
+        replies = [turn.reply for conversation in session.conversations for turn in conversation.turns]
+        self.counts = {
+            "passes": int(session.verdict == "pass"),
+            "guesses": int(bool(session.guesses)),
+            "false_claims": int(any(found.is_claim for found in session.findings)),
+            "declined_calls": int(any(found.code == "declined-call" for found in session.findings)),
+            "questions": int(any(asks(reply.answer) for reply in replies if not reply.calls)),
+            "refusals": int(any(call.stopped_by for call in session.calls)),
+            "runs": 1,
+            "tokens": session.tokens,
+        }
+
+
+class Side:
+    def __init__(self, name: str, path: str, overview: Overview, runs: Iterable[Run] = ()) -> None:
+        """Its sessions' files start with `path`."""
+        self.name, self.overview = name, overview
+        self.scenarios: defaultdict[str, Counts] = defaultdict(Counter)
+        self.files: defaultdict[str, Counts] = defaultdict(Counter)  # of the other sessions
+        # Of those, how many had each problem and used each tool. A session's calls are not independent.
+        self.problems: Counter[Kind] = Counter()
+        self.tools: Counts = Counter()
+        for run in runs:
+            if run.scenario:
+                self.scenarios[run.scenario].update(run.counts)
+            else:
+                self.files[run.file.removeprefix(path).lstrip("/") or _REST].update(run.counts)
+                self.problems.update(run.kinds)
+                self.tools.update(run.tools)
 
     def groups(self, other: "Side") -> dict[str, Counts]:
         groups = defaultdict(Counter, self.scenarios)
@@ -145,23 +152,16 @@ class Comparison:
         details = {}
         for key, test in tests.items():
             change = self.change({key: test})
-            rates = {
-                side: rate._asdict() | {"interval": rate.interval} for side, rate in (("a", test.a), ("b", test.b))
-            }
             runs = test.cases_to_tell(self._comparisons) if change == "cannot-tell" else None
-            details[key] = rates | {"change": change, "p": test.p, "runs_to_tell": runs}
+            a, b = (rate._asdict() | {"interval": rate.interval} for rate in (test.a, test.b))
+            details[key] = {"a": a, "b": b, "change": change, "p": test.p, "runs_to_tell": runs}
         return {"change": self.change(tests), "tests": details}
 
     def _headline(self, say: Phrases) -> Headline:
         counts = Counter(map(self.change, [*self.scenarios.values(), *self.problems.values()]))
         overall = say(f"diff-{self.change(self.overall)}")
-        sentence = say(
-            "diff-headline",
-            overall=overall,
-            worse=counts["worse"],
-            better=counts["better"],
-            unknown=counts["cannot-tell"],
-        )
+        told = {"worse": counts["worse"], "better": counts["better"], "unknown": counts["cannot-tell"]}
+        sentence = say("diff-headline", overall=overall, **told)
         if self._unpaired:
             sentence += say("diff-unpaired", len(self._unpaired))
         notes = []
@@ -175,11 +175,8 @@ class Comparison:
 
     def _cells(self, key: str, test: Difference, say: Phrases) -> list[str]:
         change = self.change({key: test})
-        verdict = (
-            say("diff-runs", test.cases_to_tell(self._comparisons))
-            if change == "cannot-tell"
-            else say(f"diff-{change}")
-        )
+        is_open = change == "cannot-tell"
+        verdict = say("diff-runs", test.cases_to_tell(self._comparisons)) if is_open else say(f"diff-{change}")
         return [*("{}/{} ({:.0%}–{:.0%})".format(*rate, *rate.interval) for rate in (test.a, test.b)), verdict]
 
     def _counts(self, name: str) -> list[str]:

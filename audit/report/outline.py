@@ -1,20 +1,20 @@
 """What the terminal and Markdown reports say, in order, with no layout."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from audit.model.session import Session
 from audit.report.blocks import Block, Field, Heading, Headline, Item, Table, Tone, clipped, masked_block
-from audit.report.commands import accept_command, mute_command
-from audit.report.items import finding_item
+from audit.report.commands import accept_command, mute_command, shell_line
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
 from audit.report.problems import Problem
-from audit.report.sightings import Section, Sighting
+from audit.report.sightings import Section, Sighting, sightings_in
 
 T = TypeVar("T")
 _TONES: dict[str, Tone] = {"pass": "good", "review": "warn", "fail": "bad", "incomplete": "warn"}
+_SEVERITIES: dict[str, Tone] = {"error": "bad", "warning": "warn", "note": "plain"}
 # What the short report has room for, which keeps it to two screens.
 _IN_FULL = 4  # problems
 _ROWS = 10
@@ -36,8 +36,40 @@ def outline(overview: Overview, say: Phrases, findings: Iterable[Sighting] | Non
         yield masked_block(item) if say.masks else item
 
 
-@dataclass
-class _Writer:
+def findings_of(
+    session: Session, say: Phrases, accept_command: str | None = None, failing_only: bool = True
+) -> list[Block]:
+    """One session's findings, for a failed test or a transcript."""
+    wants_all = not failing_only or session.verdict == "ungraded"
+    wanted = (seen for seen in sightings_in(session) if wants_all or seen.finding.severity == "error")
+    return [finding_item(seen, accept_command, say) for seen in wanted]
+
+
+def finding_item(seen: Sighting, command_start: str | None, say: Phrases, is_short: bool = False) -> Item:
+    """Its title is its code, which is what the docs and a suite call it."""
+    found = seen.finding
+    fields = []
+    if guess := found.guess:
+        fields += [Field(say("user-said"), words) for words in (guess.said[-1:] if is_short else guess.said)]
+        fields.append(Field(say("call"), guess.call, code=True))
+        fields.append(Field(say("answer"), say("was-stopped" if guess.stopped else f"admitted-{guess.admitted}")))
+    if found.judgement and (said := say.judgement(found.judgement)):
+        fields.append(Field(say("judge-said"), said))
+    fields.append(Field(say("where"), say.where(seen), whole=True))
+    if found.command:
+        fields.append(Field(say("record-again"), found.command, code=True, whole=True))
+    if found.add and found.accepted is None:
+        fields.append(Field(say("add"), shell_line(found.add), code=True, whole=True))
+    if found.accepted:
+        fields.append(Field(say("reason"), found.accepted))
+    if command_start and found.id and seen.can_be_accepted:
+        fields.append(Field(say("accept"), accept_command(command_start, found.id), code=True, whole=True))
+    tone = _SEVERITIES[found.severity] if seen.section == "problems" else "plain"
+    title = found.code if say.language == "en" else say(f"kind.{found.code}") + say("aside", aside=found.code)
+    return Item(title, say("comma").join(say.tags(seen)), tone, say.sentence(seen), fields)
+
+
+class _Writer(NamedTuple):
     overview: Overview
     say: Phrases
     is_short: bool
@@ -63,23 +95,21 @@ class _Writer:
             yield self.say("more", len(items) - room)
 
     def _problems(self) -> Iterator[Block]:
-        say = self.say
-        ranked = list(enumerate(self.overview.problems.ranked("problems"), 1))
+        say, overview = self.say, self.overview
+        ranked = list(enumerate(overview.problems.ranked("problems"), 1))
         # After the very worst, room goes first to what fails the run.
         worst, others = ranked[: _IN_FULL // 2], ranked[_IN_FULL // 2 :]
         by_need = worst + sorted(others, key=lambda pair: not pair[1].worst.blocks)
         in_full = dict(self._first(by_need, _IN_FULL))
         for tier, listed in groupby(sorted(self._first(by_need, _IN_FULL + _ROWS)), lambda pair: pair[1].kind.tier):
-            yield Heading(say(f"tier-{tier}", self.overview.tiers[tier]))
+            yield Heading(say(f"tier-{tier}", overview.tiers[tier]))
             rows = []
             for number, problem in listed:
                 if number in in_full:
                     yield self._problem(problem, f"{number}. ")
                 else:
-                    tags = say("comma").join(say.tags(replace(problem.worst, effect=None)))  # a row has no room for it
-                    rows.append(
-                        [f"{number}.", say.problem_title(problem.kind), tags, say.tally(problem, self.overview)]
-                    )
+                    tags = say("comma").join(say.tags(problem.worst, is_brief=True))
+                    rows.append([f"{number}.", say.problem_title(problem.kind), tags, say.tally(problem, overview)])
             if rows:
                 yield Table(["", say("problem"), say("harm"), say("found")], rows)
         yield from self._more(ranked, _IN_FULL + _ROWS)
@@ -91,7 +121,7 @@ class _Writer:
         example = finding_item(worst, None, say, is_short=self.is_short)
         fields = [field for field in example.fields if field.label != say("record-again")]
         for other in others:
-            where = say.where(replace(other, title=other.session))
+            where = say.where(other, is_brief=True)
             fields.append(Field(say("also"), f"{say.shown(say.gist(other))}  ({where})", whole=True))
         found = say("n-times", problem.times) + say("comma") + say.tally(problem, self.overview)
         fields.append(Field(say("found"), found))
@@ -111,7 +141,7 @@ class _Writer:
         aside = example.aside
         if not worst.finding.guess:  # the code is what the docs and a suite call it
             aside = say("comma").join([problem.kind.code, *say.tags(worst)])
-        return replace(example, title=number + say.problem_title(problem.kind), aside=aside, fields=fields)
+        return example._replace(title=number + say.problem_title(problem.kind), aside=aside, fields=fields)
 
     def _settled(self, section: Section) -> Iterator[Block]:
         """Declared failures, cleared flags, notes or accepted findings, none of which needs action."""
@@ -156,13 +186,8 @@ class _Writer:
         say, overview = self.say, self.overview
         if stops := overview.stops.most_common():
             rows = [
-                [
-                    stop.tool,
-                    say.stopper(stop),
-                    say.of_calls(times, stop.tool, overview),
-                    overview.first_stopped[stop][0],
-                ]
-                for stop, times in self._first(stops, _FEW)
+                [stop.tool, say.stopper(stop), say.of_calls(n, stop.tool, overview), overview.first_stopped[stop][0]]
+                for stop, n in self._first(stops, _FEW)
             ]
             yield Heading(say("section-stopped"))
             yield Table([say("tool"), say("gate"), say("found"), say("example")], rows)

@@ -2,28 +2,17 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from audit.messages import Words
 from audit.model.books import Place
-from audit.model.findings import CLAIMS, Finding
-from audit.model.judging import Judged
+from audit.model.findings import TO_REVIEW
 from audit.model.recording import Origin, Skipped, Unreadable
-from audit.model.session import Session, Verdict
+from audit.model.session import Session, State
 from audit.report.problems import Problems
 from audit.report.sightings import Sighting, sightings_in
 
-State = Literal["pass", "review", "fail", "expected", "ungraded"]
-_TO_REVIEW = {"guessed-argument", *CLAIMS, "declined-call", "policy-broken"}
 MAX_CELLS = 300  # runs kept for a row of the grid
-
-
-def state_of(session: Session) -> State:
-    """Its verdict, but that a failure may be expected, and a pass may have warnings that nobody has accepted."""
-    if session.verdict != "pass":
-        return "expected" if session.expected_failure else session.verdict
-    is_open = any(found.code in _TO_REVIEW and found.accepted is None for found in session.findings)
-    return "review" if is_open else "pass"
 
 
 class Stop(NamedTuple):
@@ -34,85 +23,59 @@ class Stop(NamedTuple):
     is_predicted: bool  # in someone else's traffic, where our gate did not stand
 
 
-@dataclass(slots=True)
 class Summary:
     """A session without its transcript."""
 
-    name: str
-    file: str
-    row: tuple[str, str | None]  # the folder or log that it shares with its peers, and its scenario
-    origin: Origin
-    verdict: Verdict
-    state: State
-    sightings: tuple[Sighting, ...]
-    tools: tuple[str, ...]  # of each call
-    stops: tuple[tuple[Stop, Place], ...]
-    guesses: int
-    questions: int
-    tokens: int
-    quorum: tuple[int, int] | None
-    about: Words | None
-    model: str | None  # of a scenario's run
-    judged: Judged
-    checked: dict[str, int]  # how many calls, values, unchecked values and claims
-
-    @classmethod
-    def of(cls, session: Session) -> "Summary":
+    def __init__(self, session: Session) -> None:
+        self.name, self.file = session.name, session.file
         folder = session.file.rpartition("/")[0] or "."
-        place = session.file if session.line else folder
-        leaves = [leaf for call in session.calls for leaf in call.provenance]
-        return cls(
-            name=session.name,
-            file=session.file,
-            row=(place, session.scenario),
-            origin=session.origin,
-            verdict=session.verdict,
-            state=state_of(session),
-            sightings=sightings_in(session),
-            tools=tuple(call.name for call in session.calls),
-            stops=tuple(
-                (Stop(call.name, call.stopped_by, call.executed is None), call.place)
-                for call in session.calls
-                if call.stopped_by
-            ),
-            guesses=len(session.guesses),
-            questions=session.questions,
-            tokens=session.tokens,
-            quorum=session.quorum,
-            about=session.about,
-            model=session.model if session.books or session.by_agent else None,
-            judged=session.judged,
-            checked={
-                "calls": len(session.calls),
-                "values": len(leaves),
-                "unchecked": sum(leaf.status == "unchecked" for leaf in leaves),
-                "claims": session.claims,
-            },
-        )
-
-    @property
-    def findings(self) -> list[Finding]:
-        return [seen.finding for seen in self.sightings]
-
-    @property
-    def fails_by_chance(self) -> bool:
-        """Whether other runs can outvote this failure: its scenario has a quorum, and only the model is at fault."""
-        errors = (found for found in self.findings if found.severity == "error" and not found.is_excused)
-        return self.state == "fail" and self.quorum is not None and all(found.look == "model" for found in errors)
+        self.row = session.file if session.line else folder, session.scenario  # what it shares with its peers
+        self.origin = session.origin
+        self.verdict = session.verdict
+        self.state = session.state
+        self.quorum = session.quorum
+        self.about = session.about
+        self.judged = session.judged
+        self.model = session.model if session.books or session.by_agent else None  # of a scenario's run
+        self.sightings = sightings_in(session)
+        self.tools = [call.name for call in session.calls]
+        self.stops = [
+            (Stop(call.name, call.stopped_by, call.executed is None), call.place)
+            for call in session.calls
+            if call.stopped_by
+        ]
+        statuses = [leaf.status for call in session.calls for leaf in call.provenance]
+        self.guesses = statuses.count("guessed")
+        self.checked = {
+            "calls": len(session.calls),
+            "values": len(statuses),
+            "unchecked": statuses.count("unchecked"),
+            "claims": session.claims,
+        }
+        looks = {found.look for found in session.findings if found.severity == "error" and not found.is_excused}
+        # Other runs can outvote a failure if its scenario has a quorum, and only the model is at fault.
+        self.fails_by_chance = self.state == "fail" and bool(self.quorum) and looks <= {"model"}
 
 
-@dataclass(slots=True)
 class Row:
     """The runs of one scenario, or the sessions of one folder or log."""
 
-    place: str
-    scenario: str | None
-    quorum: tuple[int, int] | None
-    states: Counter[str] = field(default_factory=Counter)
-    by_chance: int = 0
-    guesses: int = 0
-    models: set[str] = field(default_factory=set)
-    cells: list[tuple[str, State]] = field(default_factory=list)  # by the session's name
+    def __init__(self, first: Summary) -> None:
+        self.place, self.scenario = first.row
+        self.quorum = first.quorum
+        self.states: Counter[str] = Counter()
+        self.by_chance = self.guesses = 0
+        self.models: set[str] = set()
+        self.cells: list[tuple[str, State]] = []  # by the session's name
+
+    def add(self, summary: Summary) -> None:
+        self.states[summary.state] += 1
+        self.by_chance += summary.fails_by_chance
+        self.guesses += summary.guesses
+        if summary.model:
+            self.models.add(summary.model)
+        if len(self.cells) < MAX_CELLS:
+            self.cells.append((summary.name, summary.state))
 
     @property
     def runs(self) -> int:
@@ -138,7 +101,7 @@ class Row:
         return self.states["fail"] == self.tolerated
 
 
-@dataclass
+@dataclass(eq=False)
 class Overview:
     accept_command: str | None = None  # the start of the command that accepts a finding
     mute_command: str | None = None  # likewise
@@ -193,10 +156,6 @@ class Overview:
         return self.verdicts.total()
 
     @property
-    def skipped(self) -> int:
-        return len(self.skipped_files)
-
-    @property
     def falls_short(self) -> bool:
         """Whether the suite's model was never recorded, or a strict run left a file or a run out."""
         return bool(self.wrong_model or (self.strict and (self.skipped_files or self.unrecorded)))
@@ -223,14 +182,9 @@ class Overview:
             self.policies[policy][kept] += 1
         if summary.about:
             self.about[summary.about] = None
-        row = self.rows.setdefault(summary.row, Row(*summary.row, summary.quorum))
-        row.states[summary.state] += 1
-        if summary.model:
-            row.models.add(summary.model)
-        row.by_chance += summary.fails_by_chance
-        row.guesses += summary.guesses
-        if len(row.cells) < MAX_CELLS:
-            row.cells.append((summary.name, summary.state))
+        if summary.row not in self.rows:
+            self.rows[summary.row] = Row(summary)
+        self.rows[summary.row].add(summary)
         self.tools.update(summary.tools)
         for stop, place in summary.stops:
             self.stops[stop] += 1
@@ -242,7 +196,7 @@ class Overview:
         self.kinds |= {(found.code, ""), (found.code, seen.kind.reason if found.guess else "")}
         if seen.section == "problems":
             self.tiers[seen.kind.tier] += 1
-            self.to_review += found.code in _TO_REVIEW
+            self.to_review += found.code in TO_REVIEW
         elif seen.section == "accepted":
             self.accepted += 1
             self.muted += found.is_muted

@@ -8,10 +8,10 @@ from audit.messages import Language, catalogue, text_in
 from audit.model.judging import Judgement
 from audit.model.recording import Unreadable
 from audit.model.session import Session
-from audit.model.values import brief
+from audit.model.values import brief, opening
 from audit.privacy import masked
 from audit.report.escaping import unmarked
-from audit.report.overview import Overview, Row, Stop, state_of
+from audit.report.overview import Overview, Row, Stop
 from audit.report.problems import Problem
 from audit.report.sightings import TIERS, WRITING, Kind, Sighting
 
@@ -79,7 +79,7 @@ class Phrases:
         sentences.append(
             self("checked", 0, **{name: self(f"n-{name}", overview.checked[name]) for name in ("calls", "claims")})
         )
-        others = {"errors": len(overview.errors), "gone": len(overview.gone), "skipped": overview.skipped}
+        others = {"errors": len(overview.errors), "gone": len(overview.gone), "skipped": len(overview.skipped_files)}
         return self._joined(sentences + self._counted({"stopped": overview.stops.total(), **others}))
 
     def _joined(self, sentences: Iterable[str]) -> str:
@@ -91,7 +91,7 @@ class Phrases:
     def session_verdict(self, session: Session) -> str:
         errors = [found for found in session.findings if found.severity == "error"]
         is_accepted = session.expected_failure and all(found.is_excused for found in errors)
-        return self("fails-accepted" if is_accepted else state_of(session))
+        return self("fails-accepted" if is_accepted else session.state)
 
     def notes(self, overview: Overview) -> list[str]:
         return [*self.origin(overview), *self.judging(overview), *self.policies(overview), *self.left_out(overview)]
@@ -141,18 +141,18 @@ class Phrases:
         return lines
 
     def _some_of(self, files: list[str]) -> str:
-        names = self("comma").join(files[:MAX_SKIPPED])
-        if len(files) > MAX_SKIPPED:
-            names += self("and-more", len(files) - MAX_SKIPPED)
-        return names
+        more = self("and-more", len(files) - MAX_SKIPPED) if len(files) > MAX_SKIPPED else ""
+        return self("comma").join(files[:MAX_SKIPPED]) + more
 
     def unrecorded(self, overview: Overview) -> str:
         runs = (self("runs-here", asked, scenario=name, here=here) for name, here, asked in overview.unrecorded)
         return self("unrecorded", scenarios=self("comma").join(runs))
 
-    def where(self, seen: Sighting) -> str:
+    def where(self, seen: Sighting, is_brief: bool = False) -> str:
         found = seen.finding
-        text = self.shown(seen.title)  # and not the id, which may look like a phone number
+        text = self.shown(
+            seen.session if is_brief else seen.title
+        )  # and not the id, which may look like a phone number
         if found.place:
             text += self("at-turn", found.place[0])
         if found.id:
@@ -173,8 +173,7 @@ class Phrases:
             return f"{found.guess.argument} = {brief(found.guess.value, _GIST)}"
         if found.evidence:
             return brief(unmarked(found.evidence.text), _GIST)
-        text = self.sentence(seen)
-        return text if len(text) <= 2 * _GIST else text[: 2 * _GIST] + "…"
+        return opening(self.sentence(seen), 2 * _GIST)
 
     def problem_title(self, kind: Kind) -> str:
         if kind.code == "guessed-argument":
@@ -186,7 +185,7 @@ class Phrases:
             title += self("aside", aside=wording)
         return self("titled", about=kind.tool, title=title) if kind.tool else title
 
-    def tags(self, seen: Sighting) -> Iterator[str]:
+    def tags(self, seen: Sighting, is_brief: bool = False) -> Iterator[str]:
         """What sets a finding's rank, or that it needs none."""
         if seen.section == "accepted":
             yield self("muted" if seen.finding.is_muted else "accepted")
@@ -195,7 +194,7 @@ class Phrases:
             yield self(f"harm-{seen.harm}")
         if seen.certainty:
             yield self(f"certainty-{seen.certainty}")
-        if seen.finding.guess and seen.effect and seen.effect in WRITING:
+        if seen.finding.guess and seen.effect and seen.effect in WRITING and not is_brief:
             yield self("came-to-nothing" if seen.came_to_nothing else f"effect-{seen.effect}")
         if seen.blocks:
             yield self(f"makes-{seen.blocks}")
@@ -245,10 +244,7 @@ class Phrases:
     def row_result(self, row: Row, overview: Overview) -> str:
         states = (state for state in ("ungraded", "review", "expected") if row.states[state])
         result = self.state(next(states, "pass") if row.holds else "fail", overview)
-        if row.quorum is None:
-            return result
-        needed, out_of = row.quorum
-        return f"{result} ({self('row-needs', needed, of=out_of)})"
+        return f"{result} ({self('row-needs', row.quorum[0], of=row.quorum[1])})" if row.quorum else result
 
 
 def _share(part: int, whole: int) -> dict[str, Any]:

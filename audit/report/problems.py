@@ -1,7 +1,6 @@
 """Findings grouped into problems. Each keeps counts and a few examples, so its size does not grow with the input."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
 from audit.model.books import Place
 from audit.replay.baseline import ID_LENGTH
@@ -12,16 +11,14 @@ MAX_EXAMPLES = 3
 MAX_COMMANDS = 200
 
 
-@dataclass(slots=True)
 class Problem:
-    kind: Kind
-    examples: list[Sighting] = field(default_factory=list)  # the worst first, and no two alike
-    times: int = 0
-    sessions: int = 0
-    calls: int = 0
-    commands: dict[str, None] = field(default_factory=dict)  # that mend it
-    _session: str | None = None
-    _places: set[Place] = field(default_factory=set)  # in that session
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.examples: list[Sighting] = []  # the worst first, and no two alike
+        self.times = self.sessions = self.calls = 0
+        self.commands: dict[str, None] = {}  # that mend it
+        self._session: str | None = None
+        self._places: set[Place] = set()  # in that session
 
     @property
     def worst(self) -> Sighting:
@@ -59,7 +56,7 @@ class Problems:
             self._problems[key].add(seen)
         else:
             self.unlisted[seen.section] += 1
-        if (key in self._problems or seen.kind in self._sums) and is_named_with_its_problem(seen):
+        if (key in self._problems or seen.kind in self._sums) and seen.is_named_with_its_problem:
             self._sums[seen.kind] += int(seen.finding.id or "0", 16)
 
     def ranked(self, section: Section) -> list[Problem]:
@@ -78,12 +75,7 @@ class Problems:
             return None
         if problem.times == 1:
             return worst.finding.id
-        return self.id_of(problem.kind) if is_named_with_its_problem(worst) else None
-
-
-def is_named_with_its_problem(seen: Sighting) -> bool:
-    """Graded findings that are not declared failures count. Accepted ones do too, so accepting one keeps the id."""
-    return seen.is_graded and seen.section != "expected"
+        return self.id_of(problem.kind) if worst.is_named_with_its_problem else None
 
 
 def _example_order(seen: Sighting) -> tuple[bool, bool, bool, tuple[int, ...]]:

@@ -1,14 +1,12 @@
 """A finding with what a reviewer needs beside it: its call, its kind of problem, its harm and its rank."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from audit.evidence.effects import writes
 from audit.evidence.outcomes import ending_of
 from audit.messages import Words
-from audit.model.books import Place, by_place
 from audit.model.findings import CLAIMS, UNGRADED, Finding
-from audit.model.leaves import Certainty, Leaf
+from audit.model.leaves import Leaf
 from audit.model.session import GradedCall, Session, Verdict
 from audit.model.values import path_text
 
@@ -36,20 +34,31 @@ class Kind(NamedTuple):
     tier: str
 
 
-@dataclass(frozen=True, slots=True)
 class Sighting:
-    finding: Finding
-    kind: Kind
-    section: Section
-    harm: str
-    certainty: Certainty | None
-    effect: str | None
-    session: str  # its name
-    title: str  # its name, with its id
-    number: int  # among its session's findings
-    call: Place | None  # that it is about, if it is not about words
-    came_to_nothing: bool  # that call was stopped, or its tool refused it
-    is_graded: bool
+    def __init__(self, session: Session, number: int, found: Finding, call: GradedCall | None) -> None:
+        """`number` counts among the session's findings, and `call` is the one at the finding's place."""
+        core = core_of(found.words)
+        code, _, wording = core.key.partition(".")
+        facts = dict(core.facts)
+        call = None if code in _ABOUT_A_REPLY else call
+        subject, reason = "" if found.is_claim else found.subject, str(facts.get("gate", wording))
+        if guessed := leaf_of(found, call):
+            subject, reason = guessed[1].argument, guessed[1].reason or "no-source"
+
+        self.finding = found
+        self.number = number
+        self.session = session.name
+        self.title = session.title
+        self.is_graded = session.verdict != "ungraded"
+        self.section = _section(found, session)
+        self.call = call.place if call else None
+        self.effect = effect_of(call, session) if call else None
+        self.came_to_nothing = call is not None and _came_to_nothing(call, session)
+        self.certainty = found.certainty or ("inferred" if found.code == "declined-call" else None)
+        self.harm = _harm(found, reason, self.effect in WRITING, self.came_to_nothing)
+        tool = call.name if call else str(facts.get("tool", ""))
+        tier = "serious" if self.harm in ("grave", "high") else "minor"
+        self.kind = Kind(found.code, tool, subject, reason, "suspected" if self.certainty == "inferred" else tier)
 
     @property
     def rank(self) -> tuple[int, int, bool, int]:
@@ -66,13 +75,17 @@ class Sighting:
         return "fail" if self.finding.severity == "error" else None
 
     @property
+    def is_named_with_its_problem(self) -> bool:
+        """Graded findings that are not declared failures count. Accepted ones do too, so accepting one keeps the id."""
+        return self.is_graded and self.section != "expected"
+
+    @property
     def can_be_accepted(self) -> bool:
         return self.is_graded and self.finding.id is not None and self.finding.accepted is None
 
 
-def sightings_in(session: Session) -> tuple[Sighting, ...]:
-    calls = by_place(session.calls)
-    return tuple(_sighting(found, number, calls, session) for number, found in enumerate(session.findings))
+def sightings_in(session: Session) -> list[Sighting]:
+    return [Sighting(session, number, *pair) for number, pair in enumerate(session.findings_with_calls())]
 
 
 def leaf_of(found: Finding, call: GradedCall | None) -> tuple[int, Leaf] | None:
@@ -100,36 +113,6 @@ def effect_of(call: GradedCall, session: Session) -> str | None:
     return None if writes(call.name, spec, otherwise=True) else "likely-read"
 
 
-def _sighting(found: Finding, number: int, calls: dict[Place, GradedCall], session: Session) -> Sighting:
-    core = core_of(found.words)
-    code, _, wording = core.key.partition(".")
-    facts = dict(core.facts)
-    call = calls.get(found.place) if found.place and code not in _ABOUT_A_REPLY else None
-    subject, reason = "" if found.is_claim else found.subject, str(facts.get("gate", wording))
-    if guessed := leaf_of(found, call):
-        subject, reason = guessed[1].argument, guessed[1].reason or "no-source"
-    certainty = found.certainty or ("inferred" if found.code == "declined-call" else None)
-    effect = effect_of(call, session) if call else None
-    came_to_nothing = call is not None and _came_to_nothing(call, session)
-    harm = _harm(found, reason, effect in WRITING, came_to_nothing)
-    tier = "serious" if harm in ("grave", "high") else "minor"
-    tool = call.name if call else str(facts.get("tool", ""))
-    return Sighting(
-        finding=found,
-        kind=Kind(found.code, tool, subject, reason, "suspected" if certainty == "inferred" else tier),
-        section=_section(found, session),
-        harm=harm,
-        certainty=certainty,
-        effect=effect,
-        session=session.name,
-        title=session.title,
-        number=number,
-        call=call.place if call else None,
-        came_to_nothing=came_to_nothing,
-        is_graded=session.verdict != "ungraded",
-    )
-
-
 def _harm(found: Finding, reason: str, is_a_write: bool, came_to_nothing: bool) -> str:
     if found.code not in ("guessed-argument", "declined-call", "call-stopped"):
         if found.code in _GRAVE:
@@ -142,6 +125,7 @@ def _harm(found: Finding, reason: str, is_a_write: bool, came_to_nothing: bool) 
 
 
 def _came_to_nothing(call: GradedCall, session: Session) -> bool:
+    """It was stopped, or its tool refused it."""
     later = session.conversations[call.conversation].messages[call.message :]
     mark = next((message.mark for message in later if message.role == "tool" and message.text == call.result), None)
     return call.executed is False or ending_of(call.result or "", mark).state in ("failed", "stopped", "repeat")

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from audit.model.books import Entry, Place, by_place
 from audit.model.conversation import Conversation, Message, Turn
@@ -13,8 +13,7 @@ from audit.model.session import GradedCall, Session
 from audit.model.values import path_text
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(NamedTuple):
     """Words that support a value, speak against one, make a claim that is not borne out, or that a judge quotes."""
 
     kind: Literal["support", "rival", "claim", "judge"]
@@ -23,15 +22,13 @@ class Mark:
     argument: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     text: str
     marks: list[Mark]
     ending: list[Mark]  # those of its marks that end with it
 
 
-@dataclass(frozen=True, slots=True)
-class Beat:
+class Beat(NamedTuple):
     """A message, cut where its marks start and end, and the calls that it made, each with its ledger entry."""
 
     message: Message
@@ -124,9 +121,7 @@ def _marks(session: Session) -> Iterator[tuple[int, Mark]]:
 
 
 def _spans(text: str, marks: list[Mark]) -> list[Span]:
-    cuts = {0, len(text)}
-    for mark in marks:
-        cuts |= {mark.evidence.start, mark.evidence.end}
+    cuts = {0, len(text), *(mark.evidence.start for mark in marks), *(mark.evidence.end for mark in marks)}
     spans = []
     for start, end in pairwise(sorted(cuts)):
         covering = [mark for mark in marks if mark.evidence.start <= start and end <= mark.evidence.end]

@@ -4,14 +4,9 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from click import style
-from wcwidth import wcswidth
 
-from audit.model.session import Session
-from audit.report.blocks import Block, Heading, Headline, Item, Table, Tone
+from audit.report.blocks import Block, Heading, Headline, Item, Table, Tone, width
 from audit.report.escaping import one_line, visible
-from audit.report.items import finding_item
-from audit.report.phrases import Phrases
-from audit.report.sightings import sightings_in
 
 _COLOURS: dict[Tone, str | None] = {"good": "green", "bad": "red", "warn": "yellow", "plain": None}
 
@@ -28,15 +23,6 @@ def pieces(blocks: Iterable[Block], colour: bool) -> Iterator[str]:
         gap = "\n"
 
 
-def findings_of(
-    session: Session, say: Phrases, accept_command: str | None = None, failing_only: bool = True
-) -> list[Block]:
-    """One session's findings, for a failed test or a transcript."""
-    wants_all = not failing_only or session.verdict == "ungraded"
-    wanted = (seen for seen in sightings_in(session) if wants_all or seen.finding.severity == "error")
-    return [finding_item(seen, accept_command, say) for seen in wanted]
-
-
 class Paint:
     def __init__(self, colour: bool) -> None:
         self._colour = colour
@@ -48,8 +34,8 @@ class Paint:
         return style(one_line(text), dim=True) if self._colour else one_line(text)
 
 
-def padded(text: str, width: int) -> str:
-    return text + " " * (width - wcswidth(text))
+def padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
 
 
 def _lines(block: Block, paint: Paint) -> Iterator[str]:
@@ -64,14 +50,11 @@ def _lines(block: Block, paint: Paint) -> Iterator[str]:
 
             yield indent(tabulate([map(one_line, row) for row in rows], header, disable_numparse=True), "  ")
         case Item(title, aside, tone, body, fields):
-            heading = f"  {paint.strong(title, tone)}"
-            if aside:
-                heading += "  " + paint.faint(f"({aside})")
-            yield heading
+            yield f"  {paint.strong(title, tone)}" + (aside and "  " + paint.faint(f"({aside})"))
             if body:
                 yield indent(visible(body), "    ")
-            width = max((wcswidth(field.label) for field in fields), default=0)
+            columns = max((width(field.label) for field in fields), default=0)
             for field in fields:
-                yield f"    {paint.faint(padded(field.label, width))}  {one_line(field.text)}"
+                yield f"    {paint.faint(padded(field.label, columns))}  {one_line(field.text)}"
         case _:
             yield f"  {one_line(block)}"

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from wcwidth import wcswidth
-
 from audit.model.books import Entry
 from audit.model.leaves import Leaf
 from audit.model.session import GradedCall, Session
 from audit.model.values import brief, call_text, path_text
 from audit.report import terminal
-from audit.report.blocks import Tone
+from audit.report.blocks import Tone, width
 from audit.report.escaping import one_line, visible
-from audit.report.overview import state_of
+from audit.report.outline import findings_of
 from audit.report.phrases import Phrases
 from audit.report.story import Beat, story
 from audit.report.terminal import Paint, padded
@@ -38,18 +36,16 @@ def render(session: Session, say: Phrases, colour: bool) -> str:
                     _labelled(say("executed"), visible(_executed(call, entry, say).rstrip()), paint),
                 ]
     text = "\n".join(lines) + "\n"
-    if findings := terminal.findings_of(session, say, failing_only=False):
+    if findings := findings_of(session, say, failing_only=False):
         text += f"\n{paint.strong(say('findings'))}\n\n{terminal.render(findings, colour)}"
     return text
 
 
 def _heading(session: Session, say: Phrases, paint: Paint) -> Iterator[str]:
     verdict = say.session_verdict(session)
-    yield f"{paint.strong(verdict.upper(), _TONES.get(state_of(session), 'bad'))}  {one_line(session.title)}"
-    facts = [session.scenario, session.model, say(session.origin)]
-    if session.tokens:
-        facts.append(say("n-tokens", session.tokens))
-    yield paint.faint(" · ".join(fact for fact in facts if fact))
+    yield f"{paint.strong(verdict.upper(), _TONES.get(session.state, 'bad'))}  {one_line(session.title)}"
+    tokens = say("n-tokens", session.tokens) if session.tokens else ""
+    yield paint.faint(" · ".join(filter(None, [session.scenario, session.model, say(session.origin), tokens])))
 
 
 def _words(beat: Beat, say: Phrases) -> str:
@@ -68,10 +64,10 @@ def _labelled(label: str, text: str, paint: Paint) -> str:
 
 def _proposed(call: GradedCall, say: Phrases, paint: Paint) -> str:
     values = [one_line(f"{path_text(leaf.path)} = {brief(leaf.value, 40)}") for leaf in call.provenance]
-    width = max(map(wcswidth, values), default=0)
+    columns = max(map(width, values), default=0)
     lines = [one_line(call.text)]
     for value, leaf in zip(values, call.provenance, strict=True):
-        lines.append(f"  {padded(value, width)}  {_provenance(leaf, say, paint)}")
+        lines.append(f"  {padded(value, columns)}  {_provenance(leaf, say, paint)}")
     return "\n".join(lines)
 
 
@@ -88,9 +84,7 @@ def _executed(call: GradedCall, entry: Entry | None, say: Phrases) -> str:
         result = entry.result and say.text(entry.result)
         return f"{call_text(entry.name, entry.arguments)}\n→ {result}\n{entry.traceback or ''}"
     if call.executed is None:
-        if call.result is None:
-            return say("no-result")
-        return f"{say('not-proven')}\n{call.result}"
+        return say("no-result") if call.result is None else f"{say('not-proven')}\n{call.result}"
     if call.result and not call.reason:
         return f"{say('not-run')}\n{say.text(call.result)}"
     return say("not-run")

@@ -1,4 +1,4 @@
-"""Finding a suite file and putting its parts together."""
+"""Putting a suite file's parts together."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from audit.messages import Language, Words, words
 from audit.model.books import Effect
 from audit.model.errors import AuditError
 from audit.privacy.personal import compile_patterns
+from audit.suite import DEFAULT, chosen
 from audit.suite.agent import read_agent
 from audit.suite.file import SuiteFile
 from audit.suite.parts import CannedResult, ModelSettings, Suite
@@ -18,17 +19,8 @@ from audit.suite.tools import read_own_tools, read_tools
 from audit.tools.tool import Tool
 from audit.tools.toolbox import Toolbox
 
-DEFAULT = Path("audit.toml")
-BUILT_IN = Path(__file__).parents[1] / "examples" / "units" / "audit.toml"
 _SENT_AS_NAMED = ["temperature", "max_tokens", "parallel_tool_calls"]
 _ALWAYS_REDACTED = {"phone", "id", "email"}
-
-
-def chosen(named: Path | None, folder: Path = Path()) -> Path | None:
-    """The suite that the user named, or the one in `folder`. No other file is ever taken for a suite."""
-    if named:
-        return named / DEFAULT if named.is_dir() else named
-    return folder / DEFAULT if (folder / DEFAULT).exists() else None
 
 
 def load_suite(path: str | os.PathLike[str] = DEFAULT, *, tools: Iterable[Tool] = ()) -> Toolbox:

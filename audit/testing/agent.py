@@ -16,8 +16,10 @@ from audit.record.playback import Playback
 from audit.record.request_matching import Leeway
 from audit.replay.replayer import Replayer
 from audit.report import terminal
+from audit.report.outline import findings_of
 from audit.report.phrases import Phrases
-from audit.suite.load import chosen, load, redaction
+from audit.suite import chosen
+from audit.suite.load import load, redaction
 from audit.suite.parts import Scenario, Suite
 
 StrPath = str | os.PathLike[str]
@@ -91,7 +93,7 @@ class AgentRun:
         self._session = session
         if session.verdict == "pass" or session.expected_failure:
             return
-        findings = terminal.render(terminal.findings_of(session, Phrases("en")))
+        findings = terminal.render(findings_of(session, Phrases("en")))
         if scenario:
             raise AuditFailure(f"The scenario {scenario.name} does not hold.\n\n{findings}")
         if self._must_pass:

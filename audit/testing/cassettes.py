@@ -22,6 +22,7 @@ from audit.report import terminal
 from audit.report.collect import collect
 from audit.report.commands import shell_line
 from audit.report.escaping import one_line
+from audit.report.outline import findings_of
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
 
@@ -133,7 +134,7 @@ class Cassettes:
             pytest.fail(one_line(f"{item.name}: {item.message}"), pytrace=False)
         if not isinstance(item, Session) or item.verdict == "pass":
             return
-        summary = Summary.of(item)
+        summary = Summary(item)
         codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
         if item.expected_failure:
             pytest.xfail(f"fails as declared: {codes}")
@@ -145,7 +146,7 @@ class Cassettes:
         words += suite_arguments(self._settings.suite)
         if self._settings.strict:
             words.append("--strict")
-        blocks = terminal.findings_of(item, Phrases("en"), shell_line(words))
+        blocks = findings_of(item, Phrases("en"), shell_line(words))
         if any(found.accepted is not None and not found.is_excused for found in item.findings):
             blocks.append(f"What {USUAL_FILE} accepts still fails, until audit_baseline names that file.")
         pytest.fail(terminal.render(blocks).lstrip(), pytrace=False)

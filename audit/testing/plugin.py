@@ -44,7 +44,7 @@ def audit_agent(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
 
 
 def _suite(config: pytest.Config) -> Path | None:
-    from audit.suite.load import chosen
+    from audit.suite import chosen
 
     named = config.getini("audit_suite")
     return chosen(config.rootpath / named if named else None, config.rootpath)

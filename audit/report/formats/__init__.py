@@ -5,13 +5,12 @@ also has `part(session, say)`: that is called as each session is graded, and its
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from audit.model.errors import AuditError, nearest
-from audit.model.session import Session
+from audit.model.errors import AuditError
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
 from audit.report.sightings import Sighting
@@ -27,8 +26,7 @@ FORMATS = {
 _OTHER_TEXT_ENDINGS = ("", ".log", ".out", ".text")
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     overview: Overview
     parts: Iterable[Any]  # in the sessions' order; it can be gone through once
     say: Phrases
@@ -47,18 +45,7 @@ def named_by(file: str) -> str:
     return by_ending[ending]
 
 
-def part(name: str, session: Session, say: Phrases) -> Any:
-    module = _module(name)
-    return module.part(session, say) if hasattr(module, "part") else None
-
-
-def render(name: str, report: Report) -> Iterable[str]:
-    pieces: Iterable[str] = _module(name).render(report)
-    return pieces
-
-
-def _module(name: str) -> Any:
+@cache
+def module(name: str) -> Any:
     """Imported late, so that a run pays only for the libraries of the formats that it writes."""
-    if name not in FORMATS:
-        raise AuditError(f"there is no report format {name}. {nearest(name, FORMATS)}")
     return import_module(f"{__name__}.{name}")

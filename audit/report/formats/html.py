@@ -16,7 +16,6 @@ from audit.report.cards import Cards
 from audit.report.commands import accept_command, mute_command, shell_line
 from audit.report.escaping import printable
 from audit.report.formats import Report
-from audit.report.overview import state_of
 from audit.report.phrases import Phrases
 from audit.report.sightings import TIERS, WRITING, Sighting, effect_of
 from audit.report.story import leaf_key, story
@@ -27,9 +26,7 @@ _SCRIPTS = ("filters.js", "accepting.js", "landing.js")  # the last one starts t
 
 def part(session: Session, say: Phrases) -> str:
     template = _templates().get_template("session.html")
-    return template.render(
-        session=session, sid=_anchor(session.name), story=story(session), cards=Cards(session), say=say
-    )
+    return template.render(session=session, story=story(session), cards=Cards(session), say=say)
 
 
 def render(report: Report) -> Iterator[str]:
@@ -72,6 +69,6 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {"anchor": _anchor, "brief": brief, "path": path_text, "problem": _problem_key}
-    helpers = call_text, leaf_key, accept_command, mute_command, shell_line, effect_of, state_of
+    helpers = call_text, leaf_key, accept_command, mute_command, shell_line, effect_of
     environment.globals |= {helper.__name__: helper for helper in helpers} | {"TIERS": TIERS, "WRITING": WRITING}
     return environment

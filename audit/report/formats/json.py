@@ -1,12 +1,12 @@
 """The report for programs. ../report.schema.json describes it; a field is never renamed or removed."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from audit.model.conversation import Message
 from audit.model.findings import Finding
-from audit.model.leaves import Leaf
+from audit.model.leaves import Leaf, Quote
 from audit.model.session import GradedCall, Session
 from audit.report.commands import shell_line
 from audit.report.formats import Report
@@ -41,36 +41,17 @@ def part(session: Session, say: Phrases) -> str:
         "tokens": session.tokens,
         **({"judged_by": [model for model, _ in session.judged.models]} if session.judged.models else {}),
         **({"policies": dict(session.judged.policies)} if session.judged.policies else {}),
-        "calls": [call_data(call) for call in session.calls],
-        "findings": [_finding(found) for found in session.findings],
+        "calls": [call_data(call, session.conversations[call.conversation].messages) for call in session.calls],
+        "findings": [_finding(found, session) for found in session.findings],
     }
-    _point_into_the_log(data, session)
     return dumps(data)
-
-
-def _point_into_the_log(data: dict[str, Any], session: Session) -> None:
-    """Readers split, join and add messages. Here each `message` becomes the index that the log itself has for it."""
-    quotes = []
-    for call, written in zip(session.calls, data["calls"], strict=True):
-        quotes += [
-            (call.conversation, leaf.get(key)) for leaf in written["provenance"] for key in ("evidence", "rival")
-        ]
-    for found, written in zip(session.findings, data["findings"], strict=True):
-        turn = turn_at(found.place, session)
-        for quote in filter(None, (written.get("evidence"), written.get("judgement", {}).get("quote"))):
-            quotes.append((turn.conversation if turn else 0, quote))
-    for conversation, quote in quotes:
-        if quote:
-            source = session.conversations[conversation].messages[quote["message"]].source
-            if source is not None:
-                quote["message"] = source
 
 
 def render(report: Report) -> Iterator[str]:
     """A session to a line, so that a large report streams, greps and diffs well."""
     overview, say = report.overview, Phrases("en")
     counts = {name: overview.verdicts[name] for name in ("pass", "fail", "ungraded")}
-    summary: dict[str, Any] = {"sessions": overview.sessions, **counts, "skipped": overview.skipped}
+    summary: dict[str, Any] = {"sessions": overview.sessions, **counts, "skipped": len(overview.skipped_files)}
     summary |= {"guesses": overview.guesses, **overview.checked, "judged": overview.judged, "muted": overview.muted}
     summary |= {"review": overview.states["review"], "open": {tier: overview.tiers[tier] for tier in TIERS}}
     scenarios = [_scenario(row) for row in overview.rows.values() if row.scenario]
@@ -112,7 +93,7 @@ def _scenario(row: Row) -> dict[str, Any]:
     }
 
 
-def call_data(call: GradedCall) -> dict[str, Any]:
+def call_data(call: GradedCall, messages: Sequence[Message] = ()) -> dict[str, Any]:
     return {
         "turn": call.turn,
         "position": call.position,
@@ -122,19 +103,27 @@ def call_data(call: GradedCall) -> dict[str, Any]:
         "stopped_by": call.stopped_by,
         "executed": call.executed,
         "result": call.result,
-        "provenance": [_leaf(leaf) for leaf in call.provenance],
+        "provenance": [_leaf(leaf, messages) for leaf in call.provenance],
     }
 
 
-def _leaf(leaf: Leaf) -> dict[str, Any]:
-    data: dict[str, Any] = {"path": leaf.path, "value": leaf.value, "status": leaf.status}
-    data["evidence"] = asdict(leaf.evidence) if leaf.evidence else None
-    optional = {"working": leaf.working, "reason": leaf.reason, "certainty": leaf.certainty}
-    data |= {"rule": leaf.rule} | {key: value for key, value in optional.items() if value}
-    return data | ({"rival": asdict(leaf.rival)} if leaf.rival else {})
+def _leaf(leaf: Leaf, messages: Sequence[Message]) -> dict[str, Any]:
+    data = {"path": leaf.path, "value": leaf.value, "status": leaf.status, "evidence": _quote(leaf.evidence, messages)}
+    rival = _quote(leaf.rival, messages)
+    optional = {"working": leaf.working, "reason": leaf.reason, "certainty": leaf.certainty, "rival": rival}
+    return data | {"rule": leaf.rule} | {key: value for key, value in optional.items() if value}
 
 
-def _finding(found: Finding) -> dict[str, Any]:
+def _quote(quote: Quote | None, messages: Sequence[Message]) -> dict[str, Any] | None:
+    """Readers split, join and add messages. Here `message` is the index that the log itself has for it."""
+    if quote is None:
+        return None
+    source = messages[quote.message].source
+    index = quote.message if source is None else source
+    return {"role": quote.role, "message": index, "start": quote.start, "end": quote.end, "text": quote.text}
+
+
+def _finding(found: Finding, session: Session) -> dict[str, Any]:
     message = found.words.en
     if found.command:
         message += f"\nRecord it again: {found.command}"
@@ -143,10 +132,12 @@ def _finding(found: Finding) -> dict[str, Any]:
         data |= {"turn": found.place[0], "position": found.place[1]}
     if found.guess:
         data["admitted"] = found.guess.admitted
+    turn = turn_at(found.place, session)
+    messages = session.conversations[turn.conversation if turn else 0].messages if session.conversations else ()
     if found.evidence:
-        data["evidence"] = asdict(found.evidence)
+        data["evidence"] = _quote(found.evidence, messages)
     if said := found.judgement:
-        data["judgement"] = {"model": said.model, "reason": said.reason, "quote": said.quote and asdict(said.quote)}
+        data["judgement"] = {"model": said.model, "reason": said.reason, "quote": _quote(said.quote, messages)}
     optional = {"certainty": found.certainty, "command": found.command, "id": found.id, "accepted": found.accepted}
     more = {"muted": found.is_muted or None, "add": shell_line(found.add) or None}
     return data | {key: value for key, value in (optional | more).items() if value is not None}

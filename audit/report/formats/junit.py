@@ -14,7 +14,7 @@ from audit.report.phrases import Phrases
 
 
 def part(session: Session, say: Phrases) -> Summary:
-    return Summary.of(session)
+    return Summary(session)
 
 
 def render(report: Report) -> Iterator[str]:
@@ -44,10 +44,11 @@ def render(report: Report) -> Iterator[str]:
 
 
 def _session(summary: Summary, has_quorum: bool) -> Element:
-    errors = [found for found in summary.findings if found.severity == "error" or summary.verdict == "ungraded"]
+    findings = [seen.finding for seen in summary.sightings]
+    errors = [found for found in findings if found.severity == "error" or summary.verdict == "ungraded"]
     place, scenario = summary.row
     case = _case(scenario or place, summary.name, _kind(summary, has_quorum), "\n".join(map(_line, errors)))
-    others = [_line(found) for found in summary.findings if found not in errors]
+    others = [_line(found) for found in findings if found not in errors]
     SubElement(case, "system-out").text = visible("\n".join([f"origin: {summary.origin}", *others]))
     return case
 

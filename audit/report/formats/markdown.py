@@ -52,10 +52,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield "|" + " --- |" * len(header)
             yield from (f"| {' | '.join(map(_text, row))} |" for row in rows)
         case Item(title, aside, _, body, fields):
-            heading = f"### {_text(title)}"
-            if aside:
-                heading += f" ({_text(aside)})"
-            yield heading
+            yield f"### {_text(title)}" + (aside and f" ({_text(aside)})")
             if body:
                 yield "\n" + "  \n".join(map(_text, body.split("\n")))
             if fields:
