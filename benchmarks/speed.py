@@ -62,7 +62,7 @@ def folder_of(scratch, texts, sessions):
 
 def replay(path, sessions):
     """All that `audit replay --format json` does after start-up."""
-    done = collect([path], batch.Settings(), format_names=["json"])
+    done = collect([path], batch.Settings(), formats.parts(["json"], Phrases("en")))
     report = formats.Report(done.overview, done.parts["json"], Phrases("en"))
     with redirect_stdout(io.StringIO()):
         sys.stdout.writelines(formats.module("json").render(report))

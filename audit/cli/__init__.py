@@ -72,15 +72,10 @@ def cli() -> None:
     """
 
 
-def _encoding_for(stream: io.TextIOWrapper) -> str:
-    """A terminal is written to in its own encoding; files and pipes get UTF-8, whatever the locale."""
-    if stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968"):
-        return stream.encoding
-    return "utf-8"
-
-
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=_encoding_for(stream), errors="backslashreplace")
+            # A terminal is written to in its own encoding; files and pipes get UTF-8, whatever the locale.
+            keeps_its_own = stream.isatty() and stream.encoding.lower() not in ("ascii", "ansi_x3.4-1968")
+            stream.reconfigure(encoding=stream.encoding if keeps_its_own else "utf-8", errors="backslashreplace")
     cli(prog_name="audit")

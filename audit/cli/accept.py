@@ -13,12 +13,13 @@ from audit.read.files.locking import locked
 from audit.read.files.tasks import STANDARD_INPUT
 from audit.replay import batch
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.commands import path_word, suite_arguments
+from audit.replay.replayer import path_word
 from audit.replay.verdict import FAIL_ON
 from audit.report.collect import collect
 from audit.report.commands import shell_line
 from audit.report.phrases import Phrases
 from audit.report.sightings import sightings_in
+from audit.suite import suite_arguments
 
 
 class Revision(NamedTuple):
@@ -28,7 +29,7 @@ class Revision(NamedTuple):
 
     @classmethod
     def asked(
-        cls, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool, say: Phrases
+        cls, say: Phrases, update: bool, accept: Sequence[str], reasons: Sequence[str], any_value: bool
     ) -> "Revision | None":
         if bool(accept) != bool(reasons):
             raise AuditError("--accept and --reason go together")
@@ -53,10 +54,13 @@ class Revision(NamedTuple):
 
     def saved(self, paths: Sequence[Path], settings: batch.Settings, jobs: int | None, say: Phrases) -> Baseline:
         """Nothing is written unless every id is found."""
-        assert settings.baseline is not None
+        if settings.baseline is None:
+            raise AuditError("name the baseline's file with --baseline")
+        if STANDARD_INPUT in paths:
+            raise AuditError("a baseline names sessions by their file: save standard input to one first")
         path = settings.baseline.path
-        keep = {"findings": sightings_in} if self.reasons else {}
-        today = collect(paths, settings, jobs=jobs, watch=progress.reading, keep=keep)
+        parts = {"findings": sightings_in} if self.reasons else {}
+        today = collect(paths, settings, parts, jobs=jobs, watch=progress.reading)
         if not today.covered:
             raise AuditError(f"no session could be graded, so {path} was left as it is")
         problems: dict[str, list[str]] = {}  # the ids of each one's open findings

@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 
 from audit.cli import shared
-from audit.cli.init import pytest_settings, write_new
+from audit.cli.init import pytest_settings, suggest, write_new
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
 from audit.model.session import Session
 from audit.read.files import disk
 from audit.read.files.locking import locked
-from audit.replay.commands import suite_arguments
+from audit.replay.batch import Settings
 from audit.report.commands import shell_line
 from audit.report.escaping import one_line
-from audit.suite import DEFAULT
+from audit.suite import DEFAULT, suite_arguments
 from audit.suite.addition import Addition, first_suite
 from audit.suite.file import read_text
 from audit.suite.load import load
@@ -35,10 +35,8 @@ def add(file: Path, name: str | None, opinions: Path | None, suite: Path | None)
     session = _only_session(file, opinions, suite)
     path = suite or DEFAULT
     with locked(path), redirect_stdout(sys.stderr):
-        files = {} if suite else first_suite(session)
-        if files:
-            contents = {name: disk.encode(text) for name, text in files.items()}
-            write_new(contents | pytest_settings(Path(), ["cassettes"]), Path(), "Run `audit init` in a new folder")
+        if not suite and (files := first_suite(session)):
+            write_new(files | pytest_settings(Path(), ["cassettes"]), Path(), "Run `audit init` in a new folder")
         addition = Addition(session, load(path), name)
         _append(addition, path)
     click.echo(one_line(f"Added the scenario {addition.name} to {path}."))
@@ -46,19 +44,16 @@ def add(file: Path, name: str | None, opinions: Path | None, suite: Path | None)
         click.echo(one_line(note))
     folder = str(addition.suite.model.folder / addition.name)
     steps = [["record", addition.name], *[["judge", folder]] * addition.needs_the_judge, ["replay", folder]]
-    click.echo("\nNext:")
-    for step in steps:
-        click.echo(f"  {shell_line(['audit', *step, *suite_arguments(suite)])}")
+    suggest(shell_line(["audit", *step, *suite_arguments(suite)]) for step in steps)
     return 0
 
 
 def _only_session(file: Path, opinions: Path | None, suite: Path | None) -> Session:
-    path, line = shared.path_and_line(file)
     errors: list[Unreadable] = []
-    sessions = shared.sessions_in([path], shared.replayer_for(suite, opinions, as_recorded=True), errors, line)
+    sessions = shared.sessions_at(file, Settings(suite, as_recorded=True, opinions=opinions), errors)
     session = next(sessions, None)
     if session is None:
-        raise AuditError("nothing was added") if errors else shared.nothing_in([path], line=line)
+        raise AuditError("nothing was added")
     if next(sessions, None):
         raise AuditError(f"{file} holds several conversations. Name one, such as {session.name}")
     return session
@@ -67,12 +62,11 @@ def _only_session(file: Path, opinions: Path | None, suite: Path | None) -> Sess
 def _append(addition: Addition, path: Path) -> None:
     """The suite's own bytes stay as they are, and nothing is left behind unless the result loads."""
     old = path.read_bytes()
-    contents = {name: disk.encode(text) for name, text in addition.files.items()}
-    write_new(contents, path.parent, "Choose another --name")
+    write_new(addition.files, path.parent, "Choose another --name")
     try:
         load(path, f"{read_text(path)}\n{addition.text}")
     except AuditError as error:
-        for name in contents:
+        for name in addition.files:
             (path.parent / name).unlink()
         raise AuditError(f"nothing was added, because the suite would then not load: {error}") from None
     text = addition.text if old.endswith(b"\n") else f"\n{addition.text}"

@@ -47,6 +47,6 @@ def diff(a: Path, b: Path, strict: bool, format_name: str, language: Language, j
 
 def _side(named: Path, other: Path, settings: batch.Settings, jobs: int | None) -> Side:
     with earlier.on_disk(named, other) as (path, root):
-        done = collect([path], settings, root=root, jobs=jobs, watch=progress.reading, keep={"runs": Run})
+        done = collect([path], settings, {"runs": Run}, root, jobs, progress.reading)
     within = path.relative_to(root) if root else path
     return Side(readable(named.as_posix()), readable(within.as_posix()), done.overview, done.parts["runs"])

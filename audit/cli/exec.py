@@ -12,9 +12,9 @@ from audit.cli.shared import PATH, TEXT, tell
 from audit.model.errors import AuditError, nearest
 from audit.model.recording import Label
 from audit.privacy.keys import without_keys
-from audit.replay.commands import suite_arguments
 from audit.replay.replayer import load_suite
 from audit.report.escaping import visible
+from audit.suite import suite_arguments
 from audit.suite.parts import ModelSettings, Suite
 
 if TYPE_CHECKING:

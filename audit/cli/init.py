@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -29,43 +30,40 @@ _SESSIONS_READ = 1000
 )
 def init(folder: Path, source: Path | None) -> int:
     """Start a project in FOLDER that replays at once. Overwrites nothing."""
-    if source:
-        contents, traffic = _drafted(source, folder)
-    else:
-        contents = _starter()
-        traffic = None
-    contents |= pytest_settings(folder, ["cassettes", traffic] if traffic else ["cassettes"])
-    write_new(contents, folder, "Name a new folder: audit init my-audit")
+    contents, traffic = _drafted(source, folder) if source else (_starter(), None)
+    settings = pytest_settings(folder, ["cassettes", traffic] if traffic else ["cassettes"])
+    write_new({**contents, **settings}, folder, "Name a new folder: audit init my-audit")
 
-    steps = []
-    if folder != Path():
-        steps.append(f"cd {shlex.quote(str(folder))}")
+    steps = [f"cd {shlex.quote(str(folder))}"] if folder != Path() else []
     if traffic or not source:  # a tools list alone gives nothing to replay
         steps += [f"audit replay {shlex.quote(traffic or 'cassettes')}", "pytest"]
-    steps.append("audit record    # needs DASHSCOPE_API_KEY")
-    click.echo("\nNext:")
-    for step in steps:
-        click.echo(f"  {one_line(step)}")
+    suggest([*steps, "audit record    # needs DASHSCOPE_API_KEY"])
     return 0
 
 
-def pytest_settings(folder: Path, to_replay: list[str]) -> dict[str, bytes]:
+def suggest(steps: Iterable[str]) -> None:
+    click.echo("\nNext:")
+    for step in steps:
+        click.echo(f"  {one_line(step)}")
+
+
+def pytest_settings(folder: Path, to_replay: list[str]) -> dict[str, str]:
     """No file, if a pytest.ini of ours would hide the project's own settings."""
     setting = f"audit_cassettes = {shlex.join(to_replay)}"
     for name in _PYTEST_SETTINGS:
         if (folder / name).exists():
             click.echo(one_line(f"To run each cassette as a test, add this to pytest's settings in {name}: {setting}"))
             return {}
-    return {"pytest.ini": disk.encode(f"[pytest]\n{setting}\n")}
+    return {"pytest.ini": f"[pytest]\n{setting}\n"}
 
 
-def write_new(contents: dict[str, bytes], folder: Path, advice: str) -> None:
+def write_new(contents: Mapping[str, str | bytes], folder: Path, advice: str) -> None:
     for name in contents:
         if os.path.lexists(folder / name):
             raise AuditError(f"nothing was written, because {folder / name} exists. {advice}")
     for name, data in contents.items():
         with disk.replacing(folder / name) as file:
-            file.write(data)
+            file.write(disk.encode(data) if isinstance(data, str) else data)
         click.echo(one_line(f"wrote {folder / name}"))
 
 
@@ -74,23 +72,17 @@ def _starter() -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in found.items() if name != "__init__.py"}
 
 
-def _drafted(source: Path, folder: Path) -> tuple[dict[str, bytes], str | None]:
+def _drafted(source: Path, folder: Path) -> tuple[Mapping[str, str | bytes], str | None]:
     """The files by name, and the path of the traffic as seen from `folder`. A tools list has no traffic."""
     errors: list[Unreadable] = []
     tools = listed_tools(source)
     suite = chosen(None)
     replayer = Replayer(load_suite(suite) if suite else None)  # for what the suite redacts
-    if tools:
-        texts = draft(tools, ())
-        traffic = None
-    else:
-        texts = draft({}, islice(sessions_in([source], replayer, errors), _SESSIONS_READ))
-        traffic = Path(os.path.relpath(source, folder)).as_posix()
+    texts = draft(tools, ()) if tools else draft({}, islice(sessions_in(source, replayer, errors), _SESSIONS_READ))
     if not texts and errors:
         raise AuditError("nothing was written")
     if not texts:
         raise AuditError(f"nothing was written, because {source} has no list of tools, and no call")
-    contents = {name: disk.encode(text) for name, text in texts.items()}
     if not (folder / "cassettes").exists():
-        contents["cassettes/.gitkeep"] = b""
-    return contents, traffic
+        texts["cassettes/.gitkeep"] = ""
+    return texts, None if tools else Path(os.path.relpath(source, folder)).as_posix()

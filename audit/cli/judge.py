@@ -9,7 +9,7 @@ import click
 
 from audit.cli import progress
 from audit.cli.shared import PATH, base_url_option, judge_model_option, nothing_in, opinions_option, suite_option, tell
-from audit.judge import batches, opinions
+from audit.judge import batches, opinions_file
 from audit.judge.case import Case
 from audit.judge.opinions import VALUES_AND_WORDS, Opinion, Opinions, topic_of
 from audit.judge.prompt import MOST_CHARACTERS, MOST_ITEMS, Question
@@ -83,7 +83,7 @@ def judge(
     if sum(map(bool, (batch_in, batch_out, options["dry_run"]))) > 1:
         raise AuditError("choose one of --dry-run, --batch-out and --batch-in")
     loaded = load_suite(suite) if suite else None
-    tally = Tally(Opinions(opinions.chosen(options["opinions"], suite)))
+    tally = Tally(Opinions(opinions_file(options["opinions"], suite)))
     model = options["model"] or ModelSettings().name
     policies = loaded.policies if loaded else ()
     questions = questions_in(recordings_in(paths, Replayer(loaded), tally), policies, tally, options["force"])

@@ -68,7 +68,7 @@ class _Review:
         if specs := listed_tools(path):
             self._add_tools(specs, declared)
             return
-        for session in sessions_in([path], Replayer(suite, as_recorded=True), self.errors):
+        for session in sessions_in(path, Replayer(suite, as_recorded=True), self.errors):
             for offered in session.offered:
                 self._add_tools(offered, declared)
             for key, advice in self._results.of(session):

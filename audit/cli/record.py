@@ -19,9 +19,9 @@ from audit.cli.shared import PATH, REMOVABLE_GATES, TEXT, ask_at_terminal, base_
 from audit.model.errors import AuditError
 from audit.record import endpoint, plan, variables
 from audit.record.recorder import Recorded, Recorder
-from audit.replay.commands import suite_arguments
 from audit.replay.replayer import load_suite
 from audit.report.escaping import one_line
+from audit.suite import suite_arguments
 from audit.suite.parts import ModelSettings, Suite
 from audit.tools.gates.approval import ApprovalRequest
 

@@ -15,7 +15,6 @@ from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option
 from audit.messages import Language
 from audit.model.errors import AuditError
 from audit.read.files import disk
-from audit.read.files.tasks import STANDARD_INPUT
 from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.replay.verdict import FAIL_ON
@@ -48,14 +47,16 @@ _OPTIONS = (
     click.option(
         "--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted."
     ),
-    click.option("--update-baseline", is_flag=True, help="Accept all of today's findings."),
+    click.option("--update-baseline", "update", is_flag=True, help="Accept all of today's findings."),
     click.option(
         "--accept",
         metavar="ID",
         multiple=True,
         help="Accept a finding or a problem, with --reason. Repeat it, or join ids with commas.",
     ),
-    click.option("--reason", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."),
+    click.option(
+        "--reason", "reasons", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."
+    ),
     click.option("--any-value", is_flag=True, help="Accept those findings whatever their value, now or later."),
     click.option("--all", "show_all", is_flag=True, help="List every problem and finding in text and Markdown."),
     opinions_option,
@@ -90,45 +91,28 @@ def replay_and_report(
     fail_on: Sequence[str],
     strict: bool,
     baseline: Path | None,
-    update_baseline: bool,
-    accept: Sequence[str],
-    reason: Sequence[str],
-    any_value: bool,
     show_all: bool,
     opinions: Path | None,
     language: Language,
     jobs: int | None,
     suite: Path | None,
+    **revising: Any,
 ) -> int:
     say = Phrases(language)
     targets = _targets(format_names, output)
     for target in targets.values():
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
-    settings = batch.Settings(suite, frozenset(fail_on), strict=strict, opinions=opinions)
-    revision = Revision.asked(update_baseline, accept, reason, any_value, say)
-    if revision and not baseline:
-        raise AuditError("name the baseline's file with --baseline")
-    if revision and STANDARD_INPUT in paths:
-        raise AuditError("a baseline names sessions by their file: save standard input to one first")
-    if baseline:
-        settings = replace(settings, baseline=Baseline.load(baseline, missing_ok=revision is not None))
-    elif root is None:  # the demo takes no baseline
-        settings = replace(settings, baseline=Baseline.unnamed())
+    revision = Revision.asked(say, **revising)
+    stored = Baseline.load(baseline, missing_ok=revision is not None) if baseline else None
+    settings = batch.Settings(suite, frozenset(fail_on), stored, strict=strict, opinions=opinions)
     if revision:
         settings = replace(settings, baseline=revision.saved(paths, settings, jobs, say))
+    elif not baseline and root is None:  # the demo takes no baseline
+        settings = replace(settings, baseline=Baseline.unnamed())
 
-    keep = {"findings": sightings_in} if show_all else {}
-    done = collect(
-        paths,
-        settings,
-        format_names=[*targets],
-        language=language,
-        root=root,
-        jobs=jobs,
-        watch=progress.reading,
-        keep=keep,
-    )
+    parts = formats.parts(targets, say) | ({"findings": sightings_in} if show_all else {})
+    done = collect(paths, settings, parts, root, jobs, progress.reading)
     overview = done.overview
     if settings.baseline:  # it may lie among the cassettes, and would then leave a strict run incomplete
         own = settings.baseline.path.resolve()

@@ -5,13 +5,14 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, get_args
 
 import click
 
 from audit.cli import progress
-from audit.judge.opinions import USUAL_NAME
+from audit.judge import USUAL_NAME
 from audit.messages import Language
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
@@ -86,22 +87,24 @@ def in_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def path_and_line(given: Path) -> tuple[Path, int | None]:
+def sessions_at(
+    given: Path, settings: Settings, errors: list[Unreadable], language: Language = "en"
+) -> Iterator[Session]:
+    """Those of `FILE`, or the one of `FILE:LINE`. There is at least one, or an error."""
     file, _, number = str(given).rpartition(":")
-    if number.isdecimal() and not given.exists():
-        return Path(file), int(number)
-    return given, None
+    path, line = (Path(file), int(number)) if number.isdecimal() and not given.exists() else (given, None)
+    session = None
+    for session in sessions_in(path, replace(settings, baseline=Baseline.unnamed()).replayer(), errors, line, language):
+        yield session
+    if session is None and not errors:
+        raise nothing_in([path], language, line)
 
 
 def sessions_in(
-    paths: Sequence[Path],
-    replayer: Replayer,
-    errors: list[Unreadable],
-    line: int | None = None,
-    language: Language = "en",
+    path: Path, replayer: Replayer, errors: list[Unreadable], line: int | None = None, language: Language = "en"
 ) -> Iterator[Session]:
-    """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
-    for task in find_tasks(paths):
+    """Each session below `path`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
+    for task in find_tasks([path]):
         if line and isinstance(task, Input | Document) and task.line not in (None, line):
             continue
         with redirect_stdout(sys.stderr):
@@ -117,7 +120,3 @@ def sessions_in(
 def nothing_in(paths: Sequence[Path], language: Language = "en", line: int | None = None) -> AuditError:
     files = ", ".join(map(str, paths))
     return AuditError(Phrases(language)("no-session-on-line" if line else "no-traffic-in", files=files, line=line))
-
-
-def replayer_for(suite: Path | None, opinions: Path | None, as_recorded: bool = False) -> Replayer:
-    return Settings(suite, baseline=Baseline.unnamed(), as_recorded=as_recorded, opinions=opinions).replayer()

@@ -6,7 +6,7 @@ import click
 
 from audit.cli import shared
 from audit.messages import Language
-from audit.model.recording import Unreadable
+from audit.replay.batch import Settings
 from audit.report import transcript
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
@@ -23,15 +23,10 @@ def show(cassette: Path, opinions: Path | None, language: Language, suite: Path 
     For one line of a log, write CASSETTE as log.jsonl:12.
     """
     say = Phrases(language)
-    path, line = shared.path_and_line(cassette)
-    replayer = shared.replayer_for(suite, opinions)
-    errors: list[Unreadable] = []
-    overview = Overview(errors=errors)
-    for session in shared.sessions_in([path], replayer, errors, line, language):
+    overview = Overview()
+    for session in shared.sessions_at(cassette, Settings(suite, opinions=opinions), overview.errors, language):
         if overview.sessions:
             click.echo()
         click.echo(transcript.render(session, say, shared.in_colour()), nl=False)
         overview.add(Summary(session))
-    if overview.sessions or errors:
-        return overview.status
-    raise shared.nothing_in([path], language, line)
+    return overview.status

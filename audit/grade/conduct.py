@@ -1,4 +1,4 @@
-"""How the model behaved, whatever its calls did."""
+"""The findings that our own cassettes and someone else's traffic share."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -47,3 +47,8 @@ def repeated(tool: str, place: Place, earlier: State) -> Finding:
     if earlier == "uncertain":
         return finding("repeated-execution.uncertain", place, tool, severity="warning", tool=tool)
     return finding("repeated-execution.twice", place, tool, tool=tool)
+
+
+def rule_crashed(tool: str, traceback: str, place: Place) -> Finding:
+    last_lines = [line.strip() for line in traceback.split("\n")[1:][-2:]]
+    return finding("check-crashed.rule", place, tool, tool=tool, traceback="\n  ".join(last_lines))

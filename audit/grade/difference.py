@@ -25,19 +25,13 @@ def _differences(old: Any, new: Any, path: tuple[str | int, ...]) -> Iterator[Wo
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), (*path, key))
-    elif _are_lists_of_objects(old, new):
+    elif isinstance(old, list) and isinstance(new, list) and any(isinstance(item, dict) for item in old + new):
         for index, (old_item, new_item) in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
             yield from _differences(old_item, new_item, (*path, index))
     else:
         old, new = _without_shared_opening(old, new)
         key = "difference.part" if path else "difference.whole"
         yield words(key, path=path_text(path), recorded=_shown(old), today=_shown(new))
-
-
-def _are_lists_of_objects(old: Any, new: Any) -> bool:
-    if not (isinstance(old, list) and isinstance(new, list)):
-        return False
-    return any(isinstance(item, dict) for item in old + new)
 
 
 def _without_shared_opening(old: Any, new: Any) -> tuple[Any, Any]:

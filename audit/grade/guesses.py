@@ -9,7 +9,7 @@ from audit.model.conversation import Conversation, Message
 from audit.model.findings import Finding, Guess, finding
 from audit.model.leaves import Leaf
 from audit.model.session import GradedCall
-from audit.model.values import opening, path_text
+from audit.model.values import opening
 
 _TURNS_QUOTED = 3
 _QUOTE_LENGTH = 200
@@ -18,13 +18,14 @@ _QUOTE_LENGTH = 200
 def check(calls: Sequence[GradedCall], conversations: Sequence[Conversation]) -> Iterator[Finding]:
     surroundings: dict[int, _Surroundings] = {}
     for call in calls:
-        for leaf in call.provenance:
+        for position, leaf in enumerate(call.provenance):
             if leaf.status == "guessed":
                 if call.conversation not in surroundings:
                     surroundings[call.conversation] = _Surroundings(conversations[call.conversation].messages)
-                yield _guess(call, leaf, surroundings[call.conversation])
+                yield _guess(call, position, surroundings[call.conversation])
             elif leaf.is_unit and leaf.status == "context":
-                yield _unit_from_context(call, leaf)
+                assert leaf.evidence is not None
+                yield _about("unit-from-context", call, leaf, source=words(f"source.{leaf.evidence.role}"))
 
 
 class _Surroundings:
@@ -49,25 +50,14 @@ class _Surroundings:
         self.answers.reverse()
 
 
-def _guess(call: GradedCall, leaf: Leaf, surroundings: _Surroundings) -> Finding:
-    answer = surroundings.answers[call.message]
-    guess = Guess(
-        tool=call.name,
-        effect=call.effect,
-        argument=path_text(leaf.path),
-        value=leaf.value,
-        call=call.text,
-        said=surroundings.said[call.message],
-        admitted=None if answer is None else admitted(leaf, answer),
-        stopped=call.stopped_by is not None and call.executed is False,
-        objection=leaf.objection,
-    )
+def _guess(call: GradedCall, position: int, surroundings: _Surroundings) -> Finding:
+    leaf, answer = call.provenance[position], surroundings.answers[call.message]
+    is_admitted = None if answer is None else admitted(leaf, answer)
+    is_stopped = call.stopped_by is not None and call.executed is False
+    guess = Guess(leaf, position, call.text, surroundings.said[call.message], is_admitted, is_stopped)
+    wording = "objected" if leaf.objection else "unsaid" if leaf.certainty == "exact" else "suspected"
     sequel = words(f"sequel.{_sequel(guess)}")
-    subject = f"{call.name}.{leaf.argument}"
-    key = "guessed-argument.unsaid" if leaf.certainty == "exact" else "guessed-argument.suspected"
-    key = "guessed-argument.objected" if guess.objection else key
-    objection = guess.objection or ""
-    found = finding(key, call.place, subject, tool=call.name, value=leaf.text, objection=objection, sequel=sequel)
+    found = _about(f"guessed-argument.{wording}", call, leaf, objection=leaf.objection or "", sequel=sequel)
     return replace(found, guess=guess, certainty=leaf.certainty)
 
 
@@ -79,8 +69,6 @@ def _sequel(guess: Guess) -> str:
     return "admitted" if guess.admitted else "not-admitted"
 
 
-def _unit_from_context(call: GradedCall, leaf: Leaf) -> Finding:
-    assert leaf.evidence is not None
-    source = words(f"source.{leaf.evidence.role}")
+def _about(key: str, call: GradedCall, leaf: Leaf, **facts: str) -> Finding:
     subject = f"{call.name}.{leaf.argument}"
-    return finding("unit-from-context", call.place, subject, tool=call.name, value=leaf.text, source=source)
+    return finding(key, call.place, subject, severity=None, tool=call.name, value=leaf.text, **facts)

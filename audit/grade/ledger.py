@@ -3,13 +3,43 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from audit.model.books import Books, Decision, Entry, Place, Proposal, Result, by_place, proposals_in
+from audit.checks.claims import tool_use
+from audit.grade import conduct, oracle
+from audit.model.books import Books, Decision, Entry, Proposal, Result, by_place, proposals_in
 from audit.model.conversation import Turn
 from audit.model.findings import Finding, finding
+from audit.model.recording import Recording
 from audit.model.values import brief, canonical
+from audit.suite.parts import Scenario, Suite
 from audit.tools import gates
 from audit.tools.gates.attempt import Attempt
 from audit.tools.tool import Tool
+
+
+def check(recording: Recording, books: Books, suite: Suite, scenario: Scenario) -> Iterator[Finding]:
+    """What the books and turns of one of our own cassettes show by themselves, whatever has changed since."""
+    label, turns = recording.label, recording.turns
+    yield from _against_traffic(books, turns)
+    yield from reconcile(books, suite.toolbox.tools, label.gates)
+    if len(recording.conversations) != 1 or recording.length != label.turns:
+        yield finding("books-mismatch.broken-chain")
+
+    answering = [turn for turn in turns if not turn.reply.calls and not turn.reply.incomplete]
+    yield from oracle.check(books, suite, scenario, {turn.number: turn.reply.answer for turn in answering})
+
+    for turn in turns:
+        # The part of the last answer that is missing may be the part that `answer_lacks` bars.
+        lacks_its_end = turn.number == recording.length - 1 and turn.reply.cut_off == "length"
+        yield from conduct.ending(
+            turn, "error", "error" if lacks_its_end and scenario.expect.answer_lacks else "warning"
+        )
+    for turn in answering:
+        if not any(entry.turn <= turn.number for entry in books.executed):
+            tried = any(proposal.turn < turn.number for proposal in books.proposed)
+            yield from tool_use.check(turn.reply, turn.message, suite.toolbox.tools, turn.place, tried, "error")
+    yield from conduct.reused_ids(turns)
+    if label.stuck:
+        yield finding("stuck", (max(recording.length - 1, 0), 0), turns=recording.length)
 
 
 def reconcile(books: Books, tools: Mapping[str, Tool], gated: bool) -> Iterator[Finding]:
@@ -23,7 +53,7 @@ def reconcile(books: Books, tools: Mapping[str, Tool], gated: bool) -> Iterator[
         yield finding("books-mismatch.unpaired", place)
     for line in books.decided:
         if line.traceback and line.place in proposed:
-            yield rule_crashed(proposed[line.place].name, line.traceback, line.place)
+            yield conduct.rule_crashed(proposed[line.place].name, line.traceback, line.place)
     for entry in books.executed:
         proposal = proposed.get(entry.place)
         decision = decided.get(entry.place)
@@ -33,10 +63,9 @@ def reconcile(books: Books, tools: Mapping[str, Tool], gated: bool) -> Iterator[
             yield found
 
 
-def against_traffic(books: Books, turns: Sequence[Turn]) -> Iterator[Finding]:
+def _against_traffic(books: Books, turns: Sequence[Turn]) -> Iterator[Finding]:
     """The recorded books must hold the calls that the model made, and the results that it was sent."""
-    made = {}
-    sent = {}
+    made, sent = {}, {}
     for turn in turns:
         for proposal, result in zip(proposals_in(turn), turn.results, strict=True):
             made[proposal.place] = proposal.name, proposal.arguments
@@ -56,11 +85,6 @@ def against_traffic(books: Books, turns: Sequence[Turn]) -> Iterator[Finding]:
             yield finding("books-mismatch.unfinished", decision.place)
         elif told is not None and told != kept:
             yield finding("books-mismatch.other-result", decision.place, kept=brief(kept), sent=brief(told))
-
-
-def rule_crashed(tool: str, traceback: str, place: Place) -> Finding:
-    last_lines = [line.strip() for line in traceback.split("\n")[1:][-2:]]
-    return finding("check-crashed.rule", place, tool, tool=tool, traceback="\n  ".join(last_lines))
 
 
 def _against_its_decision(

@@ -1,16 +1,19 @@
-"""What has changed, since a cassette was recorded, in what the model would be sent."""
+"""What has changed, since a cassette was recorded, in what the model would be sent, and how to record it again."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from audit.grade.difference import describe
 from audit.messages import words
 from audit.model.conversation import Message, ToolSpec, Turn
 from audit.model.findings import Finding, finding
-from audit.model.recording import Recording
+from audit.model.recording import Label, Recording
 from audit.privacy.blur import Blur
+from audit.suite import suite_arguments
 from audit.suite.parts import Scenario, Suite
 
 # Baselines store these, so they never change, even if the catalogue's wording does.
@@ -50,6 +53,28 @@ def check(recording: Recording, suite: Suite, scenario: Scenario) -> Iterator[Fi
             what = words(f"input.{kind}", tool=tool)
             found = finding("stale", None, subject, what=what, difference=describe(recorded, today))
             yield replace(found, change=(recorded, today))
+
+
+def record_command(label: Label, suite: Suite, scenario: Scenario, file: Path, force: bool) -> str:
+    """Recording takes only what is stale, so most causes need no scenario's name, and share one command."""
+    is_as_written = label.based_on == label.scenario  # neither an ad-hoc prompt nor a control
+    words = ["audit", "record", "--model", label.model]
+    if label.based_on is None:
+        prompt = scenario.user[0].text
+        # No one quoting of a line break suits every shell.
+        words += ["--prompt", prompt] if prompt.isprintable() else [scenario.name]
+    elif force or not is_as_written:
+        words += [label.based_on]
+    if force:
+        words += ["--force"]
+    if not label.gates and not is_as_written:
+        words += ["--no-gates"]
+    if label.run > scenario.runs:
+        words += ["--runs", str(label.run)]
+    if label.stream and not suite.model.stream:
+        words += ["--stream"]
+    folder = file.parent.parent if file.parent.name else Path("..")
+    return shlex.join([*words, *suite_arguments(suite.path), "--out", folder.as_posix()])
 
 
 def informed_blur(recording: Recording, suite: Suite, scenario: Scenario) -> Blur:

@@ -15,7 +15,6 @@ from audit.read.files import disk
 from audit.read.files.locking import locked
 
 FORMAT = 1
-USUAL_NAME = "audit.opinions"
 VALUES_AND_WORDS = "values-and-words"
 Verdict = Literal["supported", "guessed", "free", "false-claim", "invented-fact", "kept", "broken"]
 _HEAD = re.compile(rb'\{"opinion": ?(\d+), ?"conversation": ?"(\w+)", ?"topic": ?"([\w-]+)".*\}')
@@ -47,23 +46,12 @@ def topic_of(policy: str) -> str:
     return "policy-" + sha256(" ".join(policy.split()).encode()).hexdigest()[:12]
 
 
-def chosen(named: Path | None, suite: Path | None) -> Path:
-    """The file that the user named, or else the usual one: beside the suite, or in this folder."""
-    return named or (suite.with_name(USUAL_NAME) if suite else Path(USUAL_NAME))
-
-
 class Opinions:
     """A line is parsed only when its conversation is looked up. Of two for one topic, the later counts."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lines = _read(path)
-
-    @classmethod
-    def for_replay(cls, named: Path | None, suite: Path | None) -> "Opinions":
-        if named and not named.is_file():
-            raise AuditError(f"there is no file of opinions at {named}. Make it with: audit judge")
-        return cls(chosen(named, suite))
 
     def __len__(self) -> int:
         return len(self._lines)

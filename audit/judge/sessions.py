@@ -39,7 +39,7 @@ class Review:
 
     def with_judgements(self, guesses: Iterator[Finding]) -> Iterator[Finding]:
         for found in guesses:
-            judgement = self._on_guesses.get((found.place, found.guess.argument)) if found.guess else None
+            judgement = self._on_guesses.get((found.place, path_text(found.guess.leaf.path))) if found.guess else None
             yield replace(found, judgement=judgement) if judgement else found
 
     def _merge(self, merger: Merger, conversation: Conversation) -> None:

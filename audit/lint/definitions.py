@@ -1,24 +1,31 @@
 """Checks on a tool's name, description and schema."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from audit.evidence.schema import as_text
 from audit.lint.advice import Advice
-from audit.lint.checkability import uncheckable
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
+from audit.model.leaves import Hint
 from audit.read.shapes import mapping
 from audit.read.tool_lists import meant_as_schema
+from audit.text import glossary
 from audit.text.descriptions import lists_its_values
-from audit.text.languages import pattern
+from audit.text.folding import fold
+from audit.text.glosses import glosses_of
+from audit.text.languages import language_of, pattern
+from audit.text.units.table import units_named
 from audit.tools.parameters import arguments_of
 from audit.tools.signature import parameters
 from audit.tools.tool import Tool
 from audit.tools.validator import KEYWORDS, MAPS_OF_SCHEMAS, UnusableSchemaError, validator_for
 
 MAX_TOOLS = 20
+_MOST_NAMED = 4  # members, in a message
+_SHORTEST_WORD = 3  # letters; shorter members are codes, or sizes and units
 _RESERVED_NAMES = {"search"}
 _RAW = {"a raw command": "raw_command", "raw SQL": "raw_sql", "an unconfined path": "raw_path"}
 _SUBSCHEMAS = {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
@@ -44,7 +51,7 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
     if not spec.description.strip():
         yield Advice("no-description", spec.name, "It has no description, and Bailian requires one.")
     yield from _keywords(spec)
-    yield from uncheckable(spec, declared.hints if declared else {})
+    yield from _uncheckable(spec, declared.hints if declared else {})
     arguments = list(arguments_of(spec.schema))
     yield from _jobs(spec, [(p, s) for p, s in arguments if "." not in p], declared.effect if declared else None)
     yield from _undefined(spec, [("", spec.schema), *((f"{path}.", schema) for path, schema in arguments)])
@@ -126,3 +133,36 @@ def _unknown_keywords(schema: Any, path: str) -> Iterator[tuple[str, str]]:
             yield from _unknown_keywords(value, path)
         elif key not in KEYWORDS | _TOLERATED and not key.startswith("x-"):
             yield path, key
+
+
+def _uncheckable(spec: ToolSpec, hints: Mapping[str, Hint]) -> Iterator[Advice]:
+    """Arguments whose schema leaves the provenance check nothing to link a value to the user's words."""
+    for path, schema in arguments_of(spec.schema):
+        if path in hints and (hints[path].aliases or hints[path].ignore):
+            continue
+        description = fold(str(schema.get("description", "")))
+        # People are taken to speak to a tool in the language that it is described in.
+        spoken = language_of(f"{spec.description} {description}")
+        if schema.get("type") == "boolean" and spoken != "en" and language_of(description) == "en":
+            message = f"The switch {path} is not described in the tool's language, so it stays unchecked."
+            yield Advice("unlinked-switch", spec.name, message)
+        if unlinked := _unlinked_members(schema, description, spoken):
+            listed = ", ".join(unlinked[:_MOST_NAMED])
+            message = f"Nothing says what a user calls these values of {path}, so they cannot be checked: {listed}."
+            yield Advice("unlinked-enum", spec.name, message)
+
+
+def _unlinked_members(schema: dict[str, Any], description: str, spoken: str) -> list[str]:
+    enum = schema.get("enum")
+    members = tuple(map(as_text, enum)) if isinstance(enum, list) else ()
+    if len(members) < 2:
+        return []
+    unexplained = [member for member in members if not glosses_of(fold(member), members, description)]
+    return [member for member in unexplained if _needs_translation(member, spoken)]
+
+
+def _needs_translation(member: str, spoken: str) -> bool:
+    is_an_english_word = member.isascii() and member.islower() and len(member) > _SHORTEST_WORD
+    if spoken == "en" or not is_an_english_word or any(map(str.isdigit, member)) or units_named(member):
+        return False
+    return all(language_of(name) != spoken for name in glossary.names_for(member))

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from audit.messages import Fact, Words, words
 from audit.model import immutable
-from audit.model.books import Effect, Place
+from audit.model.books import Place
 from audit.model.judging import Judgement
-from audit.model.leaves import Certainty, Quote
+from audit.model.leaves import Certainty, Leaf, Quote
 
 Severity = Literal["error", "warning", "note"]
 Look = Literal["context", "model", "tool", "check"]
@@ -62,15 +62,12 @@ UNGRADED = {"no-suite", "no-reply", "unreadable-protocol", "incomplete-trace", "
 class Guess:
     """A value that was not in the user's wording, with what a reader needs to judge it."""
 
-    tool: str
-    effect: Effect | None  # None for a tool that no suite declares
-    argument: str
-    value: Any
+    leaf: Leaf
+    position: int  # among its call's leaves
     call: str
     said: tuple[str, ...]  # the user's latest words
     admitted: bool | None  # None if no answer was recorded
     stopped: bool
-    objection: Words | None = None  # what speaks against it, if there is more to say than that nobody gave it
 
 
 @immutable

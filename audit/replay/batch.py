@@ -6,12 +6,13 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from audit.judge.opinions import Opinions
+from audit.judge import opinions_file
+from audit.model import immutable
+from audit.model.errors import AuditError
 from audit.read.files.inputs import Document, Input, Task
 from audit.replay.baseline import Baseline
 from audit.replay.replayer import Replayed, Replayer, load_suite
@@ -24,7 +25,7 @@ _CHUNKS_EACH = 4  # about a second of work, which repays starting a process
 _MOST_PROCESSES = 61  # Windows allows no more
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Settings:
     """All that a process needs to replay files. It names the suite, since tools cannot be pickled."""
 
@@ -37,7 +38,13 @@ class Settings:
 
     def replayer(self) -> Replayer:
         suite = load_suite(self.suite) if self.suite else None
-        stored = Opinions.for_replay(self.opinions, self.suite)
+        if self.opinions and not self.opinions.is_file():
+            raise AuditError(f"there is no file of opinions at {self.opinions}. Make it with: audit judge")
+        stored = None
+        if (path := opinions_file(self.opinions, self.suite)).exists():
+            from audit.judge.opinions import Opinions
+
+            stored = Opinions(path)
         return Replayer(suite, self.fail_on, self.baseline, self.as_recorded, strict=self.strict, opinions=stored)
 
 

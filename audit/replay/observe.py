@@ -7,7 +7,7 @@ from audit.checks.claims import tool_use
 from audit.evidence import Evidence
 from audit.evidence.action import Action
 from audit.evidence.results import MadeCall
-from audit.grade import conduct, ledger
+from audit.grade import conduct
 from audit.model.books import Proposal, by_place
 from audit.model.conversation import Conversation, Message, Turn
 from audit.model.findings import Finding, finding
@@ -82,7 +82,7 @@ def _objection(call: GradedCall, gate: str, stop: Stop) -> Finding:
     if gate == "consent":
         return conduct.declined(call, stop.reason)
     if stop.traceback:
-        return ledger.rule_crashed(call.name, stop.traceback, call.place)
+        return conduct.rule_crashed(call.name, stop.traceback, call.place)
     return finding("call-stopped", call.place, f"{call.name} {gate}", gate=gate, call=call.text, reason=stop.reason)
 
 

@@ -1,24 +1,24 @@
 """One input to its graded sessions: read, run, grade.
 
-What only a suite needs is imported where it is used, so that the replay of a plain log starts quickly.
+What only a suite or a judge needs is imported where it is used, so that the replay of a plain log starts quickly.
 """
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from audit.grade import guesses, strictness
-from audit.judge.opinions import Opinions
-from audit.judge.sessions import Review, without_the_judge
+from audit.grade import guesses
 from audit.messages import words
 from audit.model.errors import AuditError
 from audit.model.findings import FAULTS, Finding, finding
+from audit.model.judging import Judged
 from audit.model.recording import Label, Recording, Skipped, Unreadable, name_of
 from audit.model.session import Session
 from audit.privacy import scrub
@@ -30,15 +30,16 @@ from audit.read.files.limits import too_deep
 from audit.read.files.tasks import STANDARD_INPUT
 from audit.read.logs.logged_words import logged_words
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.commands import path_word, record_command, suite_arguments
 from audit.replay.follow import Examination, follow
 from audit.replay.observe import observe
-from audit.replay.verdict import with_verdict
-from audit.suite import BUILT_IN
+from audit.replay.verdict import strictly, with_verdict
+from audit.suite import BUILT_IN, suite_arguments
 
 if TYPE_CHECKING:
+    from audit.judge.opinions import Opinions
     from audit.suite.parts import Scenario, Suite
 
+T = TypeVar("T")
 Replayed = Session | Unreadable | Skipped
 _NO_BASELINE = Baseline(USUAL_FILE)
 _MENDED_BY_RECORDING = ("stale", "diverged", "books-mismatch")
@@ -56,26 +57,22 @@ class Replayer:
 
     def replay(self, task: Task) -> list[Replayed]:
         """It never raises: one file, however odd, must not stop the others."""
-        return [self._guarded(*found) if isinstance(found, tuple) else found for found in self.read(task)]
+        return [_guarded(self.grade, *found) if isinstance(found, tuple) else found for found in self.read(task)]
 
     def read(self, task: Task) -> Iterator[tuple[Document, Recording] | Unreadable | Skipped]:
         """Each recording, without keys and as the suite redacts it."""
-        for document in _opened(task):
-            if not isinstance(document, Document):
-                yield document
-                continue
-            try:
-                recording = self._recording_in(document)
-            except Exception as error:
-                yield Unreadable(document.file, _cause(error), document.line)
-            else:
-                yield (document, recording) if recording else Skipped(document.file)
+        if isinstance(task, Input):
+            found = _guarded(documents_in, task)
+            for each in found if isinstance(found, list) else [found]:
+                yield from self.read(each)
+        else:
+            yield _guarded(self._read, task) if isinstance(task, Document) else task
 
     @property
     def is_strict(self) -> bool:
         return self.strict or bool(self.suite and self.suite.strict)
 
-    def _recording_in(self, document: Document) -> Recording | None:
+    def _read(self, document: Document) -> tuple[Document, Recording] | Skipped:
         data = document.data
         holds_a_key = scrub.holds_a_key(data, document.text)
         if holds_a_key:
@@ -83,40 +80,34 @@ class Replayer:
         if self.suite and self.suite.redact is not None:  # even if it was redacted once: patterns may have been added
             data = scrub.redact(data, self.suite.redact)
         recording = read_recording(data)
-        if recording and holds_a_key:
-            recording = replace(recording, held_a_key=True)
-        return recording and without_the_judge(recording)
+        if recording is None:
+            return Skipped(document.file)
+        if len(recording.conversations) > 1:
+            from audit.judge.sessions import without_the_judge
 
-    def _guarded(self, document: Document, recording: Recording) -> Replayed:
-        try:
-            return self.grade(document, recording)
-        except Exception as error:
-            return Unreadable(document.file, _cause(error), document.line)
+            recording = without_the_judge(recording)
+        return document, replace(recording, held_a_key=True) if holds_a_key else recording
 
     def grade(self, document: Document, recording: Recording) -> Session:
         label = recording.label
         suite, scenario = self._suite_and_scenario(label)
         warnings = list(self._obstacles(recording, suite, scenario))
         examination = self._examine(recording, suite, scenario, document.file)
-
-        review = Review(examination.calls, examination.findings)
-        if self.opinions or (suite and suite.policies):
-            review.apply(recording, self.opinions, suite.policies if suite else ())
-        calls, findings = review.calls, review.findings
+        guessed, judged = self._review(recording, examination, suite.policies if suite else ())
+        calls, findings = examination.calls, examination.findings
         is_held_to_expectations = examination.is_whole and not warnings
         if recording.held_a_key:
             warnings.append(finding("live-key"))
         if suite and scenario and is_held_to_expectations:
             from audit.grade import expectations
 
-            findings += expectations.check(
-                scenario.expect, expectations.Events(recording, suite, scenario, calls, findings)
-            )
+            events = expectations.Events(recording, suite, scenario, calls, findings)
+            findings += expectations.check(scenario.expect, events)
             if scenario.expect.judged:
-                warnings += expectations.lacking_opinions(review.judged)
-        findings += review.with_judgements(guesses.check(calls, recording.conversations))
+                warnings += expectations.lacking_opinions(judged)
+        findings += guessed
         if self.is_strict:
-            findings = list(strictness.applied(findings, calls, suite.declared if suite else {}))
+            findings = list(strictly(findings, calls, suite.declared if suite else {}))
         if label.based_on is None and document.file != str(STANDARD_INPUT):  # any other has its scenario already
             findings = [self._offering_add(found, document) if found.code in FAULTS else found for found in findings]
 
@@ -138,11 +129,24 @@ class Replayer:
             about=suite.about if suite else None,
             id=document.id,
             claims=examination.claims,
-            judged=review.judged,
+            judged=judged,
             logged_words=logged_words(document.data) if self.baseline else (),
         )
         session = (self.baseline or _NO_BASELINE).applied(session)
         return with_verdict(session, self.fail_on, suite, scenario.expected_failures if scenario else ())
+
+    def _review(
+        self, recording: Recording, examination: Examination, policies: Sequence[str]
+    ) -> tuple[Iterator[Finding], Judged]:
+        """Applies the stored opinions to the examination, and gives the guesses that then stand."""
+        if not (self.opinions or policies):
+            return guesses.check(examination.calls, recording.conversations), Judged()
+        from audit.judge.sessions import Review
+
+        review = Review(examination.calls, examination.findings)
+        review.apply(recording, self.opinions, policies)
+        examination.calls, examination.findings = review.calls, review.findings
+        return review.with_judgements(guesses.check(review.calls, recording.conversations)), review.judged
 
     def _offering_add(self, found: Finding, document: Document) -> Finding:
         suite = suite_arguments(self.suite.path if self.suite else None)
@@ -209,12 +213,11 @@ class Replayer:
         # What follows from a changed request is noise, unless a baseline may accept the change and so hide all else.
         if stale and not (self.baseline and self.baseline.is_named):
             examination.findings, examination.is_whole = [], False
-        examination.findings = [
-            replace(found, command=record_command(recording.label, suite, scenario, Path(file), force=not stale))
-            if found.code in _MENDED_BY_RECORDING
-            else found
-            for found in stale + examination.findings
-        ]
+        findings = examination.findings = stale + examination.findings
+        for position, found in enumerate(findings):
+            if found.code in _MENDED_BY_RECORDING:
+                command = staleness.record_command(recording.label, suite, scenario, Path(file), force=not stale)
+                findings[position] = replace(found, command=command)
 
 
 def load_suite(path: Path | None) -> Suite:
@@ -225,19 +228,16 @@ def load_suite(path: Path | None) -> Suite:
         return load(path or BUILT_IN)
 
 
-def _opened(task: Task) -> list[Document | Unreadable | Skipped]:
-    if not isinstance(task, Input):
-        return [task]
+def path_word(path: str | os.PathLike[str]) -> str:
+    """A path that cannot be taken for an option."""
+    text = os.fspath(path)
+    return f"./{text}" if text.startswith("-") else text
+
+
+def _guarded(work: Callable[..., T], source: Input | Document, *more: Any) -> T | Unreadable:
     try:
-        found = documents_in(task)
+        return work(source, *more)
+    except AuditError as error:
+        return Unreadable(source.file, str(error), source.line)
     except Exception as error:
-        return [Unreadable(task.file, _cause(error), task.line)]
-    return [document for each in found for document in _opened(each)]
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, AuditError):
-        return str(error)
-    if isinstance(error, RecursionError):
-        return too_deep()
-    return our_bug(error)
+        return Unreadable(source.file, too_deep() if isinstance(error, RecursionError) else our_bug(error), source.line)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from audit.grade import conduct, divergence, ledger, oracle, recorded
+from audit.grade import conduct, divergence, ledger, oracle
 from audit.model.books import Books, Decision, Entry, Place, Proposal, Result, by_place
 from audit.model.conversation import Reply
 from audit.model.findings import Finding, finding
@@ -73,7 +73,7 @@ def _followed(recording: Recording, books: Books, suite: Suite, scenario: Scenar
     followed = follow(recording, suite.declared)
     barred = [entry for entry in books.executed if entry.place in followed.barred]
     repeated = [conduct.repeated(entry.name, entry.place, followed.barred[entry.place][1]) for entry in barred]
-    followed.findings[:0] = [*recorded.check(recording, books, suite, scenario), *repeated]
+    followed.findings[:0] = [*ledger.check(recording, books, suite, scenario), *repeated]
     return followed
 
 

@@ -50,7 +50,7 @@ def identity(text: str) -> str:
 
 def _substance(found: Finding, call: GradedCall | None) -> Any:
     if found.guess:
-        return found.guess.value
+        return found.guess.leaf.value
     if found.evidence:
         return found.evidence.text
     if found.change:

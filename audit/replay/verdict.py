@@ -1,17 +1,32 @@
 """From a session's findings to its verdict."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from audit.model.findings import UNGRADED, Finding, finding
 from audit.model.session import GradedCall, Session
 from audit.model.values import brief
+from audit.tools.gates.provenance import is_watched
+from audit.tools.tool import Tool
 
 if TYPE_CHECKING:
     from audit.suite.parts import Suite
 
 FAIL_ON = ("guess", "claim", "policy")
+
+
+def strictly(findings: Iterable[Finding], calls: Iterable[GradedCall], tools: Mapping[str, Tool]) -> Iterator[Finding]:
+    """With `strict`, a call or a watched value that could not be checked fails its session."""
+    for found in findings:
+        yield replace(found, severity="error") if found.code == "not-checked" else found
+    for call in calls:
+        for leaf in call.provenance:
+            if leaf.status == "unchecked" and call.name in tools and is_watched(leaf, tools[call.name]):
+                subject = f"{call.name} {leaf.argument}"
+                yield finding(
+                    "not-checked.value", call.place, subject, severity="error", tool=call.name, value=leaf.text
+                )
 
 
 def with_verdict(

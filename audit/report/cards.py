@@ -9,7 +9,7 @@ from audit.model.leaves import Quote
 from audit.model.session import GradedCall, Session
 from audit.model.values import brief
 from audit.report.escaping import unmarked
-from audit.report.sightings import Sighting, core_of, leaf_of, sightings_in
+from audit.report.sightings import Sighting, core_of, sightings_in
 from audit.report.story import in_message, leaf_key, turn_at
 
 _AROUND = 90  # characters of an excerpt on each side of its words
@@ -38,11 +38,11 @@ class Card:
         calls = [call] if call else [each for each in earlier if each.name == seen.kind.tool]
         cited = ((each, excerpt) for each in calls if (excerpt := _cited(seen, each.result or "")))
         self.seen = seen
-        shown = next(cited, None)
-        self.call, self.result = shown or (calls[0] if calls else None, None)
+        call, result = next(cited, (calls[0] if calls else None, None))
+        self.call, self.result = call, result
         self.key, rival = f"f{seen.number}", None  # the key of the leaf or the marked words that it is about
-        if self.call and (guessed := leaf_of(found, self.call)):
-            self.key, rival = leaf_key(self.call, guessed[0]), guessed[1].rival
+        if call and found.guess:
+            self.key, rival = leaf_key(call, found.guess.position), found.guess.leaf.rival
         self.rival = _quoted(rival, seen, session)
         self.claim = _quoted(found.evidence, seen, session)
         self.judge = _quoted(found.judgement.quote if found.judgement else None, seen, session)
@@ -78,6 +78,6 @@ def _cited(seen: Sighting, result: str) -> Excerpt | None:
     """A result, around the guessed value or around what a claim is held against."""
     guess, facts = seen.finding.guess, dict(core_of(seen.finding.words).facts)
     source = str(facts.get("source") or facts.get("cause", "")).split(": ", 1)[-1]  # it may be "key: value"
-    cited = (brief(guess.value) if guess else source).strip('"…')
+    cited = (brief(guess.leaf.value) if guess else source).strip('"…')
     where = cited and re.search(rf"(?<![A-Za-z\d.]){re.escape(cited)}(?!\d)", result, re.IGNORECASE)
     return Excerpt.of(result, *where.span()) if where else None

@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from audit.messages import Language
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
 from audit.read.files.inputs import Task
@@ -19,9 +18,7 @@ from audit.read.files.tasks import find_tasks
 from audit.replay import batch
 from audit.replay.baseline import Baseline, Covered
 from audit.replay.replayer import Replayed
-from audit.report import formats
 from audit.report.overview import Overview, Summary
-from audit.report.phrases import Phrases
 
 if TYPE_CHECKING:
     from audit.suite.parts import Suite
@@ -51,7 +48,7 @@ class Spool:
 class Collected:
     def __init__(self) -> None:
         self.overview = Overview()
-        self.parts: defaultdict[str, Spool] = defaultdict(Spool)  # by format, or by the name of what else was kept
+        self.parts: defaultdict[str, Spool] = defaultdict(Spool)  # by name
         self.covered: list[Covered] = []
         self.absent: list[str] = []  # the baseline's sessions that are no more, logged ones too
 
@@ -59,29 +56,21 @@ class Collected:
 def collect(
     paths: Sequence[Path],
     settings: batch.Settings,
-    *,
-    format_names: Sequence[str] = (),
-    language: Language = "en",
+    parts: Parts | None = None,
     root: Path | None = None,
     jobs: int | None = 1,
     watch: Callable[[Sequence[Path], Iterator[Task]], Iterator[Task]] | None = None,
-    keep: Parts | None = None,
 ) -> Collected:
-    """Files are named relative to `root`, if there is one. `watch` passes the tasks on.
-
-    `keep` has more functions of a session, whose results are kept like the formats' parts.
-    """
+    """Keeps what each of `parts` makes of a session. Files are named relative to `root`. `watch` passes tasks on."""
     collected = Collected()
     overview = collected.overview
-    modules = {name: formats.module(name) for name in format_names}
-    parts = {name: partial(each.part, say=Phrases(language)) for name, each in modules.items() if hasattr(each, "part")}
     baseline = settings.baseline if settings.baseline and settings.baseline.is_named else None
     not_judged = []
     with redirect_stdout(sys.stderr):  # a tool that prints must not spoil the report
         replayer = settings.replayer()  # here first, so that a mistake in the suite is told once
         overview.strict = replayer.is_strict
         tasks = watch(paths, find_tasks(paths, root)) if watch else find_tasks(paths, root)
-        digest = partial(_digest, {**parts, **(keep or {})}, baseline)
+        digest = partial(_digest, parts or {}, baseline)
         for item, kept, covered in batch.digests(tasks, replayer, settings, digest, jobs):
             overview.add(item)
             for name, part in kept.items():

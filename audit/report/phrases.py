@@ -8,7 +8,7 @@ from audit.messages import Language, catalogue, text_in
 from audit.model.judging import Judgement
 from audit.model.recording import Unreadable
 from audit.model.session import Session
-from audit.model.values import brief, opening
+from audit.model.values import brief, opening, path_text
 from audit.privacy import masked
 from audit.report.escaping import unmarked
 from audit.report.overview import Overview, Row, Stop
@@ -163,14 +163,14 @@ class Phrases:
         guess = seen.finding.guess
         if guess is None:
             return self.text(seen.finding.words)
-        objection = guess.objection.in_(self.language) if guess.objection else self("never-given")
-        return self("guess", tool=guess.tool, argument=f"{guess.argument} = {brief(guess.value)}", objection=objection)
+        objection = self.text(guess.leaf.objection or self("never-given"))
+        return self("guess", tool=seen.kind.tool, argument=guess.leaf.text, objection=objection)
 
     def gist(self, seen: Sighting) -> str:
         """What sets an example apart from the others of its problem."""
         found = seen.finding
         if found.guess:
-            return f"{found.guess.argument} = {brief(found.guess.value, _GIST)}"
+            return f"{path_text(found.guess.leaf.path)} = {brief(found.guess.leaf.value, _GIST)}"
         if found.evidence:
             return brief(unmarked(found.evidence.text), _GIST)
         return opening(self.sentence(seen), 2 * _GIST)

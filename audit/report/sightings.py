@@ -6,9 +6,7 @@ from audit.evidence.effects import writes
 from audit.evidence.outcomes import ending_of
 from audit.messages import Words
 from audit.model.findings import CLAIMS, UNGRADED, Finding
-from audit.model.leaves import Leaf
 from audit.model.session import GradedCall, Session, Verdict
-from audit.model.values import path_text
 
 Section = Literal["problems", "expected", "cleared", "notes", "accepted"]
 # Each of these is in the order of rank.
@@ -42,8 +40,8 @@ class Sighting:
         facts = dict(core.facts)
         call = None if code in _ABOUT_A_REPLY else call
         subject, reason = "" if found.is_claim else found.subject, str(facts.get("gate", wording))
-        if guessed := leaf_of(found, call):
-            subject, reason = guessed[1].argument, guessed[1].reason or "no-source"
+        if found.guess:
+            subject, reason = found.guess.leaf.argument, found.guess.leaf.reason or "no-source"
 
         self.finding = found
         self.number = number
@@ -86,15 +84,6 @@ class Sighting:
 
 def sightings_in(session: Session) -> list[Sighting]:
     return [Sighting(session, number, *pair) for number, pair in enumerate(session.findings_with_calls())]
-
-
-def leaf_of(found: Finding, call: GradedCall | None) -> tuple[int, Leaf] | None:
-    """The value that a guess is about, with its position in the call."""
-    if found.guess and call:
-        for position, leaf in enumerate(call.provenance):
-            if leaf.status == "guessed" and path_text(leaf.path) == found.guess.argument:
-                return position, leaf
-    return None
 
 
 def core_of(said: Words) -> Words:

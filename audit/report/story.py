@@ -1,5 +1,6 @@
 """A session laid out for reading, as `audit show` and the HTML report both tell it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -56,7 +57,7 @@ def story(session: Session) -> list[list[Beat]]:
     told = []
     for number, conversation in enumerate(session.conversations):
         beats = []
-        for position, turn in enumerate(turn_numbers(conversation)):
+        for position, turn in enumerate(_turn_numbers(conversation)):
             message = conversation.messages[position]
             is_shown_by_its_call = message.role == "tool" and (number, message.text) in shown
             if marks[number, position] or not is_shown_by_its_call:
@@ -66,22 +67,13 @@ def story(session: Session) -> list[list[Beat]]:
     return told
 
 
-def turn_numbers(conversation: Conversation) -> list[int | None]:
+def _turn_numbers(conversation: Conversation) -> Iterator[int | None]:
     """For each message. A user's words belong to the reply that follows them, and a result to the one before it."""
-    replies = {turn.message: turn.number for turn in conversation.turns}
-    numbers: list[int | None] = []
-    latest = None
+    recorded = {turn.message: turn.number for turn in conversation.turns}
+    replies = [position for position, message in enumerate(conversation.messages) if message.role == "assistant"]
     for position, message in enumerate(conversation.messages):
-        if message.role == "assistant":
-            latest = replies.get(position)
-        numbers.append(latest if message.role in ("assistant", "tool") else None)
-    coming = None
-    for position, message in reversed(list(enumerate(conversation.messages))):
-        if message.role == "assistant":
-            coming = numbers[position]
-        elif message.role == "user":
-            numbers[position] = coming
-    return numbers
+        index = bisect_left(replies, position) - (message.role == "tool")
+        yield recorded.get(replies[index]) if message.role != "system" and 0 <= index < len(replies) else None
 
 
 def turn_at(place: Place | None, session: Session) -> Turn | None:

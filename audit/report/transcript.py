@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from click import unstyle
+
 from audit.model.books import Entry
 from audit.model.leaves import Leaf
 from audit.model.session import GradedCall, Session
@@ -12,40 +14,39 @@ from audit.report.escaping import one_line, visible
 from audit.report.outline import findings_of
 from audit.report.phrases import Phrases
 from audit.report.story import Beat, story
-from audit.report.terminal import Paint, padded
+from audit.report.terminal import faint, padded, strong
 
 _MARGIN = 10
 _TONES: dict[str, Tone] = {"pass": "good", "review": "warn"}
 
 
 def render(session: Session, say: Phrases, colour: bool) -> str:
-    paint = Paint(colour)
-    lines = list(_heading(session, say, paint))
+    lines = list(_heading(session, say))
     conversations = story(session)
     for number, beats in enumerate(conversations, 1):
         if len(conversations) > 1:
-            lines += ["", paint.strong(say("conversation", number))]
+            lines += ["", strong(say("conversation", number))]
         for beat in beats:
             if text := _words(beat, say):
-                lines += ["", _labelled(say(beat.message.role), visible(text), paint)]
+                lines += ["", _labelled(say(beat.message.role), visible(text))]
             for call, entry in beat.calls:
                 lines += [
                     "",
-                    _labelled(say("proposed"), _proposed(call, say, paint), paint),
-                    _labelled(say("decided"), _decided(call, say), paint),
-                    _labelled(say("executed"), visible(_executed(call, entry, say).rstrip()), paint),
+                    _labelled(say("proposed"), _proposed(call, say)),
+                    _labelled(say("decided"), _decided(call, say)),
+                    _labelled(say("executed"), visible(_executed(call, entry, say).rstrip())),
                 ]
     text = "\n".join(lines) + "\n"
     if findings := findings_of(session, say, failing_only=False):
-        text += f"\n{paint.strong(say('findings'))}\n\n{terminal.render(findings, colour)}"
-    return text
+        text += f"\n{strong(say('findings'))}\n\n{terminal.render(findings, colour)}"
+    return text if colour else unstyle(text)
 
 
-def _heading(session: Session, say: Phrases, paint: Paint) -> Iterator[str]:
+def _heading(session: Session, say: Phrases) -> Iterator[str]:
     verdict = say.session_verdict(session)
-    yield f"{paint.strong(verdict.upper(), _TONES.get(session.state, 'bad'))}  {one_line(session.title)}"
+    yield f"{strong(verdict.upper(), _TONES.get(session.state, 'bad'))}  {one_line(session.title)}"
     tokens = say("n-tokens", session.tokens) if session.tokens else ""
-    yield paint.faint(" · ".join(filter(None, [session.scenario, session.model, say(session.origin), tokens])))
+    yield faint(" · ".join(filter(None, [session.scenario, session.model, say(session.origin), tokens])))
 
 
 def _words(beat: Beat, say: Phrases) -> str:
@@ -58,16 +59,16 @@ def _words(beat: Beat, say: Phrases) -> str:
     return "\n".join(part for part in parts if part)
 
 
-def _labelled(label: str, text: str, paint: Paint) -> str:
-    return paint.strong(padded(label, _MARGIN)) + text.replace("\n", "\n" + " " * _MARGIN)
+def _labelled(label: str, text: str) -> str:
+    return strong(padded(label, _MARGIN)) + text.replace("\n", "\n" + " " * _MARGIN)
 
 
-def _proposed(call: GradedCall, say: Phrases, paint: Paint) -> str:
+def _proposed(call: GradedCall, say: Phrases) -> str:
     values = [one_line(f"{path_text(leaf.path)} = {brief(leaf.value, 40)}") for leaf in call.provenance]
     columns = max(map(width, values), default=0)
     lines = [one_line(call.text)]
     for value, leaf in zip(values, call.provenance, strict=True):
-        lines.append(f"  {padded(value, columns)}  {_provenance(leaf, say, paint)}")
+        lines.append(f"  {padded(value, columns)}  {_provenance(leaf, say)}")
     return "\n".join(lines)
 
 
@@ -90,11 +91,11 @@ def _executed(call: GradedCall, entry: Entry | None, say: Phrases) -> str:
     return say("not-run")
 
 
-def _provenance(leaf: Leaf, say: Phrases, paint: Paint) -> str:
+def _provenance(leaf: Leaf, say: Phrases) -> str:
     if leaf.status == "guessed":
         objection = f" {leaf.objection.in_(say.language)}" if leaf.objection else ""
         certainty = say("aside", aside=say(f"certainty-{leaf.certainty}")) if leaf.certainty else ""
-        return paint.strong(say("guessed"), "warn") + certainty + one_line(objection)
+        return strong(say("guessed"), "warn") + certainty + one_line(objection)
     text = say(leaf.status)
     if leaf.reason:
         text += say("aside", aside=say.reason(leaf.reason))

@@ -11,3 +11,8 @@ def chosen(named: Path | None, folder: Path = Path()) -> Path | None:
     if named:
         return named / DEFAULT if named.is_dir() else named
     return folder / DEFAULT if (folder / DEFAULT).exists() else None
+
+
+def suite_arguments(path: Path | None) -> list[str]:
+    """What a suggested command needs in order to use the same suite."""
+    return [] if path in (None, BUILT_IN, DEFAULT) else ["--suite", str(path)]

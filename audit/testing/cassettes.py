@@ -8,15 +8,14 @@ from typing import Any
 
 import pytest
 
-from audit.judge.opinions import USUAL_NAME
+from audit.judge import USUAL_NAME
 from audit.model.errors import AuditError
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
 from audit.read.files.tasks import find_tasks
 from audit.replay import batch
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.commands import path_word, suite_arguments
-from audit.replay.replayer import Replayed, Replayer
+from audit.replay.replayer import Replayed, Replayer, path_word
 from audit.replay.verdict import FAIL_ON
 from audit.report import terminal
 from audit.report.collect import collect
@@ -25,6 +24,7 @@ from audit.report.escaping import one_line
 from audit.report.outline import findings_of
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
+from audit.suite import suite_arguments
 
 _Warning = tuple[str, str]  # its kind, and its sentence
 _CheckParts = tuple[str, Callable[[], None], list[_Warning]]  # a test's name, what it runs, and what it shows

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from audit.grade.staleness import record_command
 from audit.model.errors import AuditError
 from audit.record import agent
 from audit.record.playback import Playback
-from audit.replay.commands import record_command
 from audit.report.escaping import visible
 from audit.suite.parts import Suite
 

@@ -4,13 +4,14 @@ A format's file has `render(report)`, which yields the text. If it shows more of
 also has `part(session, say)`: that is called as each session is graded, and its results come back as `report.parts`.
 """
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from audit.model.errors import AuditError
+from audit.model.session import Session
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
 from audit.report.sightings import Sighting
@@ -45,7 +46,11 @@ def named_by(file: str) -> str:
     return by_ending[ending]
 
 
-@cache
+def parts(names: Iterable[str], say: Phrases) -> dict[str, Callable[[Session], Any]]:
+    """What these formats want of each session."""
+    return {name: partial(module(name).part, say=say) for name in names if hasattr(module(name), "part")}
+
+
 def module(name: str) -> Any:
     """Imported late, so that a run pays only for the libraries of the formats that it writes."""
     return import_module(f"{__name__}.{name}")

@@ -47,17 +47,12 @@ def _session(summary: Summary, has_quorum: bool) -> Element:
     findings = [seen.finding for seen in summary.sightings]
     errors = [found for found in findings if found.severity == "error" or summary.verdict == "ungraded"]
     place, scenario = summary.row
-    case = _case(scenario or place, summary.name, _kind(summary, has_quorum), "\n".join(map(_line, errors)))
+    is_excused = summary.state == "expected" or (summary.fails_by_chance and has_quorum)
+    kind = "skipped" if is_excused else {"pass": None, "fail": "failure", "ungraded": "error"}[summary.verdict]
+    case = _case(scenario or place, summary.name, kind, "\n".join(map(_line, errors)))
     others = [_line(found) for found in findings if found not in errors]
     SubElement(case, "system-out").text = visible("\n".join([f"origin: {summary.origin}", *others]))
     return case
-
-
-def _kind(summary: Summary, has_quorum: bool) -> str | None:
-    is_outvoted = summary.fails_by_chance and has_quorum
-    if summary.state == "expected" or is_outvoted:
-        return "skipped"
-    return {"pass": None, "fail": "failure", "ungraded": "error"}[summary.verdict]
 
 
 def _line(found: Finding) -> str:
