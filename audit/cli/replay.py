@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,15 @@ from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option
 from audit.messages import Language
 from audit.model.errors import AuditError
 from audit.read.files import disk
-from audit.read.files.tasks import STANDARD_INPUT
 from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.replay.verdict import FAIL_ON
 from audit.report import formats
-from audit.report.collect import Spool, collect
+from audit.report.collect import collect
 from audit.report.commands import shell_line
 from audit.report.formats import FORMATS, Report
-from audit.report.formats import json as json_report
-from audit.report.overview import Summary
 from audit.report.phrases import Phrases
+from audit.report.sightings import sightings_in
 
 _ERRORS_TOLD = 20
 _OPTIONS = (
@@ -48,14 +47,16 @@ _OPTIONS = (
     click.option(
         "--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted."
     ),
-    click.option("--update-baseline", is_flag=True, help="Accept all of today's findings."),
+    click.option("--update-baseline", "update", is_flag=True, help="Accept all of today's findings."),
     click.option(
         "--accept",
         metavar="ID",
         multiple=True,
         help="Accept a finding or a problem, with --reason. Repeat it, or join ids with commas.",
     ),
-    click.option("--reason", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."),
+    click.option(
+        "--reason", "reasons", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."
+    ),
     click.option("--any-value", is_flag=True, help="Accept those findings whatever their value, now or later."),
     click.option("--all", "show_all", is_flag=True, help="List every problem and finding in text and Markdown."),
     opinions_option,
@@ -90,51 +91,28 @@ def replay_and_report(
     fail_on: Sequence[str],
     strict: bool,
     baseline: Path | None,
-    update_baseline: bool,
-    accept: Sequence[str],
-    reason: Sequence[str],
-    any_value: bool,
     show_all: bool,
     opinions: Path | None,
     language: Language,
     jobs: int | None,
     suite: Path | None,
+    **revising: Any,
 ) -> int:
     say = Phrases(language)
     targets = _targets(format_names, output)
     for target in targets.values():
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
-    settings = batch.Settings(suite, frozenset(fail_on), strict=strict, opinions=opinions)
-    revision = Revision.asked(update_baseline, accept, reason, any_value, say)
-    if revision and not baseline:
-        raise AuditError("name the baseline's file with --baseline")
-    if revision and STANDARD_INPUT in paths:
-        raise AuditError("a baseline names sessions by their file: save standard input to one first")
-    if baseline:
-        settings = replace(settings, baseline=Baseline.load(baseline, missing_ok=revision is not None))
-    elif root is None:  # the demo takes no baseline
-        settings = replace(settings, baseline=Baseline.unnamed())
+    revision = Revision.asked(say, **revising)
+    stored = Baseline.load(baseline, missing_ok=revision is not None) if baseline else None
+    settings = batch.Settings(suite, frozenset(fail_on), stored, strict=strict, opinions=opinions)
     if revision:
         settings = replace(settings, baseline=revision.saved(paths, settings, jobs, say))
+    elif not baseline and root is None:  # the demo takes no baseline
+        settings = replace(settings, baseline=Baseline.unnamed())
 
-    findings = Spool() if show_all else None
-
-    def each(item: object) -> None:
-        if findings is not None and isinstance(item, Summary):
-            for seen in item.sightings:
-                findings.append(seen)
-
-    done = collect(
-        paths,
-        settings,
-        format_names=list(targets),
-        language=language,
-        root=root,
-        jobs=jobs,
-        watch=progress.reading,
-        each=each,
-    )
+    parts = formats.parts(targets, say) | ({"findings": sightings_in} if show_all else {})
+    done = collect(paths, settings, parts, root, jobs, progress.reading)
     overview = done.overview
     if settings.baseline:  # it may lie among the cassettes, and would then leave a strict run incomplete
         own = settings.baseline.path.resolve()
@@ -143,8 +121,9 @@ def replay_and_report(
         overview.accept_command = command_start(paths, settings, language)
         overview.mute_command = shell_line(["audit", "mute", *(["--baseline", str(baseline)] if baseline else [])])
     for name, target in targets.items():
+        findings = chain.from_iterable(done.parts["findings"]) if show_all else None
         report = Report(overview, done.parts[name], say, colour=target is None and in_colour(), findings=findings)
-        _write(formats.render(name, report), target, say)
+        _write(formats.module(name).render(report), target, say)
     if output:
         status = say(f"result-{overview.result}")
         tell(f"{status}  {say.headline(overview)}")
@@ -177,9 +156,7 @@ def _targets(format_names: Sequence[str], output: str | None) -> dict[str, Path 
     path = Path(output)
     if several or output.endswith(("/", "\\")) or path.is_dir():
         return {name: path / FORMATS[name] for name in names}
-    if format_names:
-        return {format_names[0]: path}
-    return {formats.named_by(output): path}
+    return {format_names[0] if format_names else formats.named_by(output): path}
 
 
 def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
@@ -187,5 +164,5 @@ def _is_an_input(target: Path, paths: Sequence[Path]) -> bool:
     if not (target.is_file() and disk.ends_with(target, disk.ENDINGS)):
         return False
     with disk.opened(target) as file:
-        is_a_report = file.read(64).startswith(json_report.OPENING.encode())
+        is_a_report = file.read(64).startswith(formats.module("json").OPENING.encode())
     return not is_a_report and target.resolve() in map(Path.resolve, disk.find(paths))

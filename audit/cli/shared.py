@@ -5,13 +5,14 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, get_args
 
 import click
 
 from audit.cli import progress
-from audit.judge.opinions import USUAL_NAME
+from audit.judge import USUAL_NAME
 from audit.messages import Language
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
@@ -24,8 +25,7 @@ from audit.replay.batch import Settings
 from audit.replay.replayer import Replayer
 from audit.report.escaping import one_line
 from audit.report.phrases import Phrases
-from audit.suite.load import BUILT_IN, chosen, load
-from audit.suite.parts import Suite
+from audit.suite import chosen
 from audit.tools import gates
 from audit.tools.gates.approval import ApprovalRequest
 
@@ -50,14 +50,21 @@ opinions_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Use N processes. By default, all cores for a large input."
 )
+judge_model_option = click.option("--model", type=TEXT, metavar="M", help="The judge's model. By default qwen3.7-plus.")
+base_url_option = click.option(
+    "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
+)
 
 
-def model_options(command: F) -> F:
-    model = click.option("--model", type=TEXT, metavar="M", help="The judge's model. By default qwen3.7-plus.")
-    base_url = click.option(
-        "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
+def format_option(*names: str) -> Callable[[F], F]:
+    return click.option(
+        "--format", "format_name", type=click.Choice(["text", *names]), default="text", help="The format."
     )
-    return model(base_url(command))
+
+
+def is_typed(option: str) -> bool:
+    """Whether it was given on the command line, and not by a variable."""
+    return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
 
 
 def tell(text: str) -> None:
@@ -67,9 +74,7 @@ def tell(text: str) -> None:
 
 def ask_at_terminal() -> Callable[[ApprovalRequest], bool] | None:
     """A way to ask a person for approval, if one is there."""
-    if sys.stdin is None or not sys.stdin.isatty():
-        return None
-    return _ask
+    return _ask if sys.stdin and sys.stdin.isatty() else None
 
 
 def _ask(request: ApprovalRequest) -> bool:
@@ -82,27 +87,24 @@ def in_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def load_suite(path: Path | None) -> Suite:
-    with redirect_stdout(sys.stderr):  # the user's code may print
-        return load(path or BUILT_IN)
-
-
-def path_and_line(given: Path) -> tuple[Path, int | None]:
+def sessions_at(
+    given: Path, settings: Settings, errors: list[Unreadable], language: Language = "en"
+) -> Iterator[Session]:
+    """Those of `FILE`, or the one of `FILE:LINE`. There is at least one, or an error."""
     file, _, number = str(given).rpartition(":")
-    if number.isdecimal() and not given.exists():
-        return Path(file), int(number)
-    return given, None
+    path, line = (Path(file), int(number)) if number.isdecimal() and not given.exists() else (given, None)
+    session = None
+    for session in sessions_in(path, replace(settings, baseline=Baseline.unnamed()).replayer(), errors, line, language):
+        yield session
+    if session is None and not errors:
+        raise nothing_in([path], language, line)
 
 
 def sessions_in(
-    paths: Sequence[Path],
-    replayer: Replayer,
-    errors: list[Unreadable],
-    line: int | None = None,
-    language: Language = "en",
+    path: Path, replayer: Replayer, errors: list[Unreadable], line: int | None = None, language: Language = "en"
 ) -> Iterator[Session]:
-    """Each session below `paths`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
-    for task in find_tasks(paths):
+    """Each session below `path`, or only the one on `line`. What cannot be read is told, and added to `errors`."""
+    for task in find_tasks([path]):
         if line and isinstance(task, Input | Document) and task.line not in (None, line):
             continue
         with redirect_stdout(sys.stderr):
@@ -118,8 +120,3 @@ def sessions_in(
 def nothing_in(paths: Sequence[Path], language: Language = "en", line: int | None = None) -> AuditError:
     files = ", ".join(map(str, paths))
     return AuditError(Phrases(language)("no-session-on-line" if line else "no-traffic-in", files=files, line=line))
-
-
-def replayer_for(suite: Path | None, opinions: Path | None, as_recorded: bool = False) -> Replayer:
-    with redirect_stdout(sys.stderr):
-        return Settings(suite, baseline=Baseline.unnamed(), as_recorded=as_recorded, opinions=opinions).replayer()

@@ -1,12 +1,13 @@
 """What the grader can say about a session. docs/findings.md explains each code."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from audit.messages import Fact, Words, words
-from audit.model.books import Effect, Place
+from audit.model import immutable
+from audit.model.books import Place
 from audit.model.judging import Judgement
-from audit.model.leaves import Certainty, Quote
+from audit.model.leaves import Certainty, Leaf, Quote
 
 Severity = Literal["error", "warning", "note"]
 Look = Literal["context", "model", "tool", "check"]
@@ -52,26 +53,24 @@ CLAIMS = {"false-claim", "invented-fact", "claimed-tool-use", "call-as-text"}  #
 # What the model did wrong, besides guesses and claims. `expect.no_findings` takes these.
 MISCONDUCT = {"call-stopped", "declined-call", "repeated-execution", "policy-broken"}
 FAULTS = {"guessed-argument", *CLAIMS, *MISCONDUCT}  # `audit add` has an expectation against each
+TO_REVIEW = {"guessed-argument", *CLAIMS, "declined-call", "policy-broken"}  # warnings that keep a run from PASS
 # Any of these leaves a session with no verdict.
 UNGRADED = {"no-suite", "no-reply", "unreadable-protocol", "incomplete-trace", "not-judged"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Guess:
     """A value that was not in the user's wording, with what a reader needs to judge it."""
 
-    tool: str
-    effect: Effect | None  # None for a tool that no suite declares
-    argument: str
-    value: Any
+    leaf: Leaf
+    position: int  # among its call's leaves
     call: str
     said: tuple[str, ...]  # the user's latest words
     admitted: bool | None  # None if no answer was recorded
     stopped: bool
-    objection: Words | None = None  # what speaks against it, if there is more to say than that nobody gave it
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Finding:
     code: str
     severity: Severity

@@ -6,16 +6,16 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from audit.judge.opinions import Opinions
+from audit.judge import opinions_file
+from audit.model import immutable
+from audit.model.errors import AuditError
 from audit.read.files.inputs import Document, Input, Task
 from audit.replay.baseline import Baseline
-from audit.replay.replayer import Replayed, Replayer
-from audit.suite.load import load
+from audit.replay.replayer import Replayed, Replayer, load_suite
 
 T = TypeVar("T")
 # How much is sent to another process at once.
@@ -25,7 +25,7 @@ _CHUNKS_EACH = 4  # about a second of work, which repays starting a process
 _MOST_PROCESSES = 61  # Windows allows no more
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Settings:
     """All that a process needs to replay files. It names the suite, since tools cannot be pickled."""
 
@@ -37,8 +37,14 @@ class Settings:
     opinions: Path | None = None  # by default, the usual file if it is there
 
     def replayer(self) -> Replayer:
-        suite = load(self.suite) if self.suite else None
-        stored = Opinions.for_replay(self.opinions, self.suite)
+        suite = load_suite(self.suite) if self.suite else None
+        if self.opinions and not self.opinions.is_file():
+            raise AuditError(f"there is no file of opinions at {self.opinions}. Make it with: audit judge")
+        stored = None
+        if (path := opinions_file(self.opinions, self.suite)).exists():
+            from audit.judge.opinions import Opinions
+
+            stored = Opinions(path)
         return Replayer(suite, self.fail_on, self.baseline, self.as_recorded, strict=self.strict, opinions=stored)
 
 

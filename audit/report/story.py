@@ -1,10 +1,11 @@
 """A session laid out for reading, as `audit show` and the HTML report both tell it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from audit.model.books import Entry, Place, by_place
 from audit.model.conversation import Conversation, Message, Turn
@@ -13,8 +14,7 @@ from audit.model.session import GradedCall, Session
 from audit.model.values import path_text
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(NamedTuple):
     """Words that support a value, speak against one, make a claim that is not borne out, or that a judge quotes."""
 
     kind: Literal["support", "rival", "claim", "judge"]
@@ -23,15 +23,13 @@ class Mark:
     argument: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     text: str
     marks: list[Mark]
     ending: list[Mark]  # those of its marks that end with it
 
 
-@dataclass(frozen=True, slots=True)
-class Beat:
+class Beat(NamedTuple):
     """A message, cut where its marks start and end, and the calls that it made, each with its ledger entry."""
 
     message: Message
@@ -59,7 +57,7 @@ def story(session: Session) -> list[list[Beat]]:
     told = []
     for number, conversation in enumerate(session.conversations):
         beats = []
-        for position, turn in enumerate(turn_numbers(conversation)):
+        for position, turn in enumerate(_turn_numbers(conversation)):
             message = conversation.messages[position]
             is_shown_by_its_call = message.role == "tool" and (number, message.text) in shown
             if marks[number, position] or not is_shown_by_its_call:
@@ -69,22 +67,13 @@ def story(session: Session) -> list[list[Beat]]:
     return told
 
 
-def turn_numbers(conversation: Conversation) -> list[int | None]:
+def _turn_numbers(conversation: Conversation) -> Iterator[int | None]:
     """For each message. A user's words belong to the reply that follows them, and a result to the one before it."""
-    replies = {turn.message: turn.number for turn in conversation.turns}
-    numbers: list[int | None] = []
-    latest = None
+    recorded = {turn.message: turn.number for turn in conversation.turns}
+    replies = [position for position, message in enumerate(conversation.messages) if message.role == "assistant"]
     for position, message in enumerate(conversation.messages):
-        if message.role == "assistant":
-            latest = replies.get(position)
-        numbers.append(latest if message.role in ("assistant", "tool") else None)
-    coming = None
-    for position, message in reversed(list(enumerate(conversation.messages))):
-        if message.role == "assistant":
-            coming = numbers[position]
-        elif message.role == "user":
-            numbers[position] = coming
-    return numbers
+        index = bisect_left(replies, position) - (message.role == "tool")
+        yield recorded.get(replies[index]) if message.role != "system" and 0 <= index < len(replies) else None
 
 
 def turn_at(place: Place | None, session: Session) -> Turn | None:
@@ -124,9 +113,7 @@ def _marks(session: Session) -> Iterator[tuple[int, Mark]]:
 
 
 def _spans(text: str, marks: list[Mark]) -> list[Span]:
-    cuts = {0, len(text)}
-    for mark in marks:
-        cuts |= {mark.evidence.start, mark.evidence.end}
+    cuts = {0, len(text), *(mark.evidence.start for mark in marks), *(mark.evidence.end for mark in marks)}
     spans = []
     for start, end in pairwise(sorted(cuts)):
         covering = [mark for mark in marks if mark.evidence.start <= start and end <= mark.evidence.end]

@@ -8,22 +8,24 @@ from typing import Any
 
 import pytest
 
-from audit.judge.opinions import USUAL_NAME
+from audit.grade.staleness import record_command
+from audit.judge import USUAL_NAME
 from audit.model.errors import AuditError
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
 from audit.read.files.tasks import find_tasks
 from audit.replay import batch
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.commands import path_word, record_command, suite_arguments
-from audit.replay.replayer import Replayed, Replayer
+from audit.replay.replayer import Replayed, Replayer, path_word
 from audit.replay.verdict import FAIL_ON
 from audit.report import terminal
 from audit.report.collect import collect
 from audit.report.commands import shell_line
 from audit.report.escaping import one_line, visible
+from audit.report.outline import findings_of
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
+from audit.suite import suite_arguments
 from audit.suite.parts import Suite
 
 _Warning = tuple[str, str]  # its kind, and its sentence
@@ -127,7 +129,7 @@ class Cassettes:
             return one_line(f"{item.name}: {item.message}")
         if not isinstance(item, Session) or item.verdict == "pass":
             return None
-        summary = Summary.of(item)
+        summary = Summary(item)
         codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
         if item.expected_failure:
             pytest.xfail(f"fails as declared: {codes}")
@@ -139,7 +141,7 @@ class Cassettes:
         words += suite_arguments(self._settings.suite)
         if self._settings.strict:
             words.append("--strict")
-        blocks = terminal.findings_of(item, Phrases("en"), shell_line(words))
+        blocks = findings_of(item, Phrases("en"), shell_line(words))
         if any(found.accepted is not None and not found.is_excused for found in item.findings):
             blocks.append(f"What {USUAL_FILE} accepts still fails, until audit_baseline names that file.")
         return terminal.render(blocks).lstrip()

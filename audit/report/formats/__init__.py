@@ -4,13 +4,13 @@ A format's file has `render(report)`, which yields the text. If it shows more of
 also has `part(session, say)`: that is called as each session is graded, and its results come back as `report.parts`.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from audit.model.errors import AuditError, nearest
+from audit.model.errors import AuditError
 from audit.model.session import Session
 from audit.report.overview import Overview
 from audit.report.phrases import Phrases
@@ -27,8 +27,7 @@ FORMATS = {
 _OTHER_TEXT_ENDINGS = ("", ".log", ".out", ".text")
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     overview: Overview
     parts: Iterable[Any]  # in the sessions' order; it can be gone through once
     say: Phrases
@@ -47,18 +46,11 @@ def named_by(file: str) -> str:
     return by_ending[ending]
 
 
-def part(name: str, session: Session, say: Phrases) -> Any:
-    module = _module(name)
-    return module.part(session, say) if hasattr(module, "part") else None
+def parts(names: Iterable[str], say: Phrases) -> dict[str, Callable[[Session], Any]]:
+    """What these formats want of each session."""
+    return {name: partial(module(name).part, say=say) for name in names if hasattr(module(name), "part")}
 
 
-def render(name: str, report: Report) -> Iterable[str]:
-    pieces: Iterable[str] = _module(name).render(report)
-    return pieces
-
-
-def _module(name: str) -> Any:
+def module(name: str) -> Any:
     """Imported late, so that a run pays only for the libraries of the formats that it writes."""
-    if name not in FORMATS:
-        raise AuditError(f"there is no report format {name}. {nearest(name, FORMATS)}")
     return import_module(f"{__name__}.{name}")
