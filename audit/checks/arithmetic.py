@@ -63,7 +63,7 @@ def could_follow(number: float, given: Sequence[float]) -> bool:
     for position, term in enumerate(given):
         others = [*given[:position], *given[position + 1 :]]
         results.append(one_step([term], others, others))
-    comes_to = rounds_to if number % 1 else math.isclose
+    comes_to = rounds_to if number % 1 or number > 999 else math.isclose
     return any(comes_to(abs(result), abs(number)) for result in chain(*results))
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from audit.checks.values.support.identifiers import PHONE
 from audit.checks.values.support.instants import is_unix_time
+from audit.checks.values.support.pairing import system_members
 from audit.checks.values.support.switches import position_of
 from audit.checks.values.value import Value
 from audit.evidence.schema import name_words
@@ -24,7 +25,7 @@ _PLAIN_ENDINGS = ("name", "type", "date", "time", "path")  # `task_name` is no p
 
 
 def kind_of(value: Value) -> ValueKind:
-    if value.units is not None:
+    if value.units or (value.units is not None and (value.group.numbers or system_members(value.raw))):
         return "unit"
     if position_of(value) is not None:
         return "switch"

@@ -19,12 +19,15 @@ _MONTH_NAMES = Lexicon(MONTHS)
 _WEEKDAY_NAMES = Lexicon(_WEEKDAYS)
 _LATIN_WORD = re.compile("[a-z]+")
 _DAY_AFTER = re.compile(
-    r"\.?,? ?(?:the )?([0-9]{1,2})(?:st|nd|rd|th)?(?![0-9:])(?: ?(?:-|to|and|through) ?([0-9]{1,2})(?![0-9:]))?"
+    r"\.?,? ?(?:the )?([0-2]?[0-9]|3[01])(?:st|nd|rd|th)?(?![0-9:])"
+    r"(?: ?(?:-|to|and|through) ?([0-9]{1,2})(?![0-9:]))?"
 )
 _DAY_BEFORE = re.compile(
     r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?(?:[a-z]{3,6}day )?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$"
 )
-_YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2}|'[0-9]{2})(?![0-9])")
+_YEAR_AFTER = re.compile(
+    r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2}|'[0-9]{2}|[4-9][0-9](?![ -]?[a-z%]))(?![0-9])"
+)
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
 _RELATIVE = re.compile(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
@@ -59,7 +62,7 @@ def _day_of_month(text: str, quantity: Quantity) -> Iterator[DateMention]:
         return
     if text.startswith(_ORDINAL_ENDING, end):
         end += 2
-    if not text.endswith("the ", 0, start) or not text.endswith(_ORDINAL_ENDING, 0, end):
+    if not text.endswith(_ORDINAL_ENDING, 0, end) or not (text[start].isdigit() or text.endswith("the ", 0, start)):
         return
     gap = len(" of ") if text.startswith(" of ", end) else 1
     following = _LATIN_WORD.match(text, end + gap)

@@ -82,7 +82,7 @@ PATTERNS = {
     ),
     # Descriptions
     "means": "for |means |is for |if |when ",
-    "beside_the_point": r"\bdefaults? [^,;.]*",  # in the description of a switch
+    "beside_the_point": r"\b(?:defaults? |false\b)[^,;.，]*",  # in the description of a switch
     "vague_day": "(?:the )?(?:first|second|third)|(?:the )?same day|now",  # too loose to displace a date
     "the_present": r"\b(?:the|my|your|current)\b",
     "before_a_default": "defaults?(?: value)?(?: is| to| of| are)?(?:[ :]{1,2}set to)?",

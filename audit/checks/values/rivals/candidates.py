@@ -63,9 +63,10 @@ class Contest:
             return self.own
         said = self._terms_in(statement)
         fellows = [each for each in self.also_sent if any(each.text == other.text for other in self.value.fellows)]
+        preferred = self._described_by(statement, said, {named[mention]: mention for mention in reversed(kept)})
         if fellows and not any(each.named_in(statement) or len(each.terms & said.keys()) > 1 for each in fellows):
-            return None  # it speaks of none of the list, and so of another request
-        return self._described_by(statement, said, {named[mention]: mention for mention in reversed(kept)})
+            return preferred if preferred is self.own else None  # it may be of another request
+        return preferred
 
     def _described_by(
         self, statement: Statement, said: dict[Term, Span], named: dict[Candidate, Support]

@@ -12,6 +12,7 @@ from audit.evidence.effects import writes
 from audit.evidence.records import Field, Record
 from audit.evidence.results import MadeCall
 from audit.evidence.sources import Support
+from audit.text.dialogue.picks import positions_picked
 from audit.text.dialogue.stance import picks_another
 
 
@@ -58,10 +59,10 @@ def _is_settled(value: Value, support: Support) -> bool:
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
     holders: dict[str, list[Field]] = {}
-    lists = {each.record.key for each in own.fields}  # a bare `id` may be a charge's or a card's
+    lists = set(map(_list_of, own.fields))  # a bare `id` may be a charge's or a card's
     for key in dict.fromkeys(each.key for each in own.fields):
         for field in value.index.results.fields_under(key):
-            if field.value != own.text and (key != "id" or field.record.key in lists):
+            if field.value != own.text and (key != "id" or _list_of(field) in lists):
                 holders.setdefault(field.value, []).append(field)
     rivals = [Candidate(text, fields) for text, fields in islice(holders.items(), limits.MOST_NEIGHBOURS)]
     # In the record that the call changes, what is there already is not a choice against what is offered elsewhere.
@@ -71,6 +72,11 @@ def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
         return rivals
     is_merely_kept = not all(Candidate(each.text, each.fields).is_inside(changed) for each in value.fellows)
     return [] if is_merely_kept else [rival for rival in rivals if rival.is_inside(changed)]
+
+
+def _list_of(field: Field) -> str:
+    """A list with no key goes by its tool's name."""
+    return field.record.key or (field.result.call.name if field.result.call else "")
 
 
 def _deciding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement]:
@@ -87,7 +93,7 @@ def _deciding(value: Value, own: Candidate, exchange: Exchange) -> list[Statemen
 
 def _picks_in_other_words(exchange: Exchange) -> bool:
     """`The one that does the coding`: a choice that we cannot follow, and that outweighs all before it."""
-    return exchange.pick is None and picks_another(exchange.reply.text)
+    return exchange.pick is None and bool(picks_another(exchange.reply.text) or positions_picked(exchange.reply.text))
 
 
 def _is_unchosen(value: Value, own: Candidate, rivals: list[Candidate]) -> bool:

@@ -64,12 +64,12 @@ def near_miss(value: Value) -> RuleAnswer:
 def _was_corrected(value: Value, rival: Support) -> bool:
     """Whether the user has since said the part that differs: "sorry, it ends in 128"."""
     place = first_difference(value.text, rival.text)
-    for turn in value.index.user_wording.latest(limits.RECENT):
+    for age, turn in enumerate(value.index.user_wording.latest(limits.RECENT)):
         is_a_change = changes_something(turn.text)
         if turn.message > rival.source.message or (turn is rival.source and is_a_change):
             since = rival.end if turn is rival.source else 0
             for word in words_of(turn.text[since : since + limits.SHORT_TURN]):
-                is_telling = is_a_change or len(word) > 1 or not word.isascii()
+                is_telling = is_a_change or len(word) > 1 or not word.isascii() or (word.isdigit() and not age)
                 if is_telling and word in value.text[max(place - len(word) + 1, 0) : place + len(word)]:
                     return True
     return False

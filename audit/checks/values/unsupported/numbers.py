@@ -65,13 +65,18 @@ def unexplained(value: Value) -> RuleAnswer:
     if value.slot.is_named("headcount") and value.number in range(1, _COUNTABLE + 1):
         return NO_WORKING  # "for my wife and me"
     at_hand = _figures(value.sources.latest(limits.BINDING))
-    is_timed = value.call.writes and any(unit.kind == "time" for _, each in unsent for unit in each.units)  # at a rate
-    is_a_long_sum = is_cued or is_timed or value.slot.has("money") or value.slot.has("percentage") or not unsent
+    is_a_long_sum = is_cued or value.slot.has("money") or value.slot.has("percentage") or all(map(_is_of_time, unsent))
     terms = {float(each.value) for source, each in at_hand if source.role != "system" and (each.label or each.unit)}
     terms |= {other.number or 0 for other in value.others if not other.is_a_key}
     if value.index.calls and is_a_long_sum and len(terms - {0}) > 2:
         return NO_WORKING  # there is enough here for a calculation of several steps
     return Objection("no-source", is_exact=not at_hand and not 0 <= value.number <= _COUNTABLE)
+
+
+def _is_of_time(figure: Figure) -> bool:
+    """A length of time or an hour, to which a rate may apply."""
+    source, quantity = figure
+    return quantity.end in source.passage.within_times or any(unit.kind == "time" for unit in quantity.units)
 
 
 def _may_follow(value: Value, number: float, rival: Support | None, is_cued: bool) -> bool:
