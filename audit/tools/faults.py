@@ -15,7 +15,10 @@ _SHOWN = 6
 _LIMITS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "const"}
 _LIMITS |= {"minLength", "maxLength", "minItems", "maxItems"}
 # What jsonschema_rs reads in another way than `Validator`, or cannot be stopped on: it hangs on $refs that multiply.
-_NEEDS_GUARDS = re.compile(r'"(?:\$\w+|pattern\w*|unevaluated\w+|multipleOf|nullable|dependencies|additionalItems)":')
+_NEEDS_GUARDS = re.compile(
+    r'"(?:\$\w+|pattern\w*|unevaluated\w+|multipleOf|uniqueItems|nullable|dependencies|additionalItems)":'
+    r"|\d{19}|\de\+"  # it rounds numbers from 1e16 on in its own way
+)
 _needs_guards = lru_cache(maxsize=2048)(_NEEDS_GUARDS.search)
 schema_text = json.JSONEncoder(default=str, check_circular=False).encode
 
@@ -45,7 +48,7 @@ def is_surely_valid(schema: str, value: Any) -> bool:
     """A quick answer from jsonschema_rs, for a schema that needs no guards. Only its yes counts."""
     try:
         return _quick_validator(schema).is_valid(value)
-    except ValueError:  # the schema is invalid, or the value is more than it can read
+    except (ValueError, SystemError):  # the schema is invalid, or it cannot read the value, as with a lone surrogate
         return False
 
 

@@ -233,6 +233,24 @@ def test_a_union_with_a_branch_that_allows_nothing():
     assert [fits({"anyOf": [False, {"type": "integer"}]}, value) for value in (1, "x")] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("schema", "value"),
+    [
+        ({"exclusiveMaximum": 2.0**63}, 2.0**63),
+        ({"exclusiveMaximum": 2.0**64}, 2**64 + 1),
+        ({"minimum": -(2**63)}, -(2**63) - 1),
+        ({"uniqueItems": True}, [0, -0.0, *range(5, 40)]),
+    ],
+)
+def test_a_limit_is_exact_for_any_number(schema, value):
+    assert not fits(schema, value)
+
+
+def test_a_result_with_a_lone_surrogate_can_fit_its_schema():
+    tool = audit.tool(name="ls", effect="read", output_schema={"items": {"minLength": 1}})(lambda: ["\udcff.txt"])
+    assert door(tool).dispatch("ls", "{}").outcome == "ok"
+
+
 SCALARS = st.sampled_from([None, True, False, 0, 1, 1.0, 2.5, -3, 2**70, 1e300, "", "a", "1", "张伟", "😀"])
 NAMES = st.sampled_from("ab")
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner), max_leaves=5)
