@@ -18,7 +18,7 @@ from audit.text.folding import fold
 from audit.text.languages import language_of, pattern
 from audit.text.units.table import units_named
 from audit.tools.faults import UnusableSchemaError
-from audit.tools.parameters import MAPS_OF_SCHEMAS, arguments_of
+from audit.tools.parameters import MAPS_OF_SCHEMAS, arguments_of, subschemas
 from audit.tools.signature import parameters
 from audit.tools.tool import Tool
 from audit.tools.validator import KEYWORDS, validator_for
@@ -28,7 +28,7 @@ _MOST_NAMED = 4  # members, in a message
 _SHORTEST_WORD = 3  # letters; shorter members are codes, or sizes and units
 _RESERVED_NAMES = {"search"}
 _RAW = {"a raw command": "raw_command", "raw SQL": "raw_sql", "an unconfined path": "raw_path"}
-_SUBSCHEMAS = {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
+_NESTING = {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
 _TOLERATED = {"example", "strict", "discriminator", "contentMediaType", "contentEncoding", "propertyOrdering"}
 
 
@@ -55,7 +55,7 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
     arguments = list(arguments_of(spec.schema))
     yield from _jobs(spec, [(p, s) for p, s in arguments if "." not in p], declared.effect if declared else None)
     yield from _undefined(spec, [("", spec.schema), *((f"{path}.", schema) for path, schema in arguments)])
-    ruled = {name for rule in declared.rules for name in parameters(rule)[0]} if declared else set()
+    ruled = {name for rule in declared.rules for name in parameters(rule).names} if declared else set()
     ruled |= {name for limit in declared.limits for name in limit.schema.get("properties", ())} if declared else set()
     for path, schema in arguments:
         if _is_free_text(schema) and path.partition(".")[0] not in ruled:
@@ -109,30 +109,17 @@ def _undefined(spec: ToolSpec, objects: list[tuple[str, Any]]) -> Iterator[Advic
 
 
 def _keywords(spec: ToolSpec) -> Iterator[Advice]:
-    for path, keyword in _unknown_keywords(spec.schema, ""):
-        close = get_close_matches(keyword, sorted(KEYWORDS), 1)
-        message = f"{path + keyword} is not a JSON Schema keyword." + (f" Did you mean {close[0]}?" if close else "")
-        yield Advice("unknown-keyword", spec.name, message)
+    for path, part in subschemas(spec.schema, lambda key: key in _NESTING or key in MAPS_OF_SCHEMAS):
+        for keyword in part:
+            if keyword not in KEYWORDS | _TOLERATED and not keyword.startswith("x-"):
+                name = f"{path}.{keyword}" if path else keyword
+                close = "".join(f" Did you mean {each}?" for each in get_close_matches(keyword, sorted(KEYWORDS), 1))
+                yield Advice("unknown-keyword", spec.name, f"{name} is not a JSON Schema keyword.{close}")
     try:
         if spec.schema is not None:
-            properties = spec.schema.get("properties") if isinstance(spec.schema, dict) else None
-            validator_for(spec.schema).check(dict.fromkeys(properties, "") if isinstance(properties, dict) else {})
+            validator_for(spec.schema).check(dict.fromkeys(mapping(mapping(spec.schema).get("properties")), ""))
     except UnusableSchemaError as error:
         yield Advice("unusable-schema", spec.name, f"Its schema cannot be used: {error}.")
-
-
-def _unknown_keywords(schema: Any, path: str) -> Iterator[tuple[str, str]]:
-    if isinstance(schema, list):
-        for item in schema:
-            yield from _unknown_keywords(item, path)
-    for key, value in schema.items() if isinstance(schema, dict) else ():
-        if key in MAPS_OF_SCHEMAS and isinstance(value, dict):
-            for name, inner in value.items():
-                yield from _unknown_keywords(inner, f"{path}{name}.")
-        elif key in _SUBSCHEMAS:
-            yield from _unknown_keywords(value, path)
-        elif key not in KEYWORDS | _TOLERATED and not key.startswith("x-"):
-            yield path, key
 
 
 def _uncheckable(spec: ToolSpec, hints: Mapping[str, Hint]) -> Iterator[Advice]:

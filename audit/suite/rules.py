@@ -1,24 +1,24 @@
 """A tool's rules that are written as JSON Schema keywords. One that could never stop a call is a mistake."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from audit.model.errors import AuditError
 from audit.suite.file import Keys, SuiteFile
 from audit.tools.faults import UnusableSchemaError
 from audit.tools.limits import JUDGES
+from audit.tools.parameters import subschemas
 from audit.tools.tool import Limit, Tool
 from audit.tools.validator import ASSERTIONS, KEYWORDS, validator_for
 
-_SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _ITEMS = ("items", "prefixItems", "contains")
+_NESTING = {"properties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", *_ITEMS}
 
 
 def read_limit(tool: Tool, rule: dict[str, Any], file: SuiteFile) -> Limit:
     keys: Keys = ["tool", tool.name, "rules"]
     schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
     argument = rule.get("argument", "")
-    parts = list(_parts(schema, argument))
+    parts = list(subschemas(schema, lambda key: key in _NESTING, argument))  # the whole call has an empty path
     for _, part in parts:
         for keyword in part:
             if not keyword.startswith("x-"):
@@ -37,21 +37,6 @@ def read_limit(tool: Tool, rule: dict[str, Any], file: SuiteFile) -> Limit:
     except UnusableSchemaError as error:
         raise file.mistake(keys, f"this rule cannot be used: {error}") from None
     return Limit(schema, rule.get("message", ""), arguments)
-
-
-def _parts(schema: Any, path: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The schema and those inside it, each with the argument that it judges. The whole call has an empty path."""
-    if isinstance(schema, list):
-        for item in schema:
-            yield from _parts(item, path)
-    if not isinstance(schema, dict):
-        return
-    yield path, schema
-    for keyword in _SAME_VALUE + _ITEMS:
-        yield from _parts(schema.get(keyword), path)
-    if isinstance(schema.get("properties"), dict):
-        for name, inner in schema["properties"].items():
-            yield from _parts(inner, f"{path}.{name}".removeprefix("."))
 
 
 def _check_it_can_fire(parts: list[tuple[str, dict[str, Any]]]) -> None:

@@ -1,7 +1,7 @@
 """The arguments that a schema names, nested ones too, by their dotted paths."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
@@ -15,16 +15,19 @@ MAPS_OF_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions", "d
 _DEEPEST = 4  # levels of nesting, or references in a row: a schema may refer to itself
 
 
-def subschemas(schema: Any, data: Container[str]) -> Iterator[dict[str, Any]]:
-    """A schema and all those inside it. `data` are the keywords that hold none, such as `const`."""
+def subschemas(schema: Any, enters: Callable[[str], bool], path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    """A schema, and those inside it under the keywords that it `enters`, each with the names that lead there."""
     if isinstance(schema, list):
         for item in schema:
-            yield from subschemas(item, data)
+            yield from subschemas(item, enters, path)
     elif isinstance(schema, dict):
-        yield schema
-        for key, item in schema.items():
-            if key not in data:
-                yield from subschemas(list(mapping(item).values()) if key in MAPS_OF_SCHEMAS else item, data)
+        yield path, schema
+        for key in filter(enters, schema):
+            if key in MAPS_OF_SCHEMAS:
+                for name, inner in mapping(schema[key]).items():
+                    yield from subschemas(inner, enters, f"{path}.{name}" if path else name)
+            else:
+                yield from subschemas(schema[key], enters, path)
 
 
 def arguments_of(

@@ -45,7 +45,7 @@ def schema_and_converter(function: Callable[..., Any]) -> tuple[dict[str, Any], 
         schema = adapter.json_schema()
     except (pydantic.PydanticUserError, NameError) as error:
         raise AuditError(f"{function.__name__}: its types give no schema: {str(error).splitlines()[0]}") from None
-    for part in subschemas(schema, ("enum", "const", "default", "examples")):
+    for _, part in subschemas(schema, lambda key: key not in ("enum", "const", "default", "examples")):
         if isinstance(part.get("title"), str):
             del part["title"]  # it repeats the name, and the model pays for it in tokens
     for nested in schema.get("$defs", {}).values():

@@ -53,7 +53,7 @@ class Validator:
             if _mistakes(schema, dialect):
                 self._unusable = self.invalid_keyword
                 return
-        for part in list(subschemas(schema, ("enum", "const"))):
+        for _, part in list(subschemas(schema, lambda key: key not in ("enum", "const"))):
             part.pop("$schema", None)  # it would bring back an unguarded validator
             if part.get("nullable") is True:
                 _allow_null(part)
