@@ -9,13 +9,13 @@ import click
 
 from audit.cli.replay import replay_and_report, replay_options
 from audit.cli.shared import PATH, TEXT, tell
-from audit.model.errors import AuditError, nearest
+from audit.model.errors import AuditError
 from audit.model.recording import Label
 from audit.privacy.keys import without_keys
 from audit.replay.replayer import load_suite
 from audit.report.escaping import visible
 from audit.suite import suite_arguments
-from audit.suite.parts import ModelSettings, Suite
+from audit.suite.parts import ModelSettings, Suite, scenario_named
 
 if TYPE_CHECKING:
     from audit.record.command import Command
@@ -60,15 +60,9 @@ def _record(cassette: Path, command: "Command", given: str | None, suite: Suite 
     from audit.record import store, variables
 
     store.check_name(cassette)
-    label = Label("imported")
-    if scenario:
-        if suite is None:
-            raise AuditError(
-                f"the scenario {scenario} needs a suite: pass --suite, or put an audit.toml in this folder"
-            )
-        if scenario not in suite.scenarios:
-            raise AuditError(f"{suite.path} has no scenario {scenario}. {nearest(scenario, suite.scenarios)}")
-        label = Label("imported", suite=suite.name, scenario=scenario, based_on=scenario)
+    scenario = scenario or None
+    expected = scenario_named(suite, scenario)
+    label = Label("imported", suite=suite.name if suite and expected else None, scenario=scenario, based_on=scenario)
     base_url = variables.upstream(given, suite.model if suite else ModelSettings())
     try:
         interactions = command.record(base_url)

@@ -31,7 +31,7 @@ class Code:
         tools = _tools_in(self.named(reference))
         if not tools:
             raise AuditError(f"{reference} has no tools: decorate a function with @audit.tool")
-        return list(Toolbox(tools).tools.values())
+        return tools
 
     def named(self, reference: str) -> Any:
         """`file.py` or `package.module`, or with `:name`, one object in it."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from audit.messages import Words
+from audit.model.errors import AuditError, nearest
 from audit.model.recording import Label
 from audit.model.values import brief, includes
 from audit.privacy.blur import Blur
@@ -171,6 +172,17 @@ class Suite:
             "results": [_result_setup(canned) for canned in scenario.results],
         }
         return {name: part for name, part in parts.items() if part}
+
+
+def scenario_named(suite: Suite | None, name: str | None) -> Scenario | None:
+    """The one that a user asks an agent's cassette to be held to, if any."""
+    if name is None:
+        return None
+    if suite is None:
+        raise AuditError(f"the scenario {name} needs a suite: name one, or put an audit.toml in this folder")
+    if name not in suite.scenarios:
+        raise AuditError(f"{suite.path} has no scenario {name}. {nearest(name, suite.scenarios)}")
+    return suite.scenarios[name]
 
 
 def _result_setup(canned: CannedResult) -> dict[str, Any]:

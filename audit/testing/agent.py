@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from audit.model.errors import AuditError, nearest
+from audit.model.errors import AuditError
 from audit.model.recording import Label, Unreadable
 from audit.model.session import Session
 from audit.read.files.inputs import Input
@@ -20,7 +20,7 @@ from audit.report.outline import findings_of
 from audit.report.phrases import Phrases
 from audit.suite import chosen
 from audit.suite.load import load, redaction
-from audit.suite.parts import Scenario, Suite
+from audit.suite.parts import Scenario, Suite, scenario_named
 
 StrPath = str | os.PathLike[str]
 Redact = bool | Sequence[str] | None
@@ -68,7 +68,7 @@ def recording(
     file, run = Path(path), AgentRun()
     store.check_name(file)
     loaded = _suite(suite)
-    expected, patterns = _scenario(loaded, scenario), _patterns(redact, loaded)
+    expected, patterns = scenario_named(loaded, scenario), _patterns(redact, loaded)
     with tape.capturing() as interactions:
         yield run
     label = Label("imported", suite=loaded.name if loaded and expected else None, scenario=scenario, based_on=scenario)
@@ -89,7 +89,7 @@ def playback(
     """Answer the block's HTTP requests from a cassette. Raises AuditFailure unless it sends what was recorded."""
     file, run, loaded = Path(path), AgentRun(), _suite(suite)
     player = Player(file, loaded, _patterns(redact, loaded), Leeway(_listed(ignore), _listed(volatile)))
-    expected = _scenario(loaded, scenario or (player.label.based_on if player.label.books is None else None))
+    expected = scenario_named(loaded, scenario or (player.label.based_on if player.label.books is None else None))
     with player.answering():
         yield run
     if departure := player.departure():
@@ -104,16 +104,6 @@ def _listed(setting: Sequence[str]) -> tuple[str, ...]:
 def _suite(named: StrPath | None) -> Suite | None:
     path = chosen(Path(named) if named else None)
     return load(path) if path else None
-
-
-def _scenario(suite: Suite | None, name: str | None) -> Scenario | None:
-    if name is None:
-        return None
-    if suite is None:
-        raise AuditError(f"the scenario {name} needs a suite: pass suite=, or put an audit.toml in this folder")
-    if name not in suite.scenarios:
-        raise AuditError(f"{suite.path} has no scenario {name}. {nearest(name, suite.scenarios)}")
-    return suite.scenarios[name]
 
 
 def _patterns(redact: Redact, suite: Suite | None) -> tuple[re.Pattern[str], ...] | None:
