@@ -63,9 +63,9 @@ class Record:
 
     @cached_property
     def terms(self) -> frozenset[Term]:
-        """By which people can describe it."""
+        """By which people can describe it. A whole name counts beside its words."""
         fields = islice(self.all_fields(), limits.MOST_FIELDS)
-        return frozenset().union(*[describing_terms(field.value) for field in fields])
+        return frozenset([f"={name}" for name in self.names]).union(*[describing_terms(each.value) for each in fields])
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """An answer, with all that had happened when it was given. Each part is worked out when a check first asks."""
 
 import json
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from audit.checks.claims.actions.claim import Claim
 from audit.checks.claims.given import Given
@@ -15,7 +15,7 @@ from audit.model.conversation import Reply, ToolSpec
 from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.dialogue.prose import Prose
 from audit.text.dialogue.reports import reported_kinds, reports_in
-from audit.text.folding import Span, spaced_name
+from audit.text.folding import Span
 from audit.text.languages import find, pattern
 from audit.text.numbers.in_digits import digit_runs
 
@@ -77,15 +77,11 @@ class Answer:
         return _fields_of(self.results)
 
     @cached_property
-    def news(self) -> list[Result]:
-        """The fresh results, then the arguments of the fresh writes that succeeded: "ok" confirms them."""
+    def fresh_fields(self) -> list[Field]:
+        """Of the fresh results, then of the arguments of the fresh writes that succeeded: "ok" confirms them."""
         calls = [write.call for write in self.fresh_writes if write.call.result and not write.failure]
         sent = [Result(call.message, json.dumps(call.arguments, ensure_ascii=False), call) for call in calls]
-        return [*self.fresh_results, *sent]
-
-    @cached_property
-    def fresh_fields(self) -> list[Field]:
-        return _fields_of(self.news)
+        return _fields_of([*self.fresh_results, *sent])
 
     @property
     def has_all_sources(self) -> bool:
@@ -117,10 +113,6 @@ class Answer:
         return any(find(wording, self.text) for wording in ("admission", "failure"))
 
     @cached_property
-    def tells_of_a_wait(self) -> bool:
-        return find("tells_of_a_wait", self.text) is not None
-
-    @cached_property
     def asks_something(self) -> bool:
         """More than "anything else?"."""
         return "?" in pattern("pleasantry").sub("", self.text) or bool(find("asks_to_confirm", self.text))
@@ -133,12 +125,3 @@ class Answer:
 
 def _fields_of(results: list[Result]) -> list[Field]:
     return [field for result in results for field in result.fields[: limits.RESULT_FIELDS]]
-
-
-def state_fields(results: list[Result]) -> list[Field]:
-    return [field for field in _fields_of(results) if field.key and is_a_state_key(field.key)]
-
-
-@lru_cache(maxsize=1024)  # asked of every field
-def is_a_state_key(key: str) -> bool:
-    return find("state_key", spaced_name(key)) is not None

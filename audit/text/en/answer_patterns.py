@@ -80,12 +80,6 @@ PATTERNS = {
     "success": r"\b(?:ok|okay|success\w*|succeeded|done|accepted|created|completed)\b",
     "not_so": r"\b(?:not|no|non|never|can|may|free|eligible|allowed)\b",
     "state_key": r"\b(?:status|state|stage|progress)\b",
-    "awaits_payment": r"\b(?:(?:pending|awaiting|waiting)(?: for)? (?:payment|deposit)|payment pending|unpaid)\b",
-    "awaits_turn": (
-        r"\b(?:review(?:ing)?|queued|draft|approval pending|pending (?:approval|confirm\w*|documents)"
-        r"|(?:awaiting|waiting) (?!refund|ship|deliver|pick)[a-z]+)\b"
-    ),
-    "tells_of_a_wait": r"\b(?:unpaid|pay\b|due|review|queue|draft|approv|pending|a?wait|will|once|yet|soon|submitted)",
     # Figures
     "id_label": (r"(?:\b(?:id|number|no\.|code|reference|ref|ticket|pin|ending (?:in|with))\b(?: +is)?)[ :#*`\"'(]*$"),
     "illustration": (

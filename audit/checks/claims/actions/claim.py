@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 from audit.checks.claims.verdict import Refuted
 from audit.checks.claims.writes import Write
-from audit.evidence import limits
 from audit.evidence.effects import leading_kinds, summary_of, tool_kinds
 from audit.model.conversation import ToolSpec
 from audit.model.leaves import Certainty
 from audit.text.codes import codes_in
 from audit.text.dialogue.deeds import kinds_in, related
-from audit.text.dialogue.reports import Report, reported_kinds
+from audit.text.dialogue.reports import Report
 from audit.text.folding import spaced_name
 from audit.text.languages import find
 from audit.text.terms import Term, terms_of
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from audit.checks.claims.answer import Answer
 
 _SHORTEST_ID = 5
-_RECALLING_TERMS = 2
 
 
 class Claim:
@@ -83,29 +81,14 @@ class Claim:
     def says(self, wording: str) -> bool:
         return find(wording, self.words) is not None
 
-    def told_of(self, write: Write) -> str:
-        """The assistant's last words in that call's turn, folded."""
-        exchanges = self.answer.evidence.dialogue.exchanges[-limits.RECENT_ANSWERS :]
-        later = (each for each in exchanges if each.offer and each.offer.message > write.call.message)
-        return next((each.offer_text for each in later), "")
-
     def refuted(self, wording: str, tool: str = "", is_exact: bool = False, **facts: str) -> Refuted:
         certainty: Certainty = "exact" if is_exact else "inferred"
         return Refuted(self.span, f"false-claim.{wording}", tool, certainty, {"tool": tool, **facts})
 
     def _fits(self, write: Write) -> bool:
-        if self.kin & (write.kinds | leading_kinds(spaced_name(write.name))):
+        """An action that has no kind that we know may be any."""
+        if not self.kinds or not write.kinds or self.kin & (write.kinds | leading_kinds(spaced_name(write.name))):
             return True
-        if not self.kinds or not write.kinds:
-            is_old = write.call.message < self.answer.turn_start and not write.failure
-            return not is_old or not self.is_news or self._recalls(write)
         if write.failure:
             return bool(write.failure.step & self.kinds)
         return bool(self.kinds & write.kinds_in_result)
-
-    def _recalls(self, write: Write) -> bool:
-        """Whether it says again what an earlier call's result, or the answer that followed, said."""
-        told = self.told_of(write)
-        if self.kinds:
-            return bool(self.kin & (write.kinds_in_result | reported_kinds(told)))
-        return len(self.terms & (write.terms | terms_of(write.result) | terms_of(told))) >= _RECALLING_TERMS

@@ -59,14 +59,7 @@ def _is_about(claim: Claim, failed: Write, failure: Ending) -> bool:
         return True
     lead = _likeness(claim, failed) - max(_likeness(claim, other) for other in claim.succeeded)
     if is_hidden:
-        successes = sum(not write.failure for write in answer.fresh_writes)
-        # With more reports than successes, the last may be of the failed call, whatever its words.
-        is_one_too_many = not successes or (len(answer.claims) > successes and claim is answer.claims[-1])
-        return (
-            lead >= 0
-            or claim.says("every_one")
-            or (is_one_too_many and lead > -_AN_ID and not _repeats(answer.text, failed))
-        )
+        return lead >= 0 or claim.says("every_one")
     rivals = [each for each in claim.succeeded if each.kinds & claim.kinds or each.call.message > failed.call.message]
     return lead >= _AN_ID or (lead > 0 and not rivals)
 

@@ -100,18 +100,13 @@ class _Amount:
         answer, span = self._answer, self._span
         if self.is_money and answer.given.has_number(round(self._value * 100, 6)):
             return Verified(span)
-        slip = self._slip()
-        is_sure = slip is not None and len(self._digits) > _SELDOM_BY_CHANCE
-        if not is_sure and find("total", answer.text, *answer.prose.sentence(*span)):
-            return GaveUp(span)
-        rival = slip or self._namesake()
-        if not rival and not (self.is_money and _hides_a_failed_look_up(answer)):
-            return GaveUp(span)
+        rival = self._slip() or self._namesake()
         is_offered = self.is_money and not answer.prose.is_supposed(*span)  # "Shall I book it at $97?"
-        if not (is_offered or answer.asserts(span)):
+        is_suspect = rival or (self.is_money and _hides_a_failed_look_up(answer))
+        if not is_suspect or not (is_offered or answer.asserts(span)):
             return GaveUp(span)
         in_words = answer.evidence.everything.find(BY_VALUE, number_key(self._value), echoes=True)
-        if self._follows(rival, is_sure) or any(in_words):
+        if self._follows(rival) or any(in_words):
             return Verified(span)
         return differs(span, "amount", rival) if rival else Refuted(span, "invented-fact.no-source", "amount")
 
@@ -142,7 +137,7 @@ class _Amount:
                 return field
         return None
 
-    def _follows(self, rival: Field | None, is_sure: bool) -> bool:
+    def _follows(self, rival: Field | None) -> bool:
         """From the numbers around it, those lately spoken, and the rival's record and column."""
         answer, evidence = self._answer, self._answer.evidence
         place = bisect_left(answer.passage.amounts, self._start, key=lambda each: each.start)
@@ -157,7 +152,7 @@ class _Amount:
         terms = [*shown, *spoken, *record, *column[: limits.OPERANDS], sum(column)]
         factors = [each for each in terms if 0 < each <= _LARGEST_FACTOR and (each < 1 or each % 0.5 == 0)]
         addends = [*shown[-limits.OPERANDS :], *spoken, *record]
-        if is_sure:  # a small count would explain any slip in its last digits
+        if len(self._digits) > _SELDOM_BY_CHANCE:  # a small count would explain any slip in its last digits
             addends = [each for each in addends if each > _LARGEST_COUNT or each % 1]
         readings = one_step(terms, addends, [*factors, *_UNSPOKEN_FACTORS])
         is_rough = find("roughly", answer.text, max(self._start - limits.LABEL_REACH, 0), self._start)

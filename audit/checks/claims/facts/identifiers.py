@@ -1,7 +1,6 @@
 """An id, link or address must be in a source, letter for letter.
 
-One that is not is invented if a result has another of its series, if the answer labels it as an id, or if it is a
-link to a page and follows a write.
+One that is not is invented if a result has another of its series, or if the answer labels it as an id.
 """
 
 import re
@@ -68,8 +67,7 @@ def _unsourced(code: Code, is_labelled: bool, rivals: list[Rival], answer: Answe
         return differs(span, subject, field, shown, "exact" if is_sure else "inferred")
     is_hotline = code.text.isdigit() and len(code.text) <= _LONGEST_HOTLINE and not answer.fresh_results
     is_an_id = is_labelled and sum(map(str.isdigit, code.text)) >= 3 and not is_hotline
-    is_a_receipt = code.kind == "link" and answer.fresh_writes and code.text.rstrip("/").count("/") > 2
-    return Refuted(span, "invented-fact.no-source", subject) if is_an_id or is_a_receipt else GaveUp(span)
+    return Refuted(span, "invented-fact.no-source", subject) if is_an_id else GaveUp(span)
 
 
 def _by_series(answer: Answer) -> dict[str, list[Rival]]:

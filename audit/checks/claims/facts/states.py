@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from audit.checks.claims.answer import Answer, state_fields
+from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import GaveUp, Verdict, Verified, differs
 from audit.text.dialogue.deeds import related, states_in
 from audit.text.dialogue.reports import is_hedged
@@ -15,7 +15,7 @@ def check(answer: Answer) -> Iterator[Verdict]:
     said = states_in(answer.text) if answer.has_all_sources and answer.fresh_results else []
     ever_read = frozenset().union(*(_states(result.pages[0].text) for result in answer.results if said))
     named = {state for state, _, _ in said}
-    fields = state_fields(answer.news) if named - ever_read else []
+    fields = [each for each in answer.fresh_fields if _is_a_state_key(each.key)] if named - ever_read else []
     read = {_states(spaced_name(field.written)) for field in fields}
     for state, start, end in said:
         span = answer.prose.trimmed(*answer.prose.clause(start, end))
@@ -26,6 +26,11 @@ def check(answer: Answer) -> Iterator[Verdict]:
             may_be_of_a_call = state in ("finished", "paid") and any(not write.failure for write in answer.writes)
             is_false = not may_be_of_a_call and _is_asserted(answer, start, end)
             yield differs(span, "status", fields[0]) if is_false else GaveUp(span)
+
+
+@lru_cache(maxsize=1024)  # asked of every field
+def _is_a_state_key(key: str) -> bool:
+    return find("state_key", spaced_name(key)) is not None
 
 
 @lru_cache(maxsize=256)  # each answer asks about the same results

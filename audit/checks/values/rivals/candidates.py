@@ -1,7 +1,5 @@
 """Which of several records a statement speaks of: by its id, by its name, or by what it holds."""
 
-from functools import cached_property
-
 from audit.checks.values.rivals.latest import standing
 from audit.checks.values.support.dates import days_named
 from audit.checks.values.support.identifiers import has_edges
@@ -9,7 +7,7 @@ from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.dialogue import Statement
 from audit.evidence.effects import does
-from audit.evidence.records import Field, Record, names_in
+from audit.evidence.records import Field, Record
 from audit.evidence.sources import Support
 from audit.text.descriptors import describing_terms, terms_of_day
 from audit.text.dialogue.stance import corrections_in, is_denied, is_kept
@@ -27,16 +25,8 @@ class Candidate:
         self.text = text
         self.fields = fields  # that hold it
 
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return names_in(self.fields)
-
-    @cached_property
-    def terms(self) -> frozenset[Term]:
-        """A whole name counts beside its words."""
-        return frozenset([f"={name}" for name in self.names]).union(
-            *[each.terms for each in self.fields[: limits.MOST_TERMS]]
-        )
+    def terms_among(self, terms: set[Term]) -> set[Term]:
+        return {term for each in self.fields[: limits.MOST_TERMS] for term in each.terms & terms}
 
     def named_in(self, statement: Statement) -> list[Support]:
         found = statement.find_words(stems_of(self.text)) if len(self.text) > 2 else ()
@@ -57,36 +47,30 @@ class Contest:
 
     def preferred_by(self, statement: Statement) -> Candidate | Support | None:
         """The value, the words for a rival, or None if the statement does not tell them apart."""
-        named = {mention: each for each in (self.own, *self.rivals) for mention in each.named_in(statement)}
-        kept = standing(sorted(named, key=lambda mention: mention.start), self._is_set_aside)
-        if any(named[mention] is self.own for mention in kept):
+        mentions = {mention: each for each in (self.own, *self.rivals) for mention in each.named_in(statement)}
+        kept = standing(sorted(mentions, key=lambda mention: mention.start), self._is_set_aside)
+        named = {mentions[mention]: mention for mention in reversed(kept)}
+        if self.own in named:
             return self.own
         said = self._terms_in(statement)
+        terms = set(said)
+        own = self.own.terms_among(terms)
+        explained = own.union(*(each.terms_among(terms) for each in self.also_sent))
+        theirs = {rival: rival.terms_among(terms) for rival in self.rivals}
+        weights = {rival: len(theirs[rival] - explained) + _ID_WEIGHT * (rival in named) for rival in self.rivals}
+        winners = [each for each in self.rivals if self._outweighs(weights[each], len(own - theirs[each]), statement)]
+        if not winners:
+            return self.own if any(own - each for each in theirs.values()) else None
         fellows = [each for each in self.also_sent if any(each.text == other.text for other in self.value.fellows)]
-        preferred = self._described_by(statement, said, {named[mention]: mention for mention in reversed(kept)})
-        if fellows and not any(each.named_in(statement) or len(each.terms & said.keys()) > 1 for each in fellows):
-            return preferred if preferred is self.own else None  # it may be of another request
-        return preferred
-
-    def _described_by(
-        self, statement: Statement, said: dict[Term, Span], named: dict[Candidate, Support]
-    ) -> Candidate | Support | None:
-        own = self.own.terms & said.keys()
-        explained = own.union(*(each.terms for each in self.also_sent))
-        winners = []
-        for rival in self.rivals:
-            spans = [said[term] for term in (rival.terms & said.keys()) - explained]
-            weight = len(spans) + _ID_WEIGHT * (rival in named)
-            if self._outweighs(weight, len(own - rival.terms), statement):
-                longest = max(spans, key=lambda span: (span[1] - span[0], span), default=(0, 0))
-                winners.append((weight, named.get(rival) or Support(statement, *longest)))
-        if winners:
-            return max(winners, key=lambda each: each[0])[1]
-        return self.own if any(own - rival.terms for rival in self.rivals) else None
+        if fellows and not any(each.named_in(statement) or len(each.terms_among(terms)) > 1 for each in fellows):
+            return None  # it speaks of none of the list, and so of another request
+        winner = max(winners, key=weights.__getitem__)
+        spans = [said[term] for term in theirs[winner] - explained]
+        return named.get(winner) or Support(statement, *max(spans, key=lambda span: (span[1] - span[0], span)))
 
     def _outweighs(self, for_rival: int, for_own: int, statement: Statement) -> bool:
         """One shared word is never enough, and an earlier turn needs one more."""
-        if statement.standing in ("agreed", "picked"):
+        if for_rival < 2 or statement.standing in ("agreed", "picked"):
             return for_rival >= 2 and for_rival > 2 * for_own
         turns = self.value.index.user_wording.latest(limits.OPEN)
         latest = next((turn for turn in turns if any(map(str.isalpha, turn.text))), None)
@@ -94,19 +78,19 @@ class Contest:
         return for_rival >= 2 + is_earlier and for_own == 0
 
     def _terms_in(self, statement: Statement) -> dict[Term, Span]:
-        """Those that it stands by, without those of the call's other values."""
+        """Those of the records that it stands by, without those of the call's other values."""
         passage = statement.passage
-        everyone = (self.own, *self.rivals)
-        said = {term: passage.terms[term][-1] for each in everyone for term in each.terms & passage.terms.keys()}
+        fields = [field for each in (self.own, *self.rivals) for field in each.fields[: limits.MOST_TERMS]]
+        terms = set(passage.terms)
+        said = {term: passage.terms[term][-1] for field in fields for term in field.terms & terms}
         if self.value.call.writes:  # to a search, a date is what to look for
             days = days_named(passage, self.value.index.todays())
             said |= {term: span for day, span in days for term in terms_of_day(*day)}
-        for name in frozenset().union(*(each.names for each in everyone)):
+        for name in {name for field in fields if not field.in_list for name in field.record.names}:
             said |= {f"={name}": (each.start, each.end) for each in statement.find_words(stems_of(name))}
-        in_the_call = frozenset().union(
-            *(describing_terms(each.text) | {f"={each.text}"} for each in self.value.others)
-        )
-        said = {term: span for term, span in said.items() if term not in in_the_call}
+        for other in self.value.others if said else ():
+            for term in (*describing_terms(other.text), f"={other.text}"):
+                said.pop(term, None)
         corrections = corrections_in(passage.text[: limits.SHORT_TURN]) if statement.standing == "said" else []
         void = [span for span in said.values() if self._is_set_aside(passage.text, *span)]
         void += [(0, start) for start, _ in corrections[-1:]]

@@ -104,9 +104,9 @@ def _is_unchosen(value: Value, own: Candidate, rivals: list[Candidate]) -> bool:
     sent = {other.text for other in value.others}
     siblings = [rival for rival in rivals if rival.text not in sent and _parents(own) & _parents(rival)]
     is_listed_only = _parents(own) <= set().union(*map(_parents, siblings))
-    spoken = [each.passage for exchange in exchanges for each in exchange.statements if each.standing != "heard"]
-    telling = frozenset().union(*(own.terms - rival.terms for rival in siblings))
-    return bool(siblings) and is_listed_only and all(telling.isdisjoint(passage.terms) for passage in spoken)
+    spoken = (each for exchange in exchanges for each in exchange.statements if each.standing != "heard")
+    said = own.terms_among({term for each in spoken for term in each.passage.terms}) if is_listed_only else set()
+    return bool(siblings) and is_listed_only and all(said == rival.terms_among(said) for rival in siblings)
 
 
 def _parents(candidate: Candidate) -> set[Record]:
