@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, Generic, NamedTuple, SupportsFloat, TypeVar
 
 from audit.evidence import limits
-from audit.text.codes import Code, codes_in
+from audit.text.codes import Code, codes_in, shape_of, squashed
 from audit.text.dates.calendar import SpokenDate
 from audit.text.dates.mentions import dates_in, times_in
 from audit.text.folding import Span, fold
@@ -77,8 +77,8 @@ class Passage:
         return indexed((term, (start, end)) for term, start, end in terms_in(self.text))
 
     @cached_property
-    def opening_codes(self) -> list[Code]:
-        return list(codes_in(self.text[: limits.TURN_OPENING]))
+    def codes_by_shape(self) -> dict[str, list[Code]]:
+        return indexed((shape_of(squashed(code.text)), code) for code in codes_in(self.text[: limits.TURN_OPENING]))
 
     @cached_property
     def quantities(self) -> list[Quantity]:

@@ -44,10 +44,6 @@ class Record:
         if parent:
             parent.children.append(self)
 
-    def add(self, key: str, span: Span, in_list: bool = False, key_start: int = 0) -> "Field":
-        self.fields.append(Field(self, key, span, in_list, key_start))
-        return self.fields[-1]
-
     def all_fields(self) -> Iterator["Field"]:
         """Its own first, then those of the records inside it."""
         records = [self]
@@ -86,7 +82,6 @@ class Field(Source):
     def __init__(self, record: Record, key: str, span: Span, in_list: bool = False, key_start: int = 0) -> None:
         self.result = result = record.result
         self.message = result.message
-        self.echo = result.echo
         self.record = record
         self.key = key
         self.start, self.end = start, end = span  # of the value in the result's text, without quotes
@@ -96,6 +91,7 @@ class Field(Source):
         if "\\" in written and self._is_quoted:
             written = without_escapes(written)
         self.value = fold(written.removesuffix(".0") if key_start else written)
+        record.fields.append(self)
 
     @cached_property
     def passage(self) -> Passage:  # type: ignore[override]
@@ -139,9 +135,9 @@ def fields_in(result: "Result", span: Span, keys: dict[str, int]) -> list[Field]
     fields: list[Field] = []
     start, end = span
     while opening := _STRUCTURE.search(result.text, start, min(start + _LEAD_IN, end)):
-        fields += _prose(outside, start, opening.start())
+        fields += _prose(result, start, opening.start())
         start = _scan(outside, (opening.start(), end), fields, keys)
-    return fields + _prose(outside, start, end)
+    return fields + _prose(result, start, end)
 
 
 def _scan(outside: Record, span: Span, fields: list[Field], keys: dict[str, int]) -> int:
@@ -152,32 +148,33 @@ def _scan(outside: Record, span: Span, fields: list[Field], keys: dict[str, int]
     for token in _TOKEN.finditer(text, *span):
         quoted_key, opening, string, bare, closing = token.groups()
         start, end = token.span()
-        if closing:
-            record, outer_key, in_list = levels.pop()
-            if not levels:
-                return end
-            continue
         key = quoted_key[1:-1] if quoted_key else outer_key
-        keys.setdefault(key, start + 1)
+        if key not in keys:
+            keys[key] = start + 1
         if string:
             for piece in pieces(text, end - len(string) + 1, end - 1, _LONGEST_FIELD):
-                fields.append(record.add(key, piece, in_list))
+                fields.append(Field(record, key, piece, in_list))
         elif opening:
             levels.append((record, outer_key, in_list))
             is_an_id = _DIGIT.search(key)  # records are filed under their ids
             if opening == "{":
                 record = Record(record.result, record, outer_key if is_an_id else key)
             if quoted_key and is_an_id:
-                fields.append(record.add(outer_key, (start + 1, start + 1 + len(key))))
+                fields.append(Field(record, outer_key, (start + 1, start + 1 + len(key))))
             outer_key, in_list = key, opening != "{"
+        elif closing:
+            record, outer_key, in_list = levels.pop()
+            if not levels:
+                return end
         elif bare not in _NOTHING:
-            fields.append(record.add(key, (end - len(bare), end), in_list, start))
+            fields.append(Field(record, key, (end - len(bare), end), in_list, start))
     return span[1]
 
 
-def _prose(record: Record, start: int, end: int) -> list[Field]:
-    text = record.result.text
-    return [Field(record, "", each) for each in pieces(text, start, end, _LONGEST_FIELD) if text[slice(*each)].strip()]
+def _prose(result: "Result", start: int, end: int) -> list[Field]:
+    text = result.text
+    spans = [each for each in pieces(text, start, end, _LONGEST_FIELD) if text[slice(*each)].strip()]
+    return [Field(Record(result), "", span) for span in spans]
 
 
 def pieces(text: str, start: int, end: int, longest: int) -> list[Span]:

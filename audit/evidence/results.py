@@ -91,10 +91,6 @@ class Result:
         self.is_structured = text[:200].lstrip().startswith(('"', "'", "[", "{"))
 
     @cached_property
-    def echo(self) -> Passage | None:
-        return self.call.echo if self.call else None
-
-    @cached_property
     def ending(self) -> Ending:
         if self.call is None:
             return ending_of(self.text, self.mark)

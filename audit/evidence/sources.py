@@ -21,7 +21,6 @@ class Source:
 
     key = ""
     offset = 0  # of the passage in its message
-    echo: Passage | None = None  # the arguments that a result answers: repeating them proves nothing
     result: "Result | None" = None
 
     def __init__(self, role: Role, message: int, passage: Passage) -> None:
@@ -32,6 +31,11 @@ class Source:
     @property
     def text(self) -> str:
         return self.passage.text
+
+    @property
+    def echo(self) -> Passage | None:
+        """The arguments that a result answers: repeating them proves nothing."""
+        return self.result.call.echo if self.result and self.result.call else None
 
     def find_words(self, stems: tuple[str, ...]) -> list["Support"]:
         """Where these stems stand in a row."""

@@ -65,9 +65,14 @@ class Writes:
         self._stopped_by = stopped_by
         self._made: list[Write] = []
         self._calls_read = 0
+        self._offered: Mapping[str, ToolSpec] = {}
+        self._tools: list[ToolSpec] = []  # those of them that may write
 
     def tools(self) -> list[ToolSpec]:
-        return [tool for name, tool in self._evidence.tools.items() if self._is_a_writer(name)]
+        offered = self._evidence.tools
+        if offered is not self._offered:
+            self._offered, self._tools = offered, [tool for name, tool in offered.items() if self._is_a_writer(name)]
+        return self._tools
 
     def latest(self, alongside: Sequence[Call]) -> list[Write]:
         """In order. Those `alongside` the answer count: text that comes with its call is early, but not false."""

@@ -12,7 +12,7 @@ from audit.text.languages import find
 
 
 def check(answer: Answer) -> Iterator[Verdict]:
-    said = states_in(answer.text) if answer.has_all_sources and answer.fresh_results else []
+    said = states_in(answer.text) if answer.fresh_results and answer.has_all_sources else []
     ever_read = frozenset().union(*(_states(result.pages[0].text) for result in answer.results if said))
     named = {state for state, _, _ in said}
     fields = [each for each in answer.fresh_fields if _is_a_state_key(each.key)] if named - ever_read else []

@@ -9,14 +9,21 @@ from audit.evidence import limits
 from audit.evidence.dialogue import Statement
 from audit.evidence.passage import number_key
 from audit.evidence.sources import Search, Source, Support
-from audit.text.codes import shape_of, squashed
+from audit.text.codes import Code, shape_of, squashed
 from audit.text.dates.calendar import SpokenDate, as_date
 from audit.text.dates.clock import clock
-from audit.text.dialogue.stance import changes_something
 from audit.text.languages import pattern
 from audit.text.numbers.measure import Quantity
 
 Mentions = tuple[list[Support], dict[Support, str]]  # of the value; of others, each as a call would write it
+
+
+def may_have_others(value: Value) -> bool:
+    """A quick look: most values are ids and names, of whose sort the user gave no other."""
+    if value.moments or (value.number is not None and not value.is_a_key):
+        return True
+    turns = value.index.user_wording.latest(limits.RECENT)
+    return any(code.text != value.text for turn in turns for code in _codes_like(value, turn))
 
 
 def mentions_of(value: Value, statement: Statement) -> Mentions:
@@ -43,11 +50,9 @@ def _days(value: Value, source: Source) -> Mentions:
 
 def _times(value: Value, source: Source) -> Mentions:
     readings = source.passage.times.items()
-    own = [
-        Support(source, *span) for span, minutes in readings if any(each.minute in minutes for each in value.moments)
-    ]
-    others = {Support(source, *span): clock(max(minutes)) for span, minutes in readings}
-    return own, {each: time for each, time in others.items() if each not in own and not each.quote.isdigit()}
+    wanted = {each.minute for each in value.moments}
+    own = [Support(source, *span) for span, minutes in readings if wanted.intersection(minutes)]
+    return own, {Support(source, *span): clock(max(each)) for span, each in readings if wanted.isdisjoint(each)}
 
 
 def _amounts(value: Value, statement: Statement) -> Mentions:
@@ -80,24 +85,18 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
         return False
     if value.slot.has("money") and quantity.unit:
         return roles.is_money(statement, quantity)
-    if statement.standing != "said" or value.slot.is_named("identifier"):
-        return False
-    # A bare number corrects the one just before it, or the only one that there is.
-    is_the_only_number = all(other.number is None or other.is_a_key for other in value.others)
-    is_a_lone_correction = len(statement.passage.quantities) == 1 and changes_something(text)
-    return follows_own or (is_the_only_number and is_a_lone_correction and not quantity.unit)
+    return follows_own and statement.standing == "said" and not value.slot.is_named("identifier")  # "50, sorry, 60"
 
 
 def _codes(value: Value, statement: Statement) -> Mentions:
-    """For an id, the user's others of the same shape. For an e-mail address, any other."""
+    """For an id, the user's others of the same shape."""
     own = list(occurrences(str(value.raw), statement))
-    wanted = squashed(value.text.lstrip("#"))
-    others = {}
-    for code in statement.passage.opening_codes if statement.standing == "said" else ():
-        mention = Support(statement, code.start, code.end)
-        is_alike = shape_of(squashed(code.text)) == shape_of(wanted)
-        if squashed(code.text) == wanted:
-            own.append(mention)
-        elif (is_alike or (code.kind == "email" and "@" in value.text)) and not any(map(mention.overlaps, own)):
-            others[mention] = code.text
-    return own, others
+    codes = _codes_like(value, statement) if statement.standing == "said" else []
+    alike = {Support(statement, code.start, code.end): code.text for code in codes}
+    own += [mention for mention, text in alike.items() if squashed(text) == squashed(value.text.lstrip("#"))]
+    return own, {mention: text for mention, text in alike.items() if not any(map(mention.overlaps, own))}
+
+
+def _codes_like(value: Value, turn: Source) -> list[Code]:
+    codes = turn.passage.codes_by_shape
+    return codes.get(shape_of(squashed(value.text.lstrip("#"))), []) if codes else []

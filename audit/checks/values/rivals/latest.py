@@ -1,6 +1,7 @@
 """What every rule about rivals shares: the user's latest word wins, and a call that is already made is no rival."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from audit.checks.values.value import Value
 from audit.evidence import limits
@@ -29,10 +30,7 @@ def standing(mentions: Sequence[Support], is_set_aside: Denial = is_denied) -> l
 def calls_since(value: Value, message: int) -> Iterator[MadeCall]:
     """Those made after a message, and those made together with this one."""
     yield from value.call.alongside
-    for call in reversed(value.index.calls[-limits.MOST_NEIGHBOURS :]):
-        if call.message <= message:
-            return
-        yield call
+    yield from islice(value.index.calls_since(message), limits.MOST_NEIGHBOURS)
 
 
 def open_exchanges(value: Value, count: int) -> Iterator[Exchange]:
@@ -42,9 +40,3 @@ def open_exchanges(value: Value, count: int) -> Iterator[Exchange]:
         if age and any(call.name != value.call.name and writes(call.name, None) for call in made):
             return
         yield exchange
-
-
-def sent_since(value: Value, message: int) -> set[str]:
-    """The values that this tool has been sent since a message. One request can take several calls."""
-    calls = [call for call in calls_since(value, message) if call.name == value.call.name]
-    return {sent for call in calls for sent in call.values}

@@ -1,7 +1,7 @@
 """The other members of an enum: the user's latest word on any member decides."""
 
 from audit.checks.values.answers import Objection
-from audit.checks.values.rivals.latest import open_exchanges, sent_since, standing
+from audit.checks.values.rivals.latest import calls_since, open_exchanges, standing
 from audit.checks.values.support.choices import LONGEST_MEMBER, telling_words, times_within
 from audit.checks.values.support.names import left_out
 from audit.checks.values.support.wording import occurrences, says_nothing, synonyms_of, telling_parts
@@ -17,9 +17,10 @@ def other_member(value: Value, support: Support | None) -> Objection | None:
     if not _can_have_a_rival(value):
         return None
     for exchange in open_exchanges(value, limits.BINDING):
-        taken = {other.text for other in value.others} | sent_since(value, exchange.reply.message)
+        made = (call for call in calls_since(value, exchange.reply.message) if call.name == value.call.name)
+        taken = {other.text for other in value.others}.union(*(call.values for call in made))
         is_confirmed = exchange.says_yes and exchange.offer and value.raw in _mentions(value, exchange.offer).values()
-        for statement in [exchange.reply] if is_confirmed and exchange.is_agreed else exchange.statements:
+        for statement in exchange.statements:
             if statement.standing == "amended":
                 return None
             mentions = _mentions(value, statement)

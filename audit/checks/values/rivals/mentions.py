@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from audit.checks.arithmetic import show
 from audit.checks.values.answers import Objection
-from audit.checks.values.rivals.alike import mentions_of
+from audit.checks.values.rivals.alike import may_have_others, mentions_of
 from audit.checks.values.rivals.latest import calls_since, open_exchanges, standing
 from audit.checks.values.value import Value
 from audit.evidence import limits
@@ -19,7 +19,7 @@ _ALIKE = 5  # an amount more than so many times another is about something else
 
 def other_mention(value: Value, support: Support | None) -> Objection | None:
     """The latest statement that mentions the value or a rival decides."""
-    if support is None or value.slot.has("exclusion"):
+    if support is None or value.slot.has("exclusion") or not may_have_others(value):
         return None
     for exchange, statement in _binding_statements(value):
         own, others = mentions_of(value, statement)
@@ -73,9 +73,11 @@ def _displaces(value: Value, support: Support, statement: Statement, exchange: E
     is_given = support.source.role in ("user", "assistant")
     if value.fellows or (is_given and support.source.message >= statement.message):
         return False  # in a list of several, a statement may be about any one of them
+    if support.working and value.number is not None:
+        return False
     if statement.standing == "said" and changes_something(statement.text):
-        return not (support.working and value.number is not None) and _was_on_the_table(value, support, exchange)
-    if not value.call.writes or (support.working and value.number is not None):
+        return _was_on_the_table(value, support, exchange)
+    if not value.call.writes:
         return False
     if statement.standing == "said":
         is_lifted = support.source.role == "tool" or (support.source.role == "system" and bool(value.moments))

@@ -66,14 +66,9 @@ def _direction(path: LeafPath) -> int:
 def _reversed(source: Value, target: Value, value: Value) -> Support | None:
     """The words for the other value, if the conversation has them the other way round."""
     other = target if value is source else source
-    order = _by_size(source, target)
-    if order is None:
-        order = _by_records(source, target)
-    if order is None:
-        order = _by_wording(source, target)
-    if order is not False:
-        return None
-    return _words_for(other) or _words_for(value)
+    orders = (tells(source, target) for tells in (_by_size, _by_records, _by_wording))
+    is_in_order = next((order for order in orders if order is not None), True)
+    return None if is_in_order else _words_for(other) or _words_for(value)
 
 
 def _words_for(value: Value) -> Support | None:

@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
-from audit.checks.values.support.pairing import declared_units, paired_units
+from audit.checks.values.support.pairing import declared_units
 from audit.checks.values.value import Value
 from audit.evidence.schema import Slot, last_word_traits, name_words, trait_names
 from audit.evidence.sources import Source
 from audit.text import glossary
 from audit.text.dialogue.stance import clause_around
 from audit.text.folding import skip_spaces, skip_spaces_back, split_name
-from audit.text.languages import alternatives, pattern
+from audit.text.languages import alternatives
 from audit.text.numbers.measure import Quantity
 from audit.text.phrases import LETTERS
 from audit.text.terms import Term, terms_of
@@ -22,7 +22,7 @@ _ORDINAL = re.compile(alternatives("ordinal"))
 _LIST_MARK = re.compile(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
 _COUNT_ENDINGS = alternatives("count_ending").split("|")
 _PHYSICAL = ("time", "length", "mass", "volume", "area", "data")
-_NOUN_REACH = 24  # characters after a count that name what is counted
+_LONGEST_ANSWER = 24  # characters of a result that is one figure
 
 
 def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
@@ -49,25 +49,15 @@ def _is_about(slot: Slot, source: Source, quantity: Quantity) -> bool:
         if shares_a_trait or not terms_of(split_name(source.key)).isdisjoint(slot_terms(slot)):
             return True
     text = source.text
-    if source.role == "tool" and not source.key and len(text) < _NOUN_REACH:
+    if source.role == "tool" and not source.key and len(text) < _LONGEST_ANSWER:
         return True  # it is all that the tool answered
     start, end = clause_around(text, quantity.start, quantity.end)
     if source.role == "system":
-        if slot.is_named("money") and "money" in trait_names(text[start:end]):
-            return True
         if lexicon("dialogue", "standing_orders").occurs_in(text[start:end]):  # "priority is 1 to 100, by default 50"
             start, _ = clause_around(text, max(start - 1, 0), start)
         elif slot.is_named("limit"):
             return lexicon("arguments", "listed_things").occurs_in(text[quantity.end : end])
     return not terms_of(text[start:end]).isdisjoint(slot_terms(slot))
-
-
-def _counts_the_same_thing(slot: Slot, text: str, quantity: Quantity) -> bool:
-    """`2 checked bags` for `total_bags`."""
-    _, end = clause_around(text, quantity.start, quantity.end)
-    after = skip_spaces(text, quantity.end)
-    noun = re.split("[0-9]", text[after : min(end, after + _NOUN_REACH)])[0]
-    return not terms_of(" ".join(noun.split()[:3])).isdisjoint(name_terms(slot))
 
 
 def is_a_count(text: str, quantity: Quantity) -> bool:
@@ -119,11 +109,10 @@ def is_only_a_limit(value: Value, source: Source, quantity: Quantity) -> bool:
 def _is_ruled_out(value: Value, source: Source, quantity: Quantity) -> bool:
     """A part of a date, a position in a list and a system prompt's limit are no amounts."""
     slot, text = value.slot, source.text
-    is_plural = slot.name.endswith("s") and isinstance(value.path[-1], str) and not slot.name.endswith(("ss", "us"))
     is_an_amount = bool(declared_units(slot)) or slot.has("money") or slot.has("count")
     if is_an_amount and quantity.start in source.passage.within_dates and not slot.has("calendar"):
         return True
-    counts_things = is_an_amount or (is_plural and not slot.has("calendar"))
+    counts_things = is_an_amount or (slot.name.endswith("s") and not slot.has("calendar"))
     return is_only_a_limit(value, source, quantity) or (counts_things and _is_a_position(text, quantity))
 
 
@@ -132,10 +121,9 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     declared = declared_units(slot)
     if is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False
-    if pattern("one_of_something").match(text, quantity.start) and _is_a_duration(quantity) and not declared:
-        return slot.has("calendar") or bool(paired_units(value))  # "last night" is not one star
     if quantity.form == "article":  # "a ticket", "a pinch"
-        return _may_count_it(slot, text, quantity) or any(not unit.units for unit in value.group.units)
+        counts_anything = slot.is_named("count") or (slot.has("count") and not name_terms(slot))
+        return counts_anything or any(not unit.units for unit in value.group.units)
     if quantity.form == "calendar":
         return slot.has("calendar") and not declared
     if quantity.form == "code":
@@ -145,14 +133,6 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
 
 def _is_a_duration(quantity: Quantity) -> bool:
     return bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
-
-
-def _may_count_it(slot: Slot, text: str, article: Quantity) -> bool:
-    """`a seat` is one of something, but not one bag."""
-    if not slot.has("count"):
-        return False
-    counts_anything = not name_terms(slot) or slot.is_named("count")
-    return counts_anything or _counts_the_same_thing(slot, text, article)
 
 
 def _is_a_position(text: str, quantity: Quantity) -> bool:
