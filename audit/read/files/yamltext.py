@@ -5,12 +5,13 @@ count what aliases expand to. It constructs no Python object: a tagged value is 
 """
 
 import base64
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import yaml
-from yaml.events import AliasEvent, DocumentEndEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
+from yaml import AliasEvent, DocumentStartEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from audit.messages import words
 from audit.model.errors import AuditError
@@ -18,7 +19,6 @@ from audit.read.files.limits import MAX_ALIASED, MAX_DEPTH, NODE_WEIGHT, too_dee
 
 _CORE = "tag:yaml.org,2002:"
 _TYPED = {_CORE + name for name in ("null", "bool", "int", "float")}  # dates stay text, as they would in JSON
-_MERGE = object()  # stands for the key <<, unless that is in quotes
 _SCALARS = yaml.SafeLoader("")
 
 
@@ -46,7 +46,7 @@ class _Builder:
         self._aliased = 0
 
     def document(self) -> Any:
-        found = [self._items(0)[0] for event in self._events if isinstance(event, yaml.DocumentStartEvent)]
+        found = [self._value(next(self._events), 0) for event in self._events if type(event) is DocumentStartEvent]
         if not found:
             raise AuditError(words("causes.empty"))
         found = [value for value in found if value is not None] or [None]
@@ -54,46 +54,51 @@ class _Builder:
             raise AuditError(words("causes.yaml-documents"))
         return found if len(found) > 1 else found[0]
 
-    def _items(self, depth: int, keyed: bool = False) -> list[Any]:
-        """The values up to the end of the collection or document that has begun. This is the hot loop of a replay."""
-        if depth > MAX_DEPTH:
+    def _value(self, event: Any, depth: int) -> Any:
+        """The value that begins with this event, inside `depth` collections."""
+        kind = type(event)
+        if kind is ScalarEvent:
+            value = event.value
+            if event.tag:
+                value = _tagged(event.tag, value)
+            elif not event.style and len(value) < 100:
+                value = _plain(value)
+        elif kind is AliasEvent:
+            return self._alias(event.anchor)
+        elif depth == MAX_DEPTH:
             raise AuditError(too_deep())
-        items = []
-        is_key = False
+        elif kind is MappingStartEvent:
+            value = self._mapping(depth + 1)
+        else:
+            value = []
+            while type(item := next(self._events)) is not SequenceEndEvent:
+                value.append(self._value(item, depth + 1))
+            if event.tag and "python/object" in event.tag and len(value) == 1:
+                (value,) = value  # a wrapper around text
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        """Its keys are text, as they would be in JSON. Its own win over those that `<<` brings."""
+        own: dict[str, Any] = {}
+        inherited: dict[str, Any] = {}
         for event in self._events:
-            kind = type(event)
-            is_key = keyed and not is_key
-            if kind is ScalarEvent:
-                value = event.value
-                if is_key:
-                    if value == "<<" and not event.style:  # any other key stays text, as it would in JSON
-                        value = _MERGE
-                elif event.tag:
-                    value = _tagged(event.tag, value)
-                elif not event.style and len(value) < 100:
-                    value = _plain(value)
-            elif kind is MappingEndEvent or kind is SequenceEndEvent or kind is DocumentEndEvent:
+            if type(event) is ScalarEvent:
+                key = event.value
+                if event.anchor:
+                    self._anchors[event.anchor] = key
+                if key == "<<" and not event.style:
+                    inherited |= _merged(self._value(next(self._events), depth))
+                    continue
+            elif type(event) is MappingEndEvent:
                 break
-            elif kind is MappingStartEvent:
-                flat = self._items(depth + 1, True)
-                pairs = iter(flat)
-                value = dict(zip(pairs, pairs))  # noqa: B905 (they pair up, and the check costs time)
-                if not depth:
-                    _refuse_joined(flat[::2])
-                if _MERGE in value:
-                    value = _merged(flat)
-            elif kind is AliasEvent:
-                value = self._alias(event.anchor)
             else:
-                value = self._items(depth + 1)
-                if event.tag and "python/object" in event.tag and len(value) == 1:
-                    (value,) = value  # a wrapper around text
-            if event.anchor:
-                self._anchors[event.anchor] = value
-            if is_key and kind is not ScalarEvent:
-                value = str(value)
-            items.append(value)
-        return items
+                key = str(self._value(event, depth))
+            if depth == 1:
+                _refuse_joined(key.lstrip("\ufeff"), own)
+            own[key] = self._value(next(self._events), depth)
+        return inherited | own if inherited else own
 
     def _alias(self, anchor: str) -> Any:
         if anchor not in self._anchors:
@@ -114,28 +119,18 @@ class _Builder:
         return self._weights[id(value)][1]
 
 
-def _refuse_joined(keys: list[Any]) -> None:
+def _refuse_joined(key: str, earlier: Iterable[str]) -> None:
     """Files joined with `cat` repeat their top keys, and only the last file's values would be kept."""
-    names = [str(key).lstrip("\ufeff") for key in keys]
-    for name in ("interactions", "requests", "messages"):
-        if names.count(name) > 1:
-            raise AuditError(words("causes.yaml-joined", name=name))
+    if key in ("interactions", "requests", "messages") and any(each.lstrip("\ufeff") == key for each in earlier):
+        raise AuditError(words("causes.yaml-joined", name=key))
 
 
-def _merged(flat: list[Any]) -> dict[str, Any]:
-    """A mapping's own keys win over those that `<<` brings, and in a list the earlier mapping wins."""
-    inherited: dict[str, Any] = {}
-    own: dict[str, Any] = {}
-    for key, value in zip(flat[::2], flat[1::2], strict=True):
-        if key is not _MERGE:
-            own[key] = value
-            continue
-        sources = value if isinstance(value, list) else [value]
-        for source in reversed(sources):
-            if not isinstance(source, dict):
-                raise AuditError(words("causes.yaml-merge"))
-            inherited |= source
-    return inherited | own
+def _merged(value: Any) -> dict[str, Any]:
+    """What `<<` brings. In a list, the earlier mapping wins."""
+    sources = value if isinstance(value, list) else [value]
+    if not all(isinstance(source, dict) for source in sources):
+        raise AuditError(words("causes.yaml-merge"))
+    return dict(ChainMap(*sources))
 
 
 @lru_cache(maxsize=4096)
