@@ -1,6 +1,6 @@
 """The findings that our own cassettes and someone else's traffic share."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from audit.evidence.outcomes import State
@@ -27,11 +27,13 @@ def ending(turn: Turn, if_broken: Severity = "warning", if_cut: Severity = "warn
 
 def reused_ids(turns: Iterable[Turn]) -> Iterator[Finding]:
     """Among the turns of one conversation."""
-    uses = [(call.id, turn) for turn in turns for call in turn.reply.calls if call.id]
-    last_use = dict(uses)
-    for call_id, times in Counter(call_id for call_id, _ in uses).items():
-        if times > 1:
-            yield finding("reused-call-id", last_use[call_id].place, times=times, id=brief(call_id))
+    uses: defaultdict[str, list[Place]] = defaultdict(list)
+    for turn in turns:
+        for call in turn.reply.calls:
+            uses[call.id].append(turn.place)
+    for call_id, places in uses.items():
+        if call_id and len(places) > 1:
+            yield finding("reused-call-id", places[-1], times=len(places), id=brief(call_id))
 
 
 def declined(call: GradedCall, reason: str) -> Finding:

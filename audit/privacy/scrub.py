@@ -15,8 +15,8 @@ from audit.read.shapes import Json
 
 # One pattern for each word, because a search that starts with a literal is many times faster.
 _ENDINGS = ("token", "secret", "authorization", "key(?<![\"']key)")  # of a secret's name
-_SIGNS = [re.compile(rf"""{ending}\\{{0,9}}["']?\s?[:=,]""") for ending in _ENDINGS]
-_SIGNS += [re.compile("mcp"), re.compile("server_url")]
+_SIGNS = [re.compile(rf"""{ending}\\{{0,9}}["']?\s?[:=,]""".encode()) for ending in _ENDINGS]
+_SIGNS += [re.compile(b"mcp"), re.compile(b"server_url")]
 _REMEMBERED = 4096  # texts. Field names come again and again, and each request repeats the conversation so far.
 
 
@@ -107,7 +107,7 @@ def holds_a_key(document: Any, text: str) -> bool:
         text += "".join(f" {exchange.request} {exchange.response}" for exchange in layouts.exchanges(document))
     if any(key_shapes(text)):
         return True
-    lower = text.lower()
+    lower = text.encode("ascii", "replace").lower()  # several times as fast as `str.lower`
     if not any(token_shapes(text)) and not any(sign.search(lower) for sign in _SIGNS):
         return False
     secrets = Secrets()

@@ -35,7 +35,7 @@ class _Draft:
     prompts: set[Message] = field(default_factory=set)  # its system messages
 
     def finished(self) -> Conversation:
-        turns = [turn(results=tuple(result.text for result in results)) for turn, results in self.turns]
+        turns = [turn(tuple(result.text for result in results)) for turn, results in self.turns]
         return Conversation(tuple(annotated(self.messages)), tuple(turns))
 
 

@@ -77,10 +77,12 @@ def _read_books(stored: Any) -> Books | None:
 
 def _build(kind: Any, data: Any) -> Any:
     try:
-        known = {key: value for key, value in data.items() if key in kind.__dataclass_fields__ and value is not None}
-        for key, value in known.items():
-            if not (value in _CHOICES[key] if key in _CHOICES else isinstance(value, _TYPES.get(key, object))):
-                raise AuditError(words("causes.bad-field", key=key, value=repr(str(value)[:40])))
+        known = {}
+        for key, value in data.items():
+            if value is not None and key in kind.__dataclass_fields__:
+                if not (value in _CHOICES[key] if key in _CHOICES else isinstance(value, _TYPES.get(key, object))):
+                    raise AuditError(words("causes.bad-field", key=key, value=repr(str(value)[:40])))
+                known[key] = value
         if "unchecked" in known:
             known["unchecked"] = tuple(
                 Leaf(tuple(leaf["path"]), leaf["value"], "unchecked", reason=leaf["reason"])

@@ -12,7 +12,7 @@ _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parameters_json_sc
 
 
 def read_tools(tools: Any) -> dict[str, ToolSpec]:
-    return by_name(list(_specs_in(tools, "")))
+    return by_name(list(_specs_in(tools, ""))) if tools else {}
 
 
 def by_name(specs: list[ToolSpec]) -> dict[str, ToolSpec]:

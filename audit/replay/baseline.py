@@ -8,13 +8,14 @@ A mute is an entry for every place. Where a session has several findings that ar
 
 import json
 import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from audit.model.errors import AuditError, nearest
@@ -228,7 +229,7 @@ class Baseline:
 
     def _relative(self, path: str | Path) -> str:
         try:
-            return Path(os.path.relpath(path, self.path.parent)).as_posix()
+            return os.path.relpath(path, self.path.parent).replace(os.sep, "/")
         except ValueError:  # on another drive
             return Path(path).as_posix()
 
@@ -241,7 +242,7 @@ def _numbered(entries: Sequence[Accepted]) -> Iterator[Accepted]:
 
 
 def _folder_of(session: str) -> str:
-    return str(PurePosixPath(session).parent)
+    return posixpath.dirname(session) or "."
 
 
 def _file_of(session: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -27,17 +26,21 @@ class Executor:
 
     async def run(self, tool: Tool, proposal: Proposal, arguments: Any, wait: Wait) -> Entry | None:
         # Written first, so that a crash in the middle of a payment still leaves its line.
-        entry = Entry(*proposal.place, tool.name, deepcopy(arguments))
-        self.ledger[proposal.place] = entry
+        line = partial(Entry, *proposal.place, tool.name, deepcopy(arguments))
+        self.ledger[proposal.place] = line()
         try:
             canned = self._canned(tool, arguments) if self._canned else None
             returned = await wait.call(canned or partial(_call, tool, arguments), tool.timeout)
         except (Exception, SystemExit) as error:
             outcome, reason = _failure(tool, error)
             traceback = None if isinstance(error, ToolError | ToolUnavailable) else traceback_text(error)
-            entry = replace(entry, outcome=outcome, result=reply(outcome, reason), traceback=traceback)
+            entry = line(outcome, reply(outcome, reason), traceback)
         else:
-            entry = _finished(entry, tool, returned)
+            try:
+                entry = line("ok", _result(tool, returned))
+            except Exception as error:
+                result = reply("unavailable", words("refusals.executor.unusable"))
+                entry = line("unavailable", result, traceback_text(error))
         self.ledger[proposal.place] = entry
         return entry
 
@@ -48,15 +51,11 @@ def _call(tool: Tool, arguments: Any) -> Any:
     return tool(**tool.typed(arguments))
 
 
-def _finished(entry: Entry, tool: Tool, returned: Any) -> Entry:
-    try:
-        data = plain(returned, tool.noise)
-        if tool.output_schema and (reason := faults(tool.output_schema, data)):
-            raise ValueError(f"the result breaks the output schema: {reason}")
-        return replace(entry, outcome="ok", result=as_text(data, tool.max_chars))
-    except Exception as error:
-        result = reply("unavailable", words("refusals.executor.unusable"))
-        return replace(entry, outcome="unavailable", result=result, traceback=traceback_text(error))
+def _result(tool: Tool, returned: Any) -> str:
+    data = plain(returned, tool.noise)
+    if tool.output_schema and (reason := faults(tool.output_schema, data)):
+        raise ValueError(f"the result breaks the output schema: {reason}")
+    return as_text(data, tool.max_chars)
 
 
 def _failure(tool: Tool, error: BaseException) -> tuple[Outcome, str]:

@@ -57,13 +57,13 @@ def _below(path: Path, searched: set[str]) -> Iterator[tuple[str, Path]]:
             subfolders.clear()
         searched.add(real_folder)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in _NOT_SEARCHED)
+        here = Path(folder)
         for name in names:
             if not name.startswith("."):
-                yield f"{real_folder}{os.sep}{name}", Path(folder, name)
+                yield f"{real_folder}{os.sep}{name}", here / name
         for name in subfolders:
-            subfolder = Path(folder, name)
-            if not os.access(subfolder, os.R_OK):  # kept, so that it is reported rather than passed over
-                yield str(subfolder), subfolder
+            if not os.access(here / name, os.R_OK):  # kept, so that it is reported rather than passed over
+                yield str(here / name), here / name
 
 
 @contextmanager

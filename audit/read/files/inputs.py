@@ -1,9 +1,9 @@
 """The units of work that reading hands on."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from audit.model import immutable
 from audit.model.recording import Skipped, Unreadable
 
 # The keys of a document whose session was spread over the lines of a log, or the steps of traces.
@@ -12,7 +12,7 @@ STEPS = "audit.steps"
 UNREAD = "audit.unread"  # stands for data that seems to hold calls in an unknown form, and says why
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Input:
     """A file, or one line of a log, that is yet to be parsed. It can be sent to another process."""
 
@@ -23,7 +23,7 @@ class Input:
     text: bytes = b""  # the line's
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Document:
     """The data of one session."""
 

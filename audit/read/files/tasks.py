@@ -35,12 +35,12 @@ def find_tasks(paths: Iterable[Path], root: Path | None = None) -> Iterator[Task
     if STANDARD_INPUT in paths:
         yield from _guarded(_piped(), "-")
     files = disk.find(path for path in paths if path != STANDARD_INPUT)
-    last = {path.parent: path for path in files}
-    pages: defaultdict[Path, Gatherer] = defaultdict(Gatherer)  # by folder
-    for path in files:
+    folders = [str(path).removesuffix(path.name) for path in files]  # `parent` is slow to make and to hash
+    last = dict(zip(folders, files, strict=True))
+    pages: defaultdict[str, Gatherer] = defaultdict(Gatherer)  # by folder
+    for folder, path in zip(folders, files, strict=True):
         shown = Path(os.path.relpath(path, root)) if root else path
         name = disk.readable(shown.as_posix())
-        folder = path.parent
         yield from _guarded(_tasks_in(path, name, pages[folder]), name)
         if path is last[folder]:
             yield from pages.pop(folder).sessions()
