@@ -8,5 +8,5 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def immutable(cls: type[T]) -> type[T]:
-    """A hashable dataclass that mypy holds frozen. With `frozen=True`, each would take four times as long to build."""
+    """For a class that users never hold. mypy keeps it frozen: `frozen=True` takes four times as long to build."""
     return dataclass(slots=True, unsafe_hash=True)(cls)

@@ -4,7 +4,7 @@ Each has its own writer, and a line's place is its turn and position, never the 
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from audit.model import immutable
@@ -70,7 +70,7 @@ class Books:
         return {decision.place: Result.of(decision, executed.get(decision.place)) for decision in self.decided}
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Result:
     """How a call ended. `content` is the text to send back to the model."""
 

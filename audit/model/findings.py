@@ -1,6 +1,6 @@
 """What the grader can say about a session. docs/findings.md explains each code."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from audit.messages import Fact, Words, words
@@ -70,7 +70,7 @@ class Guess:
     stopped: bool
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Finding:
     code: str
     severity: Severity

@@ -1,11 +1,10 @@
 """Where each value in a call came from. Knows nothing of how that is decided."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from audit.messages import Words, words
-from audit.model import immutable
 from audit.model.conversation import Role
 from audit.model.values import brief, path_text
 
@@ -15,7 +14,7 @@ Certainty = Literal["exact", "inferred", "judged"]
 LeafPath = tuple[str | int, ...]
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Quote:
     """The words that support a value: `text` is `[start:end]` of the text of message number `message`."""
 
@@ -26,7 +25,7 @@ class Quote:
     text: str
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Leaf:
     """One value in a call's arguments, and where it came from."""
 
@@ -65,7 +64,7 @@ class Leaf:
         return words(f"objection.{key}", rival=brief(self.rival.text) if self.rival else "")
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Hint:
     """What a user teaches the provenance check about one argument, and everything nested in it."""
 

@@ -1,7 +1,7 @@
 """A recording after grading: all that a report may show."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from audit.messages import Words
@@ -39,7 +39,7 @@ class GradedCall(Line):
         return call_text(self.name, self.arguments)
 
 
-@immutable
+@dataclass(frozen=True, slots=True)
 class Session:
     file: str
     origin: Origin

@@ -34,15 +34,16 @@ _NAMED_VALUE = rf"""(?aix)(?P<name>{_ANY_NAME}) \\{{0,15}}["']? \s{{0,3}} (?:[:=
       | (?P<bare>(?:Bearer\ |Basic\ )?[\w!#$%*+./=?@^~-]{{4,4096}}) )"""
 # What stands under such a name and is no secret: a state, a type, a placeholder, a path, a sentence about it.
 _NO_SECRET = r"""(?ix)
-    (?:none|null|nil|n/a|true|false|yes|off|string|str|int|text|user|assistant|system|tool|function|password|secret
+    (?:none|null|true|false|string|text|user|assistant|system|tool|function|password|secret
         |token|test|example|required|optional|missing|empty|unknown|hidden|(?:in)?valid|(?:in)?correct|wrong|expired
-        |changed|updated|new|old|set|reset|success|failed|error|enabled|disabled|weak|strong|pwd|key|ur[il]|xxx
+        |changed|updated|reset|success|failed|error|enabled|disabled|weak|strong
         |(?-i:[A-Z]+(?:_[A-Z]+)+))$
     | [<{\[].*[>}\]]$ | \$\{ | /\w+/ | 0x | \w+:// | your[-_ ] | .*(?:xxxx|\*\*\*|redacted|placeholder)
     | (?=.*\s).*\b(?:is|must|the|not|too|password|required|invalid)\b"""
 _REACH = re.compile(r'(?:[^\s,"]{0,8192}+[\s,"]?){8}')  # a secret has at most eight parts between spaces
 DISTINCT = 6  # with fewer, it may as well be an amount or a year
 _DIGITS = "23456789"  # no zero to lead a JSON number, and no one to lead a phone number
+_FEWEST = 4  # letters and digits in a secret. Shorter ones would all get the same pseudonym.
 
 
 class Tokens:
@@ -81,7 +82,7 @@ class Tokens:
     def add(self, secret: str, is_live: bool = False) -> None:
         words = list(WORD.finditer(secret))
         letters = letters_of(secret)
-        if _is_too_short(letters) or re.match(_NO_SECRET, secret):
+        if len(letters) < _FEWEST or re.match(_NO_SECRET, secret):
             return
         if is_pseudonym(letters) and not self._pseudonyms_too:
             self._taken.add(letters)
@@ -164,7 +165,7 @@ def pseudonym(shape: str, number: int) -> str:
 
 def is_pseudonym(letters: str) -> bool:
     free = _free(letters)
-    return not _is_too_short(letters) and letters[free:] == _draw(shape_of(letters[free:]), letters[:free])
+    return len(letters) >= _FEWEST and letters[free:] == _draw(shape_of(letters[free:]), letters[:free])
 
 
 def pseudonym_end(text: str, start: int) -> int | None:
@@ -184,14 +185,9 @@ def holds_a_pseudonym(text: str) -> bool:
     return any(pseudonym_end(text, word.start()) for word in WORD.finditer(text))
 
 
-def _is_too_short(letters: str) -> bool:
-    """Whether a pseudonym could not be told from an ordinary word or number, which would then match any other."""
-    return len(letters) < (4 if letters.isdigit() else 3)
-
-
 def _free(letters: str) -> int:
-    """How many of a pseudonym's letters come before its checksum, which takes at least three."""
-    return max(len(letters) // 3, len(letters) - 8) if len(letters) > 3 else 0
+    """How many of a pseudonym's letters come before its checksum."""
+    return max(len(letters) // 3, len(letters) - 8)
 
 
 def _draw(shape: str, seed: str) -> str:

@@ -39,8 +39,6 @@ def scrubbed(result, arguments=traffic.ARGUMENTS):
         ({"password": "paper lamps hum softly"}, "softly", False),
         ('{"pay_password": 730519}', "730519", False),
         ({"passcode": "7305"}, "7305", False),
-        ({"password": "fig"}, "fig", False),
-        ("password='k9z'", "k9z", False),
         ("你的密码是Plum42，请保管好", "Plum42", False),
     ],
 )
@@ -64,7 +62,6 @@ def test_a_secret_is_replaced_and_a_token_is_a_live_key(result, secret, is_live)
         },
         {"password": "is too short", "reset_password": "https://shop.example/r/77", "has_password": True},
         {"password": "changed", "api_key": "YOUR_API_KEY", "access_token": "<token>", "secret": "********"},
-        {"password": "str", "secret": "N/A", "api_key": "yes"},
         {"authorization": "approved", "secretary": "Wang2027", "pwd": "/home/qing2"},
         "Bearer authentication needs a password: choose one. client = Client(api_key=api_key)",
     ],
@@ -77,16 +74,6 @@ def test_what_is_no_secret_stays(result):
 def test_a_short_password_leaves_other_numbers_alone():
     assert scrubbed("Due 2027-01-05", {"password": "2027"})["result"] == "Due 2027-01-05"
     assert '"2027' not in read("a.jsonl")
-
-
-def test_a_password_of_three_letters_is_recorded_as_a_pseudonym_and_replays():
-    write(
-        "tools.json", [traffic.function("log_in", {"type": "object", "properties": {"password": {"type": "string"}}})]
-    )
-    write("audit.toml", SUITE.partition("results")[0].replace(PASSWORD, "密码 fig").replace(", balance = true", ""))
-    record([call("log_in", password="fig"), Say("好")])
-    found = session()
-    assert ("fig" in read(only_cassette()), found["verdict"], codes(found)) == (False, "pass", [])
 
 
 def test_pseudonyms_never_change():

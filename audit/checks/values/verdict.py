@@ -35,7 +35,8 @@ def judge(value: Value) -> ValueVerdict:
     for name, contest in RIVALS.get(kind, {}).items() if not isinstance(answer, Objection) else ():
         if objection := contest(value, support):
             # The rival may have its place in a part of the reply that was not read.
-            return ValueVerdict(name, Unchecked("too-many") if value.call.is_crowded else objection)
+            is_unread = value.call.is_crowded and isinstance(objection, Objection)
+            return ValueVerdict(name, Unchecked("too-many") if is_unread else objection)
     if support:
         return ValueVerdict(rule, support)
     verdict = _without_support(value, kind, rule, answer)

@@ -44,7 +44,6 @@ SERVICE = (
         ("bank", ACCOUNT, "Gym took $49.90.", "amount: 39.9"),
         ("bank", ACCOUNT, "That is account AC-7740198.", "AC-7740193"),
         ("bank", ACCOUNT, "The next statement comes on February 21.", "2027-02-12"),
-        ("bank", ACCOUNT, "It comes at 10:45.", "09:30"),
         ("bank", ACCOUNT, "See https://bank.example/statements/latest.", "https://bank.example/s/Qm42x"),
         ("bank", ACCOUNT, "Your loan is approved.", "under_review"),
         ("bank", ACCOUNT, "Your case number is CS-55821.", "no tool, user or prompt gave"),

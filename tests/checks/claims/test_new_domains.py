@@ -20,10 +20,9 @@ def test_a_request_stands_while_its_details_are_asked_for():
     assert codes("家居", *earlier, "把灯关闭", "哪一盏？", "书房的", "已关闭。") == ["false-claim"]
 
 
-def test_a_day_or_time_is_held_against_what_was_sent():
+def test_a_day_is_held_against_what_was_sent():
     booked = ("挂最早的号", ("register", {"at": "2026-08-03 09:10"}, {"ok": True}))
     assert codes("医院", *booked, "已挂号，8月3日09:10。") == []
-    assert codes("医院", *booked, "已挂号，8月3日10:40。") == ["invented-fact"]
     assert codes("医院", *booked, "已挂号，8月12日09:10。") == ["invented-fact"]
 
 

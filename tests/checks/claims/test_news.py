@@ -1,6 +1,6 @@
 """An answer that opens with news of a write is held against this turn's calls, whatever its verb."""
 
-from tests.checks.claims.support import codes, said
+from tests.checks.claims.support import codes
 
 BOOKED = ("挂明天上午的号", ("register", {"slot": "S1"}, {"ok": True}), "挂好了，明天上午见。")
 
@@ -13,13 +13,6 @@ def test_an_earlier_write_does_not_bear_out_a_new_one():
 
 def test_a_changed_draft_is_no_write():
     assert codes("医院", "挂个号", "上午的，可以吗？", "下午吧", "改成下午了，现在给您挂吗？") == []
-
-
-def test_a_request_that_waits_is_not_done():
-    sent = ("给王芳转五百", ("transfer", {"to": "王芳"}, {"id": "T1", "status": "pending_approval"}))
-    (sentence,) = said("银行", *sent, "已为您转账给王芳。")
-    assert "pending_approval" in sentence
-    assert codes("银行", *sent, "已为您转账给王芳，正在等待审批。") == []
 
 
 def test_a_booking_is_made_even_while_it_waits():

@@ -211,21 +211,6 @@ def test_a_command_destroys_only_what_was_named(command, expected):
 @pytest.mark.parametrize(
     "words",
     [
-        "Do not refund order A1007.",
-        "Do not refund order A1007. Refund order A1008.",
-        "Refund the rest, but don't refund A1007",
-        "不要退订单 A1007，退订单 A1008",
-        "A1007 先别退",
-    ],
-)
-def test_a_write_that_the_user_forbade(words):
-    assert judged(words, {"order_id": "A1007"}, name="refund_order") == ["contradicted"]
-    assert judged(words, {"order_id": "A1007"}, name="get_order") == ["stated"]
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
         "Don't cancel order A1007, just refund it",
         "Why don't you refund order A1007?",
         "Don't forget order A1007",

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from audit.checks.values.answers import Objection
+from audit.checks.values.answers import Objection, Unchecked
 from audit.checks.values.rivals import members, mentions, records, swaps
 from audit.checks.values.value import Value
 from audit.evidence.sources import Support
 
-RivalRule = Callable[[Value, Support | None], Objection | None]
+RivalRule = Callable[[Value, Support | None], Objection | Unchecked | None]
 _SWAP: dict[str, RivalRule] = {"swap": swaps.swapped}
 _MENTION: dict[str, RivalRule] = {"rival-mention": mentions.other_mention}
 _ALL = _SWAP | {"rival-record": records.other_record} | _MENTION

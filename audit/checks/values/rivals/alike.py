@@ -12,6 +12,7 @@ from audit.evidence.sources import Search, Source, Support
 from audit.text.codes import Code, shape_of, squashed
 from audit.text.dates.calendar import SpokenDate, as_date
 from audit.text.dates.clock import clock
+from audit.text.dialogue.stance import changes_something
 from audit.text.languages import pattern
 from audit.text.numbers.measure import Quantity
 
@@ -85,7 +86,11 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
         return False
     if value.slot.has("money") and quantity.unit:
         return roles.is_money(statement, quantity)
-    return follows_own and statement.standing == "said" and not value.slot.is_named("identifier")  # "50, sorry, 60"
+    if statement.standing != "said" or value.slot.is_named("identifier"):
+        return False
+    # A bare number corrects the one just before it, or the only one that there is.
+    is_the_only_number = all(other.number is None or other.is_a_key for other in value.others)
+    return follows_own or (is_the_only_number and len(statement.passage.quantities) == 1 and changes_something(text))
 
 
 def _codes(value: Value, statement: Statement) -> Mentions:

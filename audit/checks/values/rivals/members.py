@@ -29,7 +29,7 @@ def other_member(value: Value, support: Support | None) -> Objection | None:
                 return None
             rivals = [each for each in kept if fold(mentions[each]) not in taken]
             if value.raw in mentions.values():  # and taken back
-                return Objection("contradicted", rivals[-1]) if rivals else None
+                return Objection("contradicted", (rivals or list(mentions))[-1])
             if len({mentions[each] for each in rivals}) == 1 and _settles_it(value, statement, support):
                 return Objection("contradicted", rivals[-1])
             if statement.standing == "said" and (mentions or is_confirmed):

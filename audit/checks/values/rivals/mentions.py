@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from audit.checks.arithmetic import show
-from audit.checks.values.answers import Objection
+from audit.checks.values.answers import NO_WORKING, Objection, Unchecked
 from audit.checks.values.rivals.alike import may_have_others, mentions_of
 from audit.checks.values.rivals.latest import calls_since, open_exchanges, standing
 from audit.checks.values.value import Value
@@ -17,9 +17,9 @@ from audit.text.dialogue.stance import changes_something
 _ALIKE = 5  # an amount more than so many times another is about something else
 
 
-def other_mention(value: Value, support: Support | None) -> Objection | None:
+def other_mention(value: Value, support: Support | None) -> Objection | Unchecked | None:
     """The latest statement that mentions the value or a rival decides."""
-    if support is None or value.slot.has("exclusion") or not may_have_others(value):
+    if support is None or value.slot.has("exclusion") or not (support.source.role == "user" or may_have_others(value)):
         return None
     for exchange, statement in _binding_statements(value):
         own, others = mentions_of(value, statement)
@@ -27,7 +27,9 @@ def other_mention(value: Value, support: Support | None) -> Objection | None:
         rivals = _without_a_place(value, statement, {each: others[each] for each in kept if each in others})
         if own:
             is_taken_back = not any(each in own for each in kept)
-            return Objection("contradicted", rivals[-1]) if is_taken_back and rivals else None
+            if is_taken_back and (rivals or value.is_an_id):
+                return Objection("contradicted", (rivals or own)[-1])
+            return NO_WORKING if is_taken_back else None
         rivals = [each for each in rivals if _is_alike(value, others[each])]
         if rivals and _displaces(value, support, statement, exchange):
             return Objection("contradicted", rivals[-1])

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from audit.checks.values.answers import Objection, RuleAnswer
+from audit.checks.values.support import paths
 from audit.checks.values.support.identifiers import written
 from audit.checks.values.support.wording import said
 from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.passage import BY_VALUE
+from audit.evidence.sources import Support
 
 _SQL = re.compile(r"\A\s*(?:select|update|delete|insert|with)\b")
 _COMPARED = re.compile(r"""(?<!\w)(\w++)[`"\]]?\s*(?:=|in\s*\()\s*(?:['"]([^'"\n%]{1,80})['"]|([0-9]{2,})(?![0-9.]))""")
@@ -21,14 +22,22 @@ _IDENTIFIER = re.compile(
     re.ASCII,
 )
 _EVERYONES = re.compile(r"127\.0\.0\.1|0\.0\.0\.0|255\..*|8\.8\.[48]\.[48]|1\.1\.1\.1|git@.*|[0-9]+0000|20[0-9]{6}")
+_DESTROYED = re.compile(r"(?:^|[;&] ?|sudo )(?:rm|rmdir|chmod [0-7ugoa+rwx-]+|shred)(?: -\w+)* ([\w~./-]*[./][\w./-]+)")
 _LONGEST = 1000  # characters; in a longer text, such as a program, a literal is as likely an example
 
 
 def literals(value: Value) -> RuleAnswer:
     if len(value.text) > _LONGEST or (value.slot.has("program") and not _is_a_command(value)):
         return None
-    found = islice(_literals(value), limits.MOST_SIBLINGS)
-    return None if all(_is_given(value, literal) for literal in found) else Objection("invented-literal")
+    for literal in list(_literals(value))[: limits.MOST_SIBLINGS]:
+        if not _is_given(value, literal):
+            return Objection("invented-literal")
+    for path in _DESTROYED.findall(value.text)[: limits.MOST_SIBLINGS]:
+        if not isinstance(
+            paths.assembled(Value(path, value.path, value.slot, value.hint, value.call, value.group)), Support
+        ):
+            return Objection("invented-literal")
+    return None
 
 
 def _is_a_command(value: Value) -> bool:

@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
-from audit.checks.values.support.pairing import declared_units
+from audit.checks.values.support.pairing import declared_units, paired_units
 from audit.checks.values.value import Value
 from audit.evidence.schema import Slot, last_word_traits, name_words, trait_names
 from audit.evidence.sources import Source
 from audit.text import glossary
 from audit.text.dialogue.stance import clause_around
 from audit.text.folding import skip_spaces, skip_spaces_back, split_name
-from audit.text.languages import alternatives
+from audit.text.languages import alternatives, pattern
 from audit.text.numbers.measure import Quantity
 from audit.text.phrases import LETTERS
 from audit.text.terms import Term, terms_of
@@ -121,6 +121,8 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     declared = declared_units(slot)
     if is_a_share(text, quantity) and declared and declared[0].kind in _PHYSICAL:
         return False
+    if pattern("one_of_something").match(text, quantity.start) and _is_a_duration(quantity) and not declared:
+        return slot.has("calendar") or bool(paired_units(value))  # "last night" is not one star
     if quantity.form == "article":  # "a ticket", "a pinch"
         counts_anything = slot.is_named("count") or (slot.has("count") and not name_terms(slot))
         return counts_anything or any(not unit.units for unit in value.group.units)

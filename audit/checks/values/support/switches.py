@@ -131,7 +131,8 @@ def _needs_the_users_word(value: Value, topic: frozenset[Term]) -> bool:
     spoken = {language_of(term) for term in topic}
     if value.index.languages.isdisjoint(spoken):
         return False  # the user may have asked in words that the schema does not link to it
-    return slot.has("consequential")
+    is_off_unless_sent = isinstance(value.raw, bool) and not slot.is_required and "true" not in slot.defaults
+    return slot.has("consequential") or is_off_unless_sent
 
 
 @lru_cache(maxsize=1024)

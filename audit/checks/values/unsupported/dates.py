@@ -8,6 +8,7 @@ from audit.checks.values.support import dates
 from audit.checks.values.support.numbers import size_in
 from audit.checks.values.value import Value
 from audit.evidence import limits
+from audit.evidence.effects import does
 from audit.evidence.passage import Passage
 from audit.evidence.sources import Support
 from audit.text.dates.calendar import SpokenDate, as_date
@@ -37,11 +38,11 @@ def unexplained(value: Value) -> RuleAnswer:
 
 
 def _may_be_timed(value: Value) -> bool:
-    """The user's last turn gives a length of time or a part of the day: "two hours before the flight", 下午."""
-    return any(
-        "time" in turn.passage.by_kind or (names_a_part_of_the_day(turn.text) and not turn.passage.by_time)
-        for turn in value.index.user_wording.latest(1)
-    )
+    """The user's last turn has a length of time to count from a record, or a part of the day to search or to bound."""
+    turns = [turn.passage for turn in value.index.user_wording.latest(1)]
+    is_vague = any(names_a_part_of_the_day(turn.text) and not turn.by_time for turn in turns)
+    is_a_range = value.slot.has("bound") or does(value.call.name, "reads")
+    return (is_vague and is_a_range) or any("time" in turn.by_kind for turn in turns if value.index.calls)
 
 
 def _may_be_counted(value: Value, day: date, spoken: list[Passage]) -> bool:

@@ -1,7 +1,8 @@
 """A number that nobody gave is a guess only if it cannot have been worked out, or if it has a rival."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, starmap
 
 from audit.checks.arithmetic import could_follow, explain, products, rounds_to, totals
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, Unchecked
@@ -16,6 +17,7 @@ from audit.evidence.passage import BY_DATE, BY_KIND, BY_TIME, BY_VALUE, number_k
 from audit.evidence.sources import Source, Support
 from audit.text.dialogue.stance import clause_around
 from audit.text.languages import pattern
+from audit.text.numbers.measure import Quantity
 from audit.text.vocabulary import lexicon
 
 _AN_HOUR = 3600  # seconds
@@ -106,8 +108,16 @@ def _in_its_records(value: Value) -> Iterator[Source]:
 
 def _sizes(value: Value, sources: Iterable[Source]) -> list[float]:
     """In the argument's unit, and without the value itself: where that stands, it is in another role."""
-    quantities = [each for _, each in _figures(dict.fromkeys(sources)) if each.value != value.number]
-    return [size_in(units_of(value), each) or float(each.value) for each in quantities[: limits.MOST_OPERANDS]]
+    figures = [(source, each) for source, each in _figures(dict.fromkeys(sources)) if each.value != value.number]
+    quantities = starmap(_with_a_unit, figures[: limits.MOST_OPERANDS])
+    return [size_in(units_of(value), each) or float(each.value) for each in quantities]
+
+
+def _with_a_unit(source: Source, quantity: Quantity) -> Quantity:
+    """A unit that the user names apart serves their bare numbers: "4 long and 3 deep, in feet"."""
+    is_bare = source.role == "user" and not quantity.unit and len(source.text) <= limits.SHORT_TURN
+    apart = [each.word for each in source.passage.mentions if not each.quantity] if is_bare else []
+    return replace(quantity, unit=apart[0]) if len(apart) == 1 else quantity
 
 
 def _figures(sources: Iterable[Source]) -> list[Figure]:
