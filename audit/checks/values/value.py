@@ -46,6 +46,7 @@ class Value:
         self.sources = call.index.from_user if hint.from_user else call.index.everything  # those that may support it
         self.position = len(call.values)
         self.units: tuple[Unit, ...] | None = None  # what it names if it is a unit, though perhaps none that we know
+        self.counted_in: tuple[Unit, ...] = ()  # of a number: by its own name or description, or by another argument
         self.number = as_number(raw)
         self.text = fold(as_text(raw))
         self.moments = moments_in(self.text)

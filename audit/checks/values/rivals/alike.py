@@ -67,13 +67,13 @@ def _amounts(value: Value, statement: Statement) -> Mentions:
         mention = Support(statement, *quantity.span_with_unit)
         is_own = quantity.value == value.number or any(mention.overlaps(each) for each in own)
         if not is_own and _is_the_same_sort(value, statement, quantity, bool(own)):
-            others[mention] = show(numbers.size_in(numbers.units_of(value), quantity) or float(quantity.value))
+            others[mention] = show(numbers.size_in(value.counted_in, quantity) or float(quantity.value))
     return own, others
 
 
 def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, follows_own: bool) -> bool:
     text = statement.text
-    units = numbers.units_of(value)
+    units = value.counted_in
     if quantity.form != "plain" or quantity.end in statement.passage.within_times:
         return False
     if value.slot.has("percentage"):

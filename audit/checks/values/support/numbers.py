@@ -5,7 +5,7 @@ from itertools import groupby, product
 from operator import itemgetter
 
 from audit.checks.arithmetic import rounds_to, show
-from audit.checks.values.support.pairing import declared_units, paired_units, usual_units
+from audit.checks.values.support.pairing import declared_units, usual_units
 from audit.checks.values.support.roles import is_in_role, is_only_a_limit
 from audit.checks.values.support.wording import declined, described_as, first_said, synonyms_of
 from audit.checks.values.value import Value
@@ -24,16 +24,12 @@ _ROUGH_FACTOR = 0.003  # the error that 2.2 lb or 1.609 km leaves
 _RATE_REACH = 20  # characters between "interest rate" and its number
 
 
-def units_of(value: Value) -> tuple[Unit, ...]:
-    return declared_units(value.slot) or paired_units(value)
-
-
 def given(value: Value) -> Support | None:
     """The number itself, in the first message that gives it; best where it has the unit that the call gives it."""
     number = value.number
     if number is None:
         return None
-    units = set(units_of(value))
+    units = set(value.counted_in)
     for source, hits in groupby(value.sources.find(BY_VALUE, number_key(number)), key=itemgetter(0)):
         fitting = [quantity for _, quantity in hits if is_in_role(value, source, quantity)]
         if not fitting or any(lacks_its_cents(unit, source, fitting[0]) for unit in declared_units(value.slot)):
@@ -59,7 +55,7 @@ def converted(value: Value) -> Support | None:
     number = value.number
     if number is None:
         return None
-    if support := conversion(value, number, units_of(value) or usual_units(value.slot)):
+    if support := conversion(value, number, value.counted_in or usual_units(value.slot)):
         return support
     for factor in _factors(value.slot):
         for source, quantity in value.sources.find(BY_VALUE, number_key(number / factor)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice
 
 from audit.checks.arithmetic import explain, products, show, totals
-from audit.checks.values.support.numbers import size_in, units_of
+from audit.checks.values.support.numbers import size_in
 from audit.checks.values.support.roles import is_a_count, is_money
 from audit.checks.values.value import Value
 from audit.evidence import limits
@@ -18,7 +18,7 @@ _HALF_A_CENT = 0.00501
 
 def calculated(value: Value) -> Support | None:
     """The terms must stand in one message, and a factor must be the user's or the call's."""
-    units = units_of(value)
+    units = value.counted_in
     is_a_sum = units[0].kind == "money" if units else value.slot.has("money")
     if not value.number or not (is_a_sum or units):
         return None

@@ -8,7 +8,7 @@ from audit.checks.arithmetic import could_follow, explain, products, rounds_to, 
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, Unchecked
 from audit.checks.values.rivals.mentions import left_over
 from audit.checks.values.support.date_parts import is_a_date_field
-from audit.checks.values.support.numbers import Figure, lacks_its_cents, size_in, units_of
+from audit.checks.values.support.numbers import Figure, lacks_its_cents, size_in
 from audit.checks.values.support.pairing import declared_units
 from audit.checks.values.value import Value
 from audit.evidence import limits
@@ -95,7 +95,7 @@ def _may_follow(value: Value, number: float, rival: Support | None, is_cued: boo
         unspoken = _UNSPOKEN if is_cued else (0,)
         return bool(sizes) and any(could_follow(number, [*sizes, each]) for each in unspoken)
     sizes = _sizes(value, value.index.user_wording.latest(limits.OPEN))
-    is_a_total = value.slot.has("count") or value.slot.has("total") or units_of(value)
+    is_a_total = value.slot.has("count") or value.slot.has("total") or value.counted_in
     workings = chain(totals(sizes), products(sizes[1:], sizes[:1]) if len(sizes) == 2 else ())
     return any(rounds_to(size, number) for size in sizes) or bool(is_a_total and explain(number, workings))
 
@@ -110,7 +110,7 @@ def _sizes(value: Value, sources: Iterable[Source]) -> list[float]:
     """In the argument's unit, and without the value itself: where that stands, it is in another role."""
     figures = [(source, each) for source, each in _figures(dict.fromkeys(sources)) if each.value != value.number]
     quantities = starmap(_with_a_unit, figures[: limits.MOST_OPERANDS])
-    return [size_in(units_of(value), each) or float(each.value) for each in quantities]
+    return [size_in(value.counted_in, each) or float(each.value) for each in quantities]
 
 
 def _with_a_unit(source: Source, quantity: Quantity) -> Quantity:
