@@ -53,6 +53,8 @@ def _is_about(slot: Slot, source: Source, quantity: Quantity) -> bool:
         return True  # it is all that the tool answered
     start, end = clause_around(text, quantity.start, quantity.end)
     if source.role == "system":
+        if slot.is_named("money") and "money" in trait_names(text[start:end]):
+            return True
         if lexicon("dialogue", "standing_orders").occurs_in(text[start:end]):  # "priority is 1 to 100, by default 50"
             start, _ = clause_around(text, max(start - 1, 0), start)
         elif slot.is_named("limit"):
