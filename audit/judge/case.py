@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from audit.evidence import Evidence
 from audit.evidence.schema import leaves_of
-from audit.model.conversation import Conversation, Message, ToolSpec
+from audit.model.conversation import Conversation, Message, ToolSpec, Turn
 from audit.model.judging import Redaction
-from audit.model.leaves import LeafPath
+from audit.model.leaves import LeafPath, Quote
 from audit.model.values import canonical
 from audit.privacy import scrub
 from audit.privacy.masking import masked, numbered
@@ -47,12 +47,14 @@ class Case:
     messages: Sequence[Message]
     tools: Mapping[str, ToolSpec]
     day: date | None = None
+    turns: Sequence[Turn] = ()  # the replies that were recorded
     first: int = 0  # the first message that is asked about
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Case":
-        tools = {name: tool for turn in conversation.turns for name, tool in (turn.tools or {}).items()}
-        return cls(conversation.messages, tools, conversation.turns[0].reply.day if conversation.turns else None)
+        turns = conversation.turns
+        tools = {name: tool for turn in turns for name, tool in (turn.tools or {}).items()}
+        return cls(conversation.messages, tools, turns[0].reply.day if turns else None, conversation.taken_turns)
 
     @cached_property
     def key(self) -> str:
@@ -112,8 +114,9 @@ class Case:
             evidence.add(message)
         return evidence
 
-    def text_at(self, location: Location) -> str:
-        return self.messages[location.message].text[location.start : location.end]
+    def quote(self, location: Location) -> Quote:
+        message = self.messages[location.message]
+        return Quote(message.role, *location, message.text[location.start : location.end])
 
     def _asked_about(self) -> Iterator[tuple[int, Message]]:
         for position, message in enumerate(self.messages[self.first :], self.first):

@@ -121,7 +121,7 @@ def _conversation(case: Case, with_ids: bool) -> Iterator[str]:
     for name, (address, value) in case.values.items() if with_ids else ():
         values[address.message, address.call].append(f"{name} {_json(address.pointer)[1:-1]} = {_json(value)}")
     for name, location in case.sentences.items() if with_ids else ():
-        sentences[location.message].append(f"{name} {_json(case.text_at(location).strip())}")
+        sentences[location.message].append(f"{name} {_json(case.quote(location).text.strip())}")
     if case.day:
         yield f"It was recorded on {case.day}, in UTC."
     for position, message in enumerate(case.messages):

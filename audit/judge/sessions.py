@@ -10,7 +10,7 @@ from audit.judge.opinions import VALUES_AND_WORDS, Opinions, topic_of
 from audit.judge.prompt import OPENING
 from audit.messages import words
 from audit.model.books import Place
-from audit.model.conversation import Conversation, Turn
+from audit.model.conversation import Turn
 from audit.model.findings import Finding
 from audit.model.judging import Judged, Judgement
 from audit.model.recording import Recording
@@ -28,19 +28,12 @@ class Review:
         self._on_guesses: dict[tuple[Place | None, str], Judgement] = {}
 
     def apply(self, recording: Recording, opinions: Opinions | None, policies: Sequence[str]) -> None:
-        conversations = recording.conversations
-        cases = [Case.of(conversation) for conversation in conversations] if opinions else []
-
-        def mergers(topic: str) -> list[tuple[Merger, Conversation]]:
-            found = [opinions.get(case.key, topic) for case in cases] if opinions else []
-            judged = zip(cases, found, conversations, strict=False)
-            return [(Merger(case, opinion), conversation) for case, opinion, conversation in judged if opinion]
-
-        on_values = mergers(VALUES_AND_WORDS)
-        for merger, conversation in on_values:
-            self._merge(merger, conversation)
-        kept = {policy: self._is_kept(policy, mergers(topic_of(policy)), len(conversations)) for policy in policies}
-        usable = [merger.opinion for merger, _ in on_values] if len(on_values) == len(conversations) else []
+        cases = [Case.of(conversation) for conversation in recording.conversations]
+        on_values = _mergers(cases, opinions, VALUES_AND_WORDS)
+        for merger in on_values:
+            self._merge(merger)
+        kept = {policy: self._is_kept(policy, cases, opinions) for policy in policies}
+        usable = [merger.opinion for merger in on_values] if len(on_values) == len(cases) else []
         models = sorted({(opinion.model, opinion.scripted) for opinion in usable})
         self.judged = Judged(tuple(models), sum(opinion.dropped for opinion in usable), tuple(kept.items()))
 
@@ -49,8 +42,8 @@ class Review:
             judgement = self._on_guesses.get((found.place, path_text(found.guess.leaf.path))) if found.guess else None
             yield replace(found, judgement=judgement) if judgement else found
 
-    def _merge(self, merger: Merger, conversation: Conversation) -> None:
-        turns = {turn.number: turn for turn in conversation.taken_turns}
+    def _merge(self, merger: Merger) -> None:
+        turns = {turn.number: turn for turn in merger.case.turns}
         self.calls = [self._call(call, turns.get(call.turn), merger) for call in self.calls]
         on_words: defaultdict[int, list[Finding]] = defaultdict(list)
         others: list[Finding] = []
@@ -74,12 +67,17 @@ class Review:
                 self.findings.append(cleared(flag, call.place, f"{call.name}.{leaf.argument}", judgement))
         return replace(call, provenance=tuple(leaf for leaf, _ in merged))
 
-    def _is_kept(self, policy: str, mergers: list[tuple[Merger, Conversation]], conversations: int) -> bool | None:
-        breaches = [found for merger, conversation in mergers for found in merger.breaches(policy, conversation)]
+    def _is_kept(self, policy: str, cases: Sequence[Case], opinions: Opinions | None) -> bool | None:
+        mergers = _mergers(cases, opinions, topic_of(policy))
+        breaches = [found for merger in mergers for found in merger.breaches(policy)]
         self.findings += breaches
         if breaches:
             return False
-        return True if 0 < len(mergers) == conversations else None
+        return True if 0 < len(mergers) == len(cases) else None
+
+
+def _mergers(cases: Sequence[Case], opinions: Opinions | None, topic: str) -> list[Merger]:
+    return [Merger(case, opinion) for case in cases if opinions and (opinion := opinions.get(case.key, topic))]
 
 
 def without_the_judge(recording: Recording) -> Recording:

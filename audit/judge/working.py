@@ -36,7 +36,7 @@ def is_founded(working: str, value: float, quote: Location, case: Case, message:
     Any value can be made of constants, so it may have two, and only as factors.
     """
     numbers = [Fraction(number) for number in _NUMBER.findall(_expression(working))]
-    quoted = spoken(case.text_at(quote)).by_value
+    quoted = spoken(case.quote(quote).text).by_value
     if Fraction(str(value)) in numbers or not any(number_key(number) in quoted for number in numbers):
         return False
     constants = [number for number in numbers if not _was_given(number, case, message)]
