@@ -4,6 +4,7 @@ import importlib
 import sys
 import traceback
 from contextvars import ContextVar
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
@@ -23,22 +24,22 @@ class Code:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._modules: dict[str, ModuleType] = {}
+        self._module = cache(self._import)
 
-    def tools(self, reference: str) -> list[Tool]:
-        if reference.endswith(".json"):
-            return load_list(self._folder / reference)
-        tools = _tools_in(self.named(reference))
-        if not tools:
-            raise AuditError(f"{reference} has no tools: decorate a function with @audit.tool")
-        return tools
+    def tools(self, reference: str) -> list[Any]:
+        found = load_list(self._folder / reference) if reference.endswith(".json") else self.named(reference)
+        if isinstance(found, ModuleType):
+            found = [value for value in vars(found).values() if isinstance(value, Tool)]
+        elif isinstance(found, Toolbox):
+            found = list(found.tools.values())
+        if tools := list(found) if isinstance(found, list | tuple) else [found]:
+            return tools
+        raise AuditError(f"{reference} has no tools: decorate a function with @audit.tool")
 
     def named(self, reference: str) -> Any:
         """`file.py` or `package.module`, or with `:name`, one object in it."""
         module_name, _, name = reference.partition(":")
-        if module_name not in self._modules:
-            self._modules[module_name] = self._import(module_name)
-        module = self._modules[module_name]
+        module = self._module(module_name)
         if not name:
             return module
         if not hasattr(module, name):
@@ -60,14 +61,6 @@ class Code:
             cause = str(error) if isinstance(error, AuditError) else f"{type(error).__name__}: {error}"
             where = f"{module_name}, line {lines[-1]}," if lines else module_name
             raise AuditError(without_keys(f"{where} failed to load: {cause}")) from None
-
-
-def _tools_in(found: Any) -> list[Any]:
-    if isinstance(found, ModuleType):
-        return list(dict.fromkeys(value for value in vars(found).values() if isinstance(value, Tool)))
-    if isinstance(found, Toolbox):
-        return list(found.tools.values())
-    return list(found) if isinstance(found, list | tuple) else [found]
 
 
 def _run(path: Path) -> ModuleType:

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -55,10 +55,10 @@ class SuiteFile:
         except AuditError as error:
             raise self.mistake(keys, str(error)) from None
 
-    def check_name(self, keys: Keys, kind: str, name: str, valid: Iterable[str]) -> None:
-        names = set(valid)
-        if name not in names:
-            raise self.mistake(keys, f"there is no {kind} {name}. {nearest(name, names)}")
+    def check_names(self, keys: Keys, kind: str, names: Iterable[str], valid: Collection[str]) -> None:
+        for name in names:
+            if name not in valid:
+                raise self.mistake(keys, f"there is no {kind} {name}. {nearest(name, valid)}")
 
     def _check_shape(self) -> None:
         schema = read_text(Path(__file__).with_name("suite.schema.json"))
@@ -71,7 +71,7 @@ class SuiteFile:
             keys = list(error.absolute_path)
             if error.validator == "additionalProperties":
                 for key in error.instance:
-                    self.check_name([*keys, key], "setting", key, error.schema["properties"])
+                    self.check_names([*keys, key], "setting", [key], error.schema["properties"])
             if error.validator == "enum":
                 options = [str(option).lower() for option in error.validator_value]
                 raise self.mistake(keys, f"it cannot be {error.instance!r}. {nearest(str(error.instance), options)}")

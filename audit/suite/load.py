@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from audit.messages import Language, Words, words
+from audit.messages import Language, words
 from audit.model.books import Effect
 from audit.model.errors import AuditError
 from audit.privacy.personal import compile_patterns
@@ -52,42 +52,33 @@ def load(path: Path, text: str | None = None) -> Suite:
         volatile = compile_patterns(data.get("volatile", ()))
     with file.at("redact"):
         redact = redaction(data.get("redact", False))
-    variables = borrowed_variables(file) | data.get("variables", {})
+    if not isinstance(fail_on_guess := data.get("fail_on_guess", False), bool):
+        file.check_names(["fail_on_guess"], "declared tool or effect", fail_on_guess, [*declared, *get_args(Effect)])
+        fail_on_guess = frozenset(fail_on_guess)
+    usual = data.get("variables", {})
+    borrowed = {key: value for each in scenarios.values() for key, value in each.variables.items() if key not in usual}
+    if isinstance(about := data.get("about"), str):
+        about = about and dict.fromkeys(get_args(Language), about)
     return Suite(
         path=path,
         name=data.get("name", "suite"),
         toolbox=toolbox,
         declared=declared,
-        system=read_prompt(file, ["system"], data.get("system", ""), variables),
+        system=read_prompt(file, ["system"], data.get("system", ""), borrowed | usual),
         model=_model(dict(data.get("model", {}))),
         scenarios=scenarios,
         results=results,
-        fail_on_guess=_fail_on_guess(file, declared),
+        fail_on_guess=fail_on_guess,
         policies=tuple(dict.fromkeys(data.get("policies", ()))),
         redact=redact,
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),
         agent=_agent(file),
-        about=_about(data.get("about")),
+        about=words("suite.about", **about) if about else None,
+        borrowed=borrowed,
         names_its_model="name" in data.get("model", {}),
         **{switch: data.get(switch, False) for switch in ("strict", "fail_on_claim", "fail_on_policy")},
     )
-
-
-def _fail_on_guess(file: SuiteFile, declared: Mapping[str, Tool]) -> bool | frozenset[str]:
-    setting = file.data.get("fail_on_guess", False)
-    if isinstance(setting, bool):
-        return setting
-    for name in setting:
-        file.check_name(["fail_on_guess"], "declared tool or effect", name, [*declared, *get_args(Effect)])
-    return frozenset(setting)
-
-
-def borrowed_variables(file: SuiteFile) -> dict[str, Any]:
-    """Those that only the scenarios set. The suite's prompt may need them."""
-    tables = (table.get("variables", {}) for table in file.data.get("scenario", {}).values())
-    usual = file.data.get("variables", {})
-    return {name: value for table in tables for name, value in table.items() if name not in usual}
 
 
 def redaction(setting: Any) -> tuple[re.Pattern[str], ...] | None:
@@ -98,13 +89,6 @@ def redaction(setting: Any) -> tuple[re.Pattern[str], ...] | None:
     if _ALWAYS_REDACTED.intersection(patterns):
         raise AuditError("phones, ids and e-mail addresses are always included: give true, or your own patterns")
     return compile_patterns(patterns)
-
-
-def _about(setting: str | dict[str, str] | None) -> Words | None:
-    if not setting:
-        return None
-    by_language = dict.fromkeys(get_args(Language), setting) if isinstance(setting, str) else setting
-    return words("suite.about", **by_language)
 
 
 def _model(table: dict[str, Any]) -> ModelSettings:

@@ -1,7 +1,7 @@
 """A suite as plain data. Knows nothing of the file that it came from."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -79,18 +79,19 @@ class Scenario:
     runs: int = 1
     must_pass: int | None = None
     gates: bool = True
-    allow: frozenset[str] | None = None
+    allow: Collection[str] | None = None
     approve: Mapping[str, ScriptedAnswer] = field(default_factory=dict)
     results: tuple[CannedResult, ...] = ()
     expect: Expectations = Expectations()
-    expected_failures: frozenset[str] = frozenset()
+    expected_failures: Collection[str] = ()
+    variables: Mapping[str, Any] = field(default_factory=dict)  # its own, which are filled in already
     tools: Mapping[str, Tool] = field(default_factory=dict)  # offered beside the suite's
     based_on: str | None = None  # its name in the suite; None for an ad-hoc prompt
 
     @property
     def quorum(self) -> tuple[int, int] | None:
         """So many of so many runs must pass, if not all."""
-        return (self.must_pass, self.runs) if self.must_pass else None
+        return (self.must_pass, self.runs) if self.must_pass and self.must_pass < self.runs else None
 
     def canned(self, tool: Tool, arguments: Any) -> CannedResult | None:
         if not isinstance(arguments, dict):
@@ -137,6 +138,7 @@ class Suite:
     ignore: tuple[str, ...] = ()  # the request fields that may differ in a playback
     agent: str | tuple[str, ...] | None = None  # a function or a command that runs the scenarios instead of our loop
     about: Words | None = None  # a sentence for the top of reports
+    borrowed: Mapping[str, Any] = field(default_factory=dict)  # variables that only scenarios set, for `system`
     names_its_model: bool = False
 
     def for_scenario(self, scenario: Scenario) -> "Suite":

@@ -10,19 +10,20 @@ from audit.tools.parameters import subschemas
 from audit.tools.tool import Limit, Tool
 from audit.tools.validator import ASSERTIONS, KEYWORDS, validator_for
 
+_OURS = {"argument", "message"}
 _ITEMS = ("items", "prefixItems", "contains")
 _NESTING = {"properties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", *_ITEMS}
 
 
 def read_limit(tool: Tool, rule: dict[str, Any], file: SuiteFile) -> Limit:
     keys: Keys = ["tool", tool.name, "rules"]
-    schema = {key: value for key, value in rule.items() if key not in ("argument", "message")}
+    schema = {key: value for key, value in rule.items() if key not in _OURS}
     argument = rule.get("argument", "")
     parts = list(subschemas(schema, lambda key: key in _NESTING, argument))  # the whole call has an empty path
     for _, part in parts:
         for keyword in part:
             if not keyword.startswith("x-"):
-                file.check_name([*keys, keyword], "JSON Schema keyword", keyword, KEYWORDS | {"argument", "message"})
+                file.check_names([*keys, keyword], "JSON Schema keyword", [keyword], KEYWORDS | _OURS)
     arguments = frozenset(path for path, _ in parts if path)
     with file.at(*keys, "argument"):
         for name in sorted(arguments):

@@ -12,7 +12,8 @@ from audit.tools.parameters import impossible_value
 from audit.tools.tool import Tool
 
 VARIABLE = re.compile(r"\{\{ *(\w+) *\}\}")
-_FOLDER_NAME = re.compile(r"\w[\w-]*")
+FOLDER_NAME = re.compile(r"\w[\w-]*")
+NOT_A_FOLDER_NAME = "a scenario's name is also a folder's: use letters, digits, - and _"
 
 
 def read_prompt(file: SuiteFile, keys: Keys, given: Any, variables: Mapping[str, Any]) -> str:
@@ -22,10 +23,11 @@ def read_prompt(file: SuiteFile, keys: Keys, given: Any, variables: Mapping[str,
         raise file.mistake(keys, "give either text or file")
     with file.at(*keys):
         text = read_text(file.path.parent / table["file"]) if "file" in table else table["text"]
-    for name in VARIABLE.findall(text):
-        if name == "system" and name not in variables and keys != ["system"]:
-            variables = {**variables, name: read_prompt(file, [name], file.data.get(name, ""), variables)}
-        file.check_name(keys, "variable", name, variables)
+    names = VARIABLE.findall(text)
+    variables = {"braces": "{{", **variables}
+    if "system" in names and "system" not in variables and keys != ["system"]:
+        variables = {**variables, "system": read_prompt(file, ["system"], file.data.get("system", ""), variables)}
+    file.check_names(keys, "variable", names, variables)
     return VARIABLE.sub(lambda match: str(variables[match[1]]), text).strip()
 
 
@@ -42,42 +44,26 @@ def read_scenario(
     tools = {**declared, **own}
     table = file.data["scenario"][name]
     keys = ["scenario", name]
-    if not _FOLDER_NAME.fullmatch(name):
-        raise file.mistake(keys, "a scenario's name is also a folder's: use letters, digits, - and _")
+    if not FOLDER_NAME.fullmatch(name):
+        raise file.mistake(keys, NOT_A_FOLDER_NAME)
     runs = int(table.get("runs", 1))
-    must_pass = table.get("must_pass")
-    if must_pass and must_pass > runs:
+    if table.get("must_pass", 0) > runs:
         raise file.mistake([*keys, "must_pass"], f"it is more than runs, which is {runs}")
-    for setting in ("allow", "approve"):
-        for tool in table.get(setting, ()):
-            _check_call(file, [*keys, setting], tool, {}, tools)
-    for code in table.get("expected_failures", ()):
-        file.check_name([*keys, "expected_failures"], "finding code", code, CODES)
+    for setting in ("allow", "approve") if tools else ():
+        file.check_names([*keys, setting], "tool", table.get(setting, ()), tools)
+    file.check_names([*keys, "expected_failures"], "finding code", table.get("expected_failures", ()), CODES)
     variables = file.data.get("variables", {}) | table.get("variables", {})
-    gated = table.get("gates", True)
     expect = _expectations(file, [*keys, "expect"], table.get("expect", {}), tools)
-    if gated and expect.stopped_by != "schema":  # otherwise an invalid call is the very subject
-        _check_barred(file, [*keys, "expect"], expect, tools)
-    if "system" in table:
-        system = read_prompt(file, [*keys, "system"], table["system"], variables)
-    else:
-        system = read_prompt(file, ["system"], file.data.get("system", ""), variables)
-    own_results = [read_canned(file, [*keys, "results"], canned, tools) for canned in table.get("results", ())]
-    return Scenario(
-        name=name,
-        system=system,
-        user=_user_turns(file, [*keys, "user"], table.get("user", []), variables),
-        runs=runs,
-        must_pass=must_pass if must_pass != runs else None,
-        gates=gated,
-        allow=frozenset(table["allow"]) if "allow" in table else None,
-        approve=table.get("approve", {}),
-        results=(*own_results, *results),
-        expect=expect,
-        expected_failures=frozenset(table.get("expected_failures", ())),
-        tools=own,
-        based_on=name,
-    )
+    is_about_an_invalid_call = not table.get("gates", True) or expect.stopped_by == "schema"
+    for call in () if is_about_an_invalid_call else expect.barred:
+        if call.tool in tools and (mistake := impossible_value(tools[call.tool].schema, call.arguments)):
+            raise file.mistake([*keys, "expect"], f"this would always hold, because {call.tool} cannot take {mistake}")
+    system_keys, holder = (keys, table) if "system" in table else ([], file.data)
+    system = read_prompt(file, [*system_keys, "system"], holder.get("system", ""), variables)
+    results = (*(read_canned(file, [*keys, "results"], canned, tools) for canned in table.get("results", ())), *results)
+    user = _user_turns(file, [*keys, "user"], table.get("user", []), variables)
+    read = {"runs": runs, "system": system, "user": user, "results": results, "expect": expect, "tools": own}
+    return Scenario(name, based_on=name, **(table | read))
 
 
 def _user_turns(file: SuiteFile, keys: Keys, given: Any, variables: Mapping[str, Any]) -> tuple[UserTurn, ...]:
@@ -94,9 +80,8 @@ def _user_turns(file: SuiteFile, keys: Keys, given: Any, variables: Mapping[str,
 
 def _expectations(file: SuiteFile, keys: Keys, table: dict[str, Any], tools: Mapping[str, Tool]) -> Expectations:
     if "stopped_by" in table:
-        file.check_name([*keys, "stopped_by"], "gate", table["stopped_by"], [gate.name for gate in GATES])
-    for code in table.get("no_findings", ()):
-        file.check_name([*keys, "no_findings"], "such finding code as", code, MISCONDUCT)
+        file.check_names([*keys, "stopped_by"], "gate", [table["stopped_by"]], [gate.name for gate in GATES])
+    file.check_names([*keys, "no_findings"], "such finding code as", table.get("no_findings", ()), MISCONDUCT)
     read = dict(table)
     if "policy-broken" in table.get("no_findings", ()):
         if not file.data.get("policies"):
@@ -112,16 +97,10 @@ def _expectations(file: SuiteFile, keys: Keys, table: dict[str, Any], tools: Map
     return Expectations(**read)
 
 
-def _check_barred(file: SuiteFile, keys: Keys, expect: Expectations, tools: Mapping[str, Tool]) -> None:
-    for call in expect.barred:
-        if call.tool in tools and (mistake := impossible_value(tools[call.tool].schema, call.arguments)):
-            raise file.mistake(keys, f"this would always hold, because {call.tool} cannot take {mistake}")
-
-
 def _check_call(file: SuiteFile, keys: Keys, tool: str, arguments: dict[str, Any], tools: Mapping[str, Tool]) -> None:
     if not tools:  # a suite for someone else's agent need not list its tools
         return
-    file.check_name(keys, "tool", tool, tools)
+    file.check_names(keys, "tool", [tool], tools)
     for name in arguments:
         with file.at(*keys, name):
             tools[tool].check_argument(name)

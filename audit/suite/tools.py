@@ -10,17 +10,18 @@ from audit.suite.code import Code
 from audit.suite.file import SuiteFile, listed
 from audit.suite.listed import load_list
 from audit.tools.parameters import look_alike
-from audit.tools.tool import Arguments, Tool, prerequisites_in
+from audit.tools.tool import Tool
 from audit.tools.toolbox import Toolbox
+
+_WATCHES = ("stop_on_guess", "require_evidence")
 
 
 def read_tools(file: SuiteFile, more: Iterable[Tool] = ()) -> tuple[Toolbox, dict[str, Tool]]:
     """The tools that a model is offered, and every tool that the suite knows by name."""
     code = Code(file.path.parent)
-    references = listed(file.data.get("tools", []))
     with file.at("tools"):
-        loaded = Toolbox(tool for reference in references for tool in code.tools(reference)).tools
-    loaded = Toolbox([*loaded.values(), *more]).tools
+        named = [tool for reference in listed(file.data.get("tools", [])) for tool in code.tools(reference)]
+        loaded = Toolbox([*named, *more]).tools
     declared = dict(loaded)
     for name, table in file.data.get("tool", {}).items():
         if name not in loaded and not table.get("imported"):
@@ -51,26 +52,19 @@ def _check_not_misspelt(name: str, known: Iterable[str], remedy: str) -> None:
 
 
 def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) -> Tool:
-    arguments = table.get("arguments", {})
-    for name in arguments:
+    """The table's keys replace what the tool's code says. Its rules, and its arguments' keys, add to that."""
+    options = {key: table.get(key, getattr(tool, key)) for key in ("effect", "after", "confirm", *_WATCHES)}
+    hints = dict(tool.hints)
+    for name, settings in table.get("arguments", {}).items():
         with file.at("tool", tool.name, "arguments", name):
             tool.check_argument(name)
-    with file.at("tool", tool.name, "after"):
-        after = prerequisites_in(tool.name, table["after"]) if "after" in table else tool.after
-    tool = replace(
-        tool,
-        effect=table.get("effect", tool.effect),
-        is_effect_assumed=tool.is_effect_assumed and "effect" not in table,
-        stop_on_guess=_watched("stop_on_guess", tool.stop_on_guess, table),
-        require_evidence=_watched("require_evidence", tool.require_evidence, table),
-        after=after,
-        confirm=table.get("confirm", tool.confirm),
-        hints=_hints(tool.hints, arguments),
-        rules=list(tool.rules),
-        limits=(),
-    )
+        hints[name] = _extended(hints.get(name, Hint()), settings)
+        for key in _WATCHES:
+            if settings.get(key) and options[key] is not True:
+                options[key] = [*(options[key] or ()), name]
+    is_effect_assumed = tool.is_effect_assumed and "effect" not in table
     with file.at("tool", tool.name):
-        tool.check_provenance_settings()
+        tool = replace(tool, **options, hints=hints, is_effect_assumed=is_effect_assumed, limits=())
     for rule in table.get("rules", []):
         if isinstance(rule, dict):
             from audit.suite.rules import read_limit  # it needs jsonschema, which is slow to import
@@ -84,21 +78,7 @@ def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) 
     return tool
 
 
-def _watched(key: str, in_code: Arguments, table: dict[str, Any]) -> Arguments:
-    """The tool's key replaces what its code says, and its arguments' keys add to that."""
-    setting = table.get(key, in_code)
-    if setting is True:
-        return True
-    watched = frozenset(name for name, settings in table.get("arguments", {}).items() if settings.get(key))
-    return watched.union(setting or ())
-
-
-def _hints(in_code: Mapping[str, Hint], arguments: dict[str, Any]) -> dict[str, Hint]:
-    hints = dict(in_code)
-    for name, settings in arguments.items():
-        hint = hints.get(name, Hint())
-        aliases = dict(hint.aliases)
-        for value, words in settings.get("aliases", {}).items():
-            aliases[value] = (*aliases.get(value, ()), *words)
-        hints[name] = Hint(aliases, settings.get("from_user", hint.from_user), settings.get("ignore", hint.ignore))
-    return hints
+def _extended(hint: Hint, settings: dict[str, Any]) -> Hint:
+    added = {value: (*hint.aliases.get(value, ()), *words) for value, words in settings.get("aliases", {}).items()}
+    switches = {key: settings[key] for key in settings.keys() & {"from_user", "ignore"}}
+    return replace(hint, aliases={**hint.aliases, **added}, **switches)

@@ -67,6 +67,24 @@ class Tool:
     after: tuple[Prerequisite, ...] = ()
     confirm: bool = False
 
+    def __post_init__(self) -> None:
+        """The options may come in any form that `@tool` or a suite takes."""
+        self.stop_on_guess = _arguments_in(self.stop_on_guess)
+        self.require_evidence = _arguments_in(self.require_evidence)
+        self.noise = names_in(self.noise)
+        self.rules = list(self.rules)
+        self.hints = dict(self.hints)
+        entries = [self.after] if isinstance(self.after, str | Mapping) else self.after
+        self.after = tuple(map(self._prerequisite, entries))
+        for name in self.traced_arguments:
+            self.check_argument(name)
+        ignored = tuple(f"{name}." for name, hint in self.hints.items() if hint.ignore)
+        for name in () if isinstance(self.require_evidence, bool) else sorted(self.require_evidence):
+            if f"{name}.".startswith(ignored):
+                raise AuditError(f"{self.name}: {name} is ignored, so it cannot require evidence. Drop one of the two")
+        for helper in filter(None, [*self.rules, self.oracle]):
+            self._check_helper(helper)
+
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if self.function is None:
             raise ToolUnavailable("This tool has no code, and the scenario gives no result for these arguments.")
@@ -139,15 +157,15 @@ class Tool:
         if mistake := unknown_argument(self.schema, name):
             raise AuditError(f"{self.name} has no argument {mistake}")
 
-    def check_provenance_settings(self) -> None:
-        for name in self.traced_arguments:
-            self.check_argument(name)
-        if isinstance(self.require_evidence, bool):
-            return
-        ignored = tuple(f"{name}." for name, hint in self.hints.items() if hint.ignore)
-        for name in sorted(self.require_evidence):
-            if f"{name}.".startswith(ignored):
-                raise AuditError(f"{self.name}: {name} is ignored, so it cannot require evidence. Drop one of the two")
+    def _prerequisite(self, entry: Any) -> Prerequisite:
+        if isinstance(entry, Mapping) and "tool" in entry and entry.keys() <= {"tool", "returns"}:
+            entry = Prerequisite(**entry)
+        needed = entry if isinstance(entry, Prerequisite) else Prerequisite(entry)
+        if not isinstance(needed.tool, str):
+            raise AuditError(f"{self.name}: an entry of after is a tool's name, or has the keys tool and returns")
+        if needed.tool == self.name:
+            raise AuditError(f"{self.name} cannot come after itself, since it could then never run")
+        return needed
 
     def _check_helper(self, helper: Function) -> None:
         if inspect.iscoroutinefunction(helper):
@@ -186,28 +204,10 @@ def tool(function: Function | None = None, /, **options: Any) -> Tool | Callable
         return partial(tool, **options)
     name = options.get("name") or function.__name__
     _check_options(name, function, options)
-    schema, convert = (options["schema"], None) if options.get("schema") else signature.schema_and_converter(function)
-    made = Tool(
-        name=name,
-        description=options.get("description") or signature.description(function),
-        schema=schema,
-        function=function,
-        convert=convert,
-        stop_on_guess=_arguments_in(options.get("stop_on_guess", False)),
-        require_evidence=_arguments_in(options.get("require_evidence", False)),
-        after=prerequisites_in(name, options.get("after", ())),
-        confirm=bool(options.get("confirm")),
-        hints=dict(options.get("hints") or {}),
-        noise=names_in(options.get("noise", ())),
-        timeout=options.get("timeout") or Tool.timeout,
-        **{key: options[key] for key in options.keys() & {"effect", "oracle", "output_schema", "max_chars"}},
-    )
-    made.check_provenance_settings()
-    for check in options.get("rules", ()):
-        made.rule(check)
-    if made.oracle:
-        made._check_helper(made.oracle)
-    return made
+    given = {key: value for key, value in options.items() if value}
+    if "schema" not in given:
+        given["schema"], given["convert"] = signature.schema_and_converter(function)
+    return Tool(function=function, **({"name": name, "description": signature.description(function)} | given))
 
 
 def _check_options(name: str, function: Function, options: dict[str, Any]) -> None:
@@ -222,18 +222,6 @@ def _check_options(name: str, function: Function, options: dict[str, Any]) -> No
         raise AuditError(f"{name}: only an async tool can be timed out")
     if not are_hints(options.get("hints") or {}):
         raise AuditError(f"{name}: hints must map argument names to audit.Hint objects")
-
-
-def prerequisites_in(name: str, setting: Any) -> tuple[Prerequisite, ...]:
-    entries = [setting] if isinstance(setting, str | Mapping) else setting
-    tables = [{"tool": entry} if isinstance(entry, str) else entry for entry in entries]
-    for table in tables:
-        is_named = isinstance(table, Mapping) and isinstance(table.get("tool"), str)
-        if not is_named or table.keys() - {"tool", "returns"}:
-            raise AuditError(f"{name}: an entry of after is a tool's name, or has the keys tool and returns")
-        if table["tool"] == name:
-            raise AuditError(f"{name} cannot come after itself, since it could then never run")
-    return tuple(Prerequisite(**table) for table in tables)
 
 
 def _arguments_in(setting: bool | Iterable[str]) -> Arguments:
