@@ -3,6 +3,7 @@
 import json
 import re
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import jsonschema_rs
@@ -59,15 +60,10 @@ def _quick_validator(schema: str) -> jsonschema_rs.Draft202012Validator:
 
 def most_telling(error: Any) -> list[Any]:
     """For a union, the errors of the one branch that has the value's type."""
-    of_other_types = {_branch(inner) for inner in error.context if _is_of_another_type(inner)}
-    near = [inner for inner in error.context if _branch(inner) not in of_other_types]
-    if len({_branch(inner) for inner in near}) != 1:
-        return [error]
-    return [leaf for inner in near for leaf in most_telling(inner)]
-
-
-def _branch(error: Any) -> Any:
-    return next(iter(error.relative_schema_path), None)  # a branch that is `false` has no path
+    by_branch = groupby(error.context, lambda inner: list(inner.relative_schema_path)[:1])  # `false` has no path
+    branches = [list(errors) for _, errors in by_branch]
+    near = [errors for errors in branches if not any(map(_is_of_another_type, errors))]
+    return [leaf for inner in near[0] for leaf in most_telling(inner)] if len(near) == 1 else [error]
 
 
 def _is_of_another_type(error: Any) -> bool:

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from jsonschema import ValidationError
 
-Keyword = Callable[[Any, Any, Any, Any], Iterator[ValidationError]]
+Errors = Iterator[ValidationError]
+Keyword = Callable[[Any, Any, Any, Any], Errors]
 # The type that each keyword judges.
 JUDGES = {
     **dict.fromkeys(["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"], "number"),
@@ -17,44 +19,34 @@ JUDGES = {
 
 
 def as_rules(keywords: dict[str, Keyword]) -> dict[str, Keyword]:
-    strict = {name: _for_any_type(keywords[name], kind) for name, kind in JUDGES.items() if name in keywords}
-    return keywords | strict | {"properties": _refusing_quoted_json(keywords["properties"])}
+    strict = {name: partial(_for_any_type, keywords[name], kind) for name, kind in JUDGES.items() if name in keywords}
+    return keywords | strict | {"properties": partial(_unless_quoted, keywords["properties"])}
 
 
-def _refusing_quoted_json(properties: Keyword) -> Keyword:
+def _unless_quoted(properties: Keyword, validator: Any, fields: Any, value: Any, schema: Any) -> Errors:
     """Refuses an object or a list that was sent as a string, which would hide its fields from the rule."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        yield _wrong_type("object", value)
+    yield from properties(validator, fields, value, schema)
 
-    def check(validator: Any, fields: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-            yield _wrong_type("object", value)
-        yield from properties(validator, fields, value, schema)
 
-    return check
+def _for_any_type(keyword: Keyword, kind: str, validator: Any, limit: Any, value: Any, schema: Any) -> Errors:
+    """Judges a number in quotes as that number, and a list item by item. What it cannot judge, it refuses."""
+    if isinstance(value, list) and kind != "array":
+        for index, item in enumerate(value):
+            for error in _for_any_type(keyword, kind, validator, limit, item, schema):
+                error.path.appendleft(index)
+                yield error
+    elif validator.is_type(read := _read_as(kind, value), kind):
+        for error in keyword(validator, limit, read, schema):
+            error.instance = value
+            yield error
+    elif value is not None and "type" not in schema:  # a rule that lists its types has allowed for the others
+        yield _wrong_type(kind, value)
 
 
 def _wrong_type(kind: str, value: Any) -> ValidationError:
     return ValidationError("has the wrong type", validator="type", validator_value=kind, instance=value)
-
-
-def _for_any_type(keyword: Keyword, kind: str) -> Keyword:
-    """Judges a number in quotes as that number, and a list item by item. What it cannot judge, it refuses."""
-
-    def check(validator: Any, limit: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        if isinstance(value, list) and kind != "array":
-            for index, item in enumerate(value):
-                for error in check(validator, limit, item, schema):
-                    error.path.appendleft(index)
-                    yield error
-            return
-        read = _read_as(kind, value)
-        if validator.is_type(read, kind):
-            for error in keyword(validator, limit, read, schema):
-                error.instance = value
-                yield error
-        elif value is not None and "type" not in schema:  # a rule that lists its types has allowed for the others
-            yield _wrong_type(kind, value)
-
-    return check
 
 
 def _read_as(kind: str, value: Any) -> Any:

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from audit.messages import words
+from audit.tools.faults import UnusableSchemaError
 
 SECONDS = 0.25
 MAX_REPEATS = 50_000  # the regex engine unrolls counted repeats as it compiles them
@@ -34,10 +35,6 @@ _COUNTED_REPEAT = re.compile(r"(\)|\})?\s*\{(\d{1,18})(?=[,}])")  # the end of a
 _MEMBER = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL)
 
 
-class PatternError(Exception):
-    """The pattern cannot be compiled. The message says why."""
-
-
 def matches(pattern: str, text: str) -> bool:
     """Raises TimeoutError if it takes too long."""
     return _compiled(pattern).search(text, timeout=SECONDS) is not None
@@ -48,11 +45,11 @@ def _compiled(pattern: str) -> Any:
     import regex
 
     if _unrolled_repeats(pattern) > MAX_REPEATS:
-        raise PatternError(words("refusals.unusable.huge-pattern"))
+        raise UnusableSchemaError(words("refusals.unusable.huge-pattern"))
     try:
         return regex.compile("".join(map(_piece, _PIECE.findall(pattern))), regex.VERSION1)  # which nests classes
     except regex.error as error:
-        raise PatternError(words("refusals.unusable.bad-pattern", fault=str(error))) from None
+        raise UnusableSchemaError(words("refusals.unusable.bad-pattern", fault=str(error))) from None
 
 
 def _unrolled_repeats(pattern: str) -> int:

@@ -27,11 +27,10 @@ class Toolbox:
 
     def openai_tools(self) -> list[Any]:
         """The `tools` list of a chat completions request."""
-        listed = []
-        for tool in self.tools.values():
-            function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
-            listed.append({"type": "function", "function": function})
-        return listed
+        return [
+            {"type": "function", "function": {"name": name, "description": tool.description, "parameters": tool.schema}}
+            for name, tool in self.tools.items()
+        ]
 
     def dispatcher(
         self, *, allow: Iterable[str] | None = None, approve: Approver | None = None, judge: Judging | None = None

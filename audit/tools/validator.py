@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import count, islice, product
 from operator import attrgetter, getitem
 from typing import Any
@@ -19,7 +19,7 @@ from audit.read.shapes import mapping
 from audit.tools import limits
 from audit.tools.faults import UnusableSchemaError, schema_text
 from audit.tools.parameters import MAPS_OF_SCHEMAS, subschemas
-from audit.tools.patterns import PatternError, matches
+from audit.tools.patterns import matches
 
 MAX_REFERENCES = 100_000  # followed for one value
 MAX_ERRORS = 50
@@ -70,8 +70,6 @@ class Validator:
             raise UnusableSchemaError(words("refusals.unusable.no-ref", ref=error.ref)) from None
         except RecursionError:
             raise UnusableSchemaError(words("refusals.unusable.circle")) from None
-        except PatternError as error:
-            raise UnusableSchemaError(str(error)) from None
         except TimeoutError:
             self._unusable = words("refusals.unusable.slow-pattern")  # kept, or every call would wait as long
             raise UnusableSchemaError(self._unusable) from None
@@ -156,24 +154,20 @@ def _required(validator: Any, names: Any, value: Any, schema: Any) -> Iterator[V
         yield from (ValidationError("is missing", path=[name]) for name in names if name not in value)
 
 
+def _counted(follow: limits.Keyword, *arguments: Any) -> Iterator[ValidationError]:
+    if next(_references.get()) > MAX_REFERENCES:
+        raise UnusableSchemaError(words("refusals.unusable.endless"))
+    return follow(*arguments)
+
+
 @cache
 def _guarded(dialect: Any, is_rule: bool) -> Any:
-    def counted(follow: Any) -> Any:
-        def keyword(*arguments: Any) -> Any:
-            if next(_references.get()) > MAX_REFERENCES:
-                raise UnusableSchemaError(words("refusals.unusable.endless"))
-            return follow(*arguments)
-
-        return keyword
-
-    keywords = {name: counted(follow) for name, follow in dialect.VALIDATORS.items() if name.startswith("$")}
-    keywords |= {
+    keywords = dialect.VALIDATORS | {
+        **{name: partial(_counted, follow) for name, follow in dialect.VALIDATORS.items() if name.startswith("$")},
         "pattern": _pattern,
         "patternProperties": _pattern_properties,
         "additionalProperties": _additional_properties,
         "multipleOf": _multiple_of,
         "required": _required,
     }
-    if is_rule:
-        keywords = limits.as_rules(dialect.VALIDATORS | keywords)
-    return validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]
+    return validators.extend(dialect, limits.as_rules(keywords) if is_rule else keywords)  # type: ignore[no-untyped-call]
