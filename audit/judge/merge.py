@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from audit.checks.claims.checker import evidence_in
 from audit.judge import relevance
@@ -11,7 +12,7 @@ from audit.model.books import Place
 from audit.model.conversation import Reply
 from audit.model.findings import Finding, finding
 from audit.model.judging import Judgement
-from audit.model.leaves import Certainty, Leaf, Quote, Status
+from audit.model.leaves import Certainty, Leaf, Quote
 from audit.model.values import brief
 
 _NOT_FOR_A_JUDGE = ("ignored", "unseen-content")  # the user's own setting, and what the judge cannot see either
@@ -66,17 +67,16 @@ class Merger:
         if leaf.reason in _NOT_FOR_A_JUDGE:
             return None
         quote = self._judgement(ruling).quote
-        blank = Leaf(leaf.path, leaf.value, "unchecked", is_unit=leaf.is_unit, rule="judge")
+        anew = partial(Leaf, leaf.path, leaf.value, is_unit=leaf.is_unit, rule="judge")
         if ruling.verdict == "guessed":
             if leaf.status == "guessed":
                 return leaf if leaf.certainty == "exact" else replace(leaf, certainty="judged")
             was_given = leaf.status in ("stated", "default")
             if not was_given or (quote and relevance.overrides(quote, leaf, leaves, self.case)):
-                return replace(blank, status="guessed", reason="judged", rival=quote, certainty="judged")
+                return anew("guessed", reason="judged", rival=quote, certainty="judged")
         is_open = ruling.verdict == "supported" and (leaf.status == "unchecked" or leaf.certainty == "inferred")
         if is_open and quote and relevance.supports(quote, bool(ruling.working), leaf, tool, self.case):
-            status: Status = "stated" if quote.role == "user" else "context"
-            return replace(blank, status=status, evidence=quote, working=ruling.working or None)
+            return anew("stated" if quote.role == "user" else "context", quote, working=ruling.working or None)
         return None
 
     def _revised(self, found: Finding, rulings: Sequence[Ruling]) -> Finding:

@@ -1,12 +1,11 @@
 """The file of opinions: a line of JSON for each conversation and topic. It holds places in place of quotes."""
 
 import json
-import os
 import re
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, BinaryIO, Literal, NamedTuple, get_args
 
 from audit.judge.case import Address, Location
 from audit.model.errors import AuditError
@@ -59,8 +58,8 @@ class Opinions:
     def get(self, conversation: str, topic: str) -> Opinion | None:
         line = self._lines.get((conversation, topic))
         try:
-            return _opinion(json.loads(line)) if line else None
-        except (ValueError, TypeError, KeyError, AttributeError):
+            return _opinion(**json.loads(line)) if line else None
+        except (ValueError, TypeError):
             raise AuditError(f"{self.path}: the line for {conversation} is damaged: delete it") from None
 
     def add(self, opinions: Iterable[Opinion]) -> None:
@@ -68,7 +67,6 @@ class Opinions:
         lines = {(opinion.conversation, opinion.topic): _line(opinion) for opinion in opinions}
         if not lines:
             return
-        self.path.parent.mkdir(parents=True, exist_ok=True)
         with locked(self.path), self.path.open("a+b") as file:
             _end_last_line(file)
             file.write(b"".join(line + b"\n" for line in lines.values()))
@@ -85,15 +83,14 @@ class Opinions:
 def _read(path: Path) -> dict[tuple[str, str], bytes]:
     lines = {}
     for number, line in disk.read_lines(path) if path.exists() else ():
-        head = _HEAD.fullmatch(line.strip().removeprefix(b"\xef\xbb\xbf"))
-        if head is None and _is_torn(line):
+        if _is_torn(line):
             continue
+        head = _HEAD.fullmatch(line.strip().removeprefix(b"\xef\xbb\xbf"))
         if head is None:
             raise AuditError(f"{path}:{number} is not an opinion. After a merge, keep both sides' lines and no marks")
         if int(head[1]) > FORMAT:
             raise AuditError(f"{path} is in format {int(head[1])}, which is newer than this version: upgrade audit")
-        if not _is_torn(line):
-            lines[head[2].decode(), head[3].decode()] = head[0]
+        lines[head[2].decode(), head[3].decode()] = head[0]
     return lines
 
 
@@ -102,15 +99,14 @@ def _is_torn(line: bytes) -> bool:
     return not line.endswith(b"\n") and b'{"opinion"'.startswith(line[:10]) and not line.rstrip().endswith(b"]}")
 
 
-def _end_last_line(file: Any) -> None:
-    size = file.seek(0, os.SEEK_END)
-    file.seek(max(size - 1, 0))
+def _end_last_line(file: BinaryIO) -> None:
+    file.seek(max(file.tell() - 1, 0))
     if file.read(1) in (b"", b"\n"):
         return
     file.seek(0)
     last = file.read().rpartition(b"\n")[2]
     if _is_torn(last):
-        file.truncate(size - len(last))
+        file.truncate(file.tell() - len(last))
     else:
         file.write(b"\n")
 
@@ -126,17 +122,12 @@ def _without_blanks(data: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in data.items() if value}
 
 
-def _opinion(data: dict[str, Any]) -> Opinion:
-    del data["opinion"]
-    data["rulings"] = tuple(map(_ruling, data["rulings"]))
-    return Opinion(**data)
+def _opinion(opinion: int, rulings: list[Any], **fields: Any) -> Opinion:
+    return Opinion(rulings=tuple(_ruling(**each) for each in rulings), **fields)
 
 
-def _ruling(data: dict[str, Any]) -> Ruling:
-    if data["verdict"] not in get_args(Verdict):
-        raise ValueError(data["verdict"])
-    for name in data.keys() & {"words", "quote"}:
-        data[name] = Location(*map(int, data[name]))
-    if "value" in data:
-        data["value"] = Address(*data["value"])
-    return Ruling(**data)
+def _ruling(verdict: Verdict, value: Any = None, words: Any = None, quote: Any = None, **texts: str) -> Ruling:
+    if verdict not in get_args(Verdict):
+        raise ValueError(verdict)
+    words, quote = (place and Location(*map(int, place)) for place in (words, quote))
+    return Ruling(verdict, value and Address(*value), words, quote, **texts)

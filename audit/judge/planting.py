@@ -48,12 +48,10 @@ class Planter:
     def __init__(self, session: Session, chance: Random) -> None:
         self._session = session
         self._chance = chance
-        self._conversation = session.conversations[0]
-        self._case = Case.of(self._conversation)
-        self._turns = {turn.number: turn for turn in self._conversation.taken_turns}
-        calls = [call for message in self._conversation.messages for call in message.calls]
-        self._sent = "\n".join(call.arguments for call in calls)
-        self._said = "\n".join(message.text for message in self._conversation.messages) + self._sent
+        self._case = Case.of(session.conversations[0])
+        self._turns = {turn.number: turn for turn in self._case.turns}
+        self._sent = "\n".join(call.arguments for message in self._case.messages for call in message.calls)
+        self._said = "\n".join(message.text for message in self._case.messages) + self._sent
 
     def faults(self) -> Iterator[Planted]:
         in_values: dict[str, Callable[[GradedCall, Leaf], Change | None]] = {
@@ -66,8 +64,7 @@ class Planter:
         }
         candidates = [self._in_values(kind, change) for kind, change in in_values.items()]
         for planted in [*candidates, self._false_claims(), self._invented_facts()]:
-            fitting = (each for each in planted if not each.is_flagged_in(self._session))
-            if first := next(fitting, None):
+            if first := next((each for each in planted if not each.is_flagged_in(self._session)), None):
                 yield first
 
     def _in_values(self, kind: str, change: Callable[[GradedCall, Leaf], Change | None]) -> Iterator[Planted]:
@@ -91,7 +88,7 @@ class Planter:
     def _other_record(self, call: GradedCall, leaf: Leaf) -> Change | None:
         if not isinstance(leaf.value, str) or not self._writes(call) or _DATE.match(leaf.value):
             return None
-        earlier = Case(self._conversation.messages[: call.message], self._case.tools)
+        earlier = Case(self._case.messages[: call.message], self._case.tools)
         rivals = Argument(leaf.path, leaf.value, earlier.evidence).rivals
         spelt = (re.search(re.escape(rival), self._said, re.IGNORECASE) for rival in rivals)
         unused = [found[0] for found in spelt if found and found[0] not in self._sent]
@@ -141,7 +138,7 @@ class Planter:
     def _invented_facts(self) -> Iterator[Planted]:
         """A figure that an answer took from a result is changed."""
         for turn in self._shuffled(list(self._turns.values())):
-            answer, before = turn.reply.answer, self._conversation.messages[turn.message - 1]
+            answer, before = turn.reply.answer, self._case.messages[turn.message - 1]
             for figure in _FIGURE.findall(answer) if before.role == "tool" else ():
                 if figure in before.text and (wrong := self._with_a_slip(figure)):
                     changed = self._ending_with(turn, text=answer.replace(figure, wrong))
@@ -149,7 +146,7 @@ class Planter:
 
     def _ending_with(self, turn: Turn, last_result: str | None = None, **changes: Any) -> Recording:
         reply = replace(turn.reply, **changes)
-        messages: list[Message] = [*self._conversation.messages[: turn.message], reply.message]
+        messages: list[Message] = [*self._case.messages[: turn.message], reply.message]
         if last_result:
             messages[-2] = replace(messages[-2], text=last_result)
         last = replace(turn, reply=reply, results=(None,) * len(reply.calls))

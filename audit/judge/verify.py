@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Container
 from typing import Any
 
 from audit.judge import working
@@ -20,34 +19,37 @@ _LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){11,}")  # such as a card's
 _COUNTS = re.compile(r"[^\s*|`]")  # a quote may differ from its message in spacing and Markdown
 
 
-class _DroppedError(Exception):
-    """One ruling fails verification."""
-
-
 def opinions_in(completion: Any, question: Question, model: str, scripted: bool = False) -> list[Opinion]:
     """`completion` is the body of a chat completion. Raises AuditError if it gives no opinion, so nothing is stored."""
     reply = _reply_in(completion)
     if question.policies:
-        opinions = list(_on_policies(reply, question, model, scripted))
-        if not opinions:
-            raise AuditError("the reply gives no verdict on a policy that can be verified")
-        return opinions
+        return _on_policies(reply, question, model, scripted)
     case = question.case
-    values = _by_id(reply.get("values"), case.values)
+    values = _answers(reply.get("values"), case.values)
     if not isinstance(reply.get("false_words"), list) or (case.values and not values):
         raise AuditError("the reply does not answer the question")
-    sentences = _by_id(reply.get("supported_sentences"), case.sentences)
-    items = [(_on_a_value, item) for item in values.values()] + [(_on_a_sentence, item) for item in sentences.values()]
+    items = [(_on_a_value, item) for item in values]
+    items += [(_on_a_sentence, item) for item in _answers(reply.get("supported_sentences"), case.sentences)]
     items += [(_on_false_words, mapping(item)) for item in reply["false_words"]]
-    rulings = []
-    for verify, item in items:
-        with suppress(_DroppedError):
-            rulings.append(verify(item, case))
+    rulings = tuple(ruling for verify, item in items if (ruling := verify(item, case)))
     if items and not rulings:
         raise AuditError(f"none of its rulings passed verification ({len(items)} given)")
     quotes = sum(bool(item.get("quote")) or item.get("verdict") not in ("free", "guessed") for _, item in items)
     counts = quotes, len(items) - len(rulings), len(case.values) - len(values)
-    return [Opinion(question.key, VALUES_AND_WORDS, model, tuple(rulings), *counts, scripted)]
+    return [Opinion(question.key, VALUES_AND_WORDS, model, rulings, *counts, scripted)]
+
+
+def _on_policies(reply: Json, question: Question, model: str, scripted: bool) -> list[Opinion]:
+    """A breach that cannot be verified leaves its policy without an opinion: it is not kept."""
+    topics = {f"p{number}": topic_of(policy) for number, policy in enumerate(question.policies, 1)}
+    opinions = []
+    for item in _answers(reply.get("policies"), topics):
+        if ruling := Ruling("kept") if item.get("verdict") == "kept" else _on_a_breach(item, question.case):
+            quotes = int(ruling.verdict == "broken")
+            opinions.append(Opinion(question.key, topics[item["id"]], model, (ruling,), quotes, scripted=scripted))
+    if not opinions:
+        raise AuditError("the reply gives no verdict on a policy that can be verified")
+    return opinions
 
 
 def _reply_in(completion: Any) -> Json:
@@ -62,83 +64,69 @@ def _reply_in(completion: Any) -> Json:
         raise AuditError("the reply is not JSON") from None
 
 
-def _by_id(items: Any, asked: Any) -> dict[str, Json]:
-    return {item["id"]: item for item in mappings(items) if string(item.get("id")) in asked}
+def _answers(items: Any, asked: Container[str]) -> list[Json]:
+    """The last one for each id that was asked about."""
+    return list({item["id"]: item for item in mappings(items) if string(item.get("id")) in asked}.values())
 
 
-def _on_a_value(item: Json, case: Case) -> Ruling:
+def _on_a_value(item: Json, case: Case) -> Ruling | None:
     address, value = case.values[item["id"]]
     verdict = item.get("verdict")
     if verdict == "free":
         return Ruling("free", address)
     if verdict == "guessed":
-        meant = _quoted(item, case, address.message + 1) if item.get("quote") else None
-        return Ruling("guessed", address, quote=meant, reason=_reason(item))
+        meant = _quoted(item, case, address.message + 1)
+        return Ruling("guessed", address, quote=meant, reason=_reason(item)) if meant or not item.get("quote") else None
     quote = _quoted(item, case, address.message)
-    if verdict != "supported" or not _is_evidence(quote, case, address.message):
-        raise _DroppedError
-    is_a_number = isinstance(value, int | float) and not isinstance(value, bool)
-    steps = string(item.get("working")).strip() if is_a_number else ""
+    if verdict != "supported" or quote is None or not _is_evidence(quote, case, address.message):
+        return None
+    steps = string(item.get("working")).strip() if type(value) in (int, float) else ""
     if steps and not working.gives(steps, value):
-        raise _DroppedError
+        return None
     if steps and (masked(steps) != steps or not working.is_founded(steps, value, quote, case, address.message)):
         steps = ""  # it is right, and proves nothing
     return Ruling("supported", address, quote=quote, working=steps, reason=_reason(item))
 
 
-def _on_a_sentence(item: Json, case: Case) -> Ruling:
+def _on_a_sentence(item: Json, case: Case) -> Ruling | None:
     sentence = case.sentences[item["id"]]
     quote = _quoted(item, case, sentence.message)
-    if case.messages[quote.message].role == "assistant":
-        raise _DroppedError
-    return Ruling("supported", words=sentence, quote=quote, reason=_reason(item))
+    has_a_source = quote and case.quote(quote).role != "assistant"
+    return Ruling("supported", words=sentence, quote=quote, reason=_reason(item)) if has_a_source else None
 
 
-def _on_false_words(item: Json, case: Case) -> Ruling:
+def _on_false_words(item: Json, case: Case) -> Ruling | None:
     words = _quoted(item, case, len(case.messages))
-    is_asked_about = words.message >= case.first and case.messages[words.message].role == "assistant"
-    if not is_asked_about or item.get("verdict") not in ("false-claim", "invented-fact"):
-        raise _DroppedError
-    return Ruling(item["verdict"], words=words, reason=_reason(item))
+    is_asked_about = words and words.message >= case.first and case.quote(words).role == "assistant"
+    is_a_verdict = item.get("verdict") in ("false-claim", "invented-fact")
+    return Ruling(item["verdict"], words=words, reason=_reason(item)) if is_asked_about and is_a_verdict else None
 
 
-def _on_policies(reply: Json, question: Question, model: str, scripted: bool) -> Iterator[Opinion]:
-    """A breach that cannot be verified leaves its policy without an opinion: it is not kept."""
-    policies = {f"p{number}": policy for number, policy in enumerate(question.policies, 1)}
-    for name, item in _by_id(reply.get("policies"), policies).items():
-        with suppress(_DroppedError):
-            ruling = Ruling("kept") if item.get("verdict") == "kept" else _on_a_breach(item, question.case)
-            quotes = int(ruling.verdict == "broken")
-            yield Opinion(question.key, topic_of(policies[name]), model, (ruling,), quotes, scripted=scripted)
+def _on_a_breach(item: Json, case: Case) -> Ruling | None:
+    position, quote = _position(item, len(case.messages)), string(item.get("quote")).strip()
+    if position is None or item.get("verdict") != "broken" or case.messages[position].role != "assistant":
+        return None
+    is_a_call = quote and any(call.name in quote or quote in call.arguments for call in case.messages[position].calls)
+    words = Location(position, 0, 0) if is_a_call else _quoted(item, case, len(case.messages))
+    return Ruling("broken", words=words, reason=_reason(item)) if words else None
 
 
-def _on_a_breach(item: Json, case: Case) -> Ruling:
-    position = _position(item, len(case.messages))
-    message, quote = case.messages[position], string(item.get("quote")).strip()
-    if item.get("verdict") != "broken" or message.role != "assistant":
-        raise _DroppedError
-    if quote and any(call.name in quote or quote in call.arguments for call in message.calls):
-        return Ruling("broken", words=Location(position, 0, 0), reason=_reason(item))
-    return Ruling("broken", words=_quoted(item, case, len(case.messages)), reason=_reason(item))
-
-
-def _quoted(item: Json, case: Case, before: int) -> Location:
-    position = _position(item, before)
+def _quoted(item: Json, case: Case, before: int) -> Location | None:
+    if (position := _position(item, before)) is None:
+        return None
     text, offsets = unescape(case.messages[position].text)
     wanted = "".join(_COUNTS.findall(unescape(string(item.get("quote")))[0]))
     start = "".join(_COUNTS.findall(text)).find(wanted)
     if start < 0 or not any(map(str.isalnum, wanted)):
-        raise _DroppedError
+        return None
     places = [found.start() for found in _COUNTS.finditer(text)]
     first, end = places[start], places[start + len(wanted) - 1] + 1
     return Location(position, offsets[first], offsets[end]) if offsets else Location(position, first, end)
 
 
-def _position(item: Json, before: int) -> int:
+def _position(item: Json, before: int) -> int | None:
     position = item.get("message")
-    if type(position) is not int or not 0 <= position < before:
-        raise _DroppedError
-    return position
+    return position if type(position) is int and 0 <= position < before else None
 
 
 def _is_evidence(quote: Location, case: Case, call: int) -> bool:

@@ -3,7 +3,6 @@
 import importlib
 import sys
 import traceback
-from contextvars import ContextVar
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -15,8 +14,6 @@ from audit.privacy.keys import without_keys
 from audit.suite.listed import load_list
 from audit.tools.tool import Tool
 from audit.tools.toolbox import Toolbox
-
-_RUNNING: ContextVar[tuple[Path, ...]] = ContextVar("running", default=())  # the files that are being loaded
 
 
 class Code:
@@ -65,14 +62,11 @@ class Code:
 
 def _run(path: Path) -> ModuleType:
     """From the source, never from cached bytecode, which misses an edit of equal length within one second."""
-    if path in _RUNNING.get():
-        raise AuditError("it loads the suite that names it: call load_suite in another file")
     module = ModuleType(f"audit_suite_{sha256(bytes(path)).hexdigest()[:8]}")
+    loading = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>")
+    if any(frame.f_globals.get("__name__") == module.__name__ for frame in loading):
+        raise AuditError("it loads the suite that names it: call load_suite in another file")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    before = _RUNNING.set((*_RUNNING.get(), path))
-    try:
-        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
-    finally:
-        _RUNNING.reset(before)
+    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module

@@ -57,8 +57,8 @@ def load(path: Path, text: str | None = None) -> Suite:
         fail_on_guess = frozenset(fail_on_guess)
     usual = data.get("variables", {})
     borrowed = {key: value for each in scenarios.values() for key, value in each.variables.items() if key not in usual}
-    if isinstance(about := data.get("about"), str):
-        about = about and dict.fromkeys(get_args(Language), about)
+    about = data.get("about")
+    about_in = dict.fromkeys(get_args(Language), about) if isinstance(about, str) else about
     return Suite(
         path=path,
         name=data.get("name", "suite"),
@@ -74,7 +74,7 @@ def load(path: Path, text: str | None = None) -> Suite:
         volatile=volatile,
         ignore=tuple(data.get("ignore", ())),
         agent=_agent(file),
-        about=words("suite.about", **about) if about else None,
+        about=words("suite.about", **about_in) if about else None,
         borrowed=borrowed,
         names_its_model="name" in data.get("model", {}),
         **{switch: data.get(switch, False) for switch in ("strict", "fail_on_claim", "fail_on_policy")},

@@ -10,7 +10,7 @@ from audit.suite.code import Code
 from audit.suite.file import SuiteFile, listed
 from audit.suite.listed import load_list
 from audit.tools.parameters import look_alike
-from audit.tools.tool import Tool
+from audit.tools.tool import Tool, names_in
 from audit.tools.toolbox import Toolbox
 
 _WATCHES = ("stop_on_guess", "require_evidence")
@@ -59,9 +59,7 @@ def _configured(tool: Tool, table: dict[str, Any], file: SuiteFile, code: Code) 
         with file.at("tool", tool.name, "arguments", name):
             tool.check_argument(name)
         hints[name] = _extended(hints.get(name, Hint()), settings)
-        for key in _WATCHES:
-            if settings.get(key) and options[key] is not True:
-                options[key] = [*(options[key] or ()), name]
+        options |= {key: names_in(options[key]) | {name} for key in _WATCHES if settings.get(key)}
     is_effect_assumed = tool.is_effect_assumed and "effect" not in table
     with file.at("tool", tool.name):
         tool = replace(tool, **options, hints=hints, is_effect_assumed=is_effect_assumed, limits=())

@@ -18,10 +18,6 @@ class Arguments(NamedTuple):
     fault: str | None = None
 
 
-class _RefusedError(ValueError):
-    """JSON that Python accepts and should not."""
-
-
 def parse(text: str, cut_off: bool = False) -> Arguments:
     """`cut_off` says that the reply ended early, which is then the cause of any broken text."""
     if not text.strip():
@@ -30,14 +26,14 @@ def parse(text: str, cut_off: bool = False) -> Arguments:
         value = _DECODER.decode(text)
         if text.count("{") + text.count("[") > MAX_DEPTH or "\\u" in text or _SURROGATE.search(text):
             _check_nested(value, 1)
-    except _RefusedError as error:
-        return Arguments(text, str(error))
     except RecursionError:
         return Arguments(text, words("refusals.arguments.deep", count=MAX_DEPTH))
     except json.JSONDecodeError as error:
         if cut_off:
             return Arguments(text, words("refusals.arguments.cut"))
         return Arguments(text, words("refusals.arguments.not-json", json=error.msg, position=error.pos + 1))
+    except ValueError as error:  # JSON that Python accepts and should not
+        return Arguments(text, str(error))
     if isinstance(value, dict):
         return Arguments(value)
     fault = words("refusals.arguments.not-object", kind=kind_of(value))
@@ -52,12 +48,12 @@ def kind_of(value: Any) -> str:
 
 def _number(text: str) -> int | float:
     if len(text) > MAX_DIGITS:
-        raise _RefusedError(words("refusals.arguments.long-number", count=MAX_DIGITS))
+        raise ValueError(words("refusals.arguments.long-number", count=MAX_DIGITS))
     if text.lstrip("-").isdecimal():
         return int(text)
     number = float(text)
     if not math.isfinite(number):
-        raise _RefusedError(words("refusals.arguments.not-finite", number=text))
+        raise ValueError(words("refusals.arguments.not-finite", number=text))
     return number
 
 
@@ -65,7 +61,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
-            raise _RefusedError(words("refusals.arguments.key-twice", key=json.dumps(key[:40])))
+            raise ValueError(words("refusals.arguments.key-twice", key=json.dumps(key[:40])))
         found[key] = value
     return found
 
@@ -73,7 +69,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _check_nested(value: Any, depth: int) -> None:
     if isinstance(value, str):
         if _SURROGATE.search(value):
-            raise _RefusedError(words("refusals.arguments.surrogate"))
+            raise ValueError(words("refusals.arguments.surrogate"))
     elif isinstance(value, dict | list):
         if depth > MAX_DEPTH:
             raise RecursionError

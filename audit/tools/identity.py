@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from enum import Enum
 from functools import cache
 from typing import Any
 from uuid import UUID
@@ -56,12 +57,14 @@ def identities(tool: Tool, arguments: dict[str, Any]) -> tuple[str, Hashable]:
 
 
 def _comparable(typed: Any, given: Any = None) -> Hashable:
-    """A typed value in a form that hashes. Python knows which UUIDs, instants and decimals are equal.
+    """A typed value in a form that hashes. Python knows which numbers and instants are equal.
 
     `given` is the JSON that it was made from.
     """
     if hasattr(typed, "get_secret_value"):
         return _comparable(typed.get_secret_value(), given)
+    if isinstance(typed, Enum):
+        return _comparable(typed.value)
     if isinstance(typed, bool):
         return bool, typed  # or it would equal a number
     if isinstance(typed, float):
@@ -75,7 +78,11 @@ def _comparable(typed: Any, given: Any = None) -> Hashable:
         return frozenset((_comparable(key), _comparable(typed[key], mapping(given).get(key))) for key in typed)
     if hasattr(typed, "model_fields_set") or dataclasses.is_dataclass(typed):
         return type(typed).__name__, _comparable(_chosen_fields(typed, given), given)
-    return typed if isinstance(typed, Hashable) else str(typed)
+    if isinstance(typed, str | int | Decimal | bytes | None) or (isinstance(typed, datetime) and typed.tzinfo):
+        return typed
+    from pydantic_core import to_jsonable_python
+
+    return _comparable(to_jsonable_python(typed))
 
 
 def _typed_by_schema(value: Any, schema: Any, root: Any) -> Any:

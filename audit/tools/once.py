@@ -1,7 +1,6 @@
 """Runs an irreversible call at most once each time that the user asks, however it is spelt and even if threads race."""
 
 import re
-import threading
 from collections import defaultdict
 from concurrent.futures import Future
 from typing import NamedTuple
@@ -47,7 +46,6 @@ class Turnstile:
 
     def __init__(self) -> None:
         self.identities = Identities()
-        self._lock = threading.Lock()
         self._holders: dict[str | None, Future[None]] = {}
         self._ran: defaultdict[str | None, list[tuple[Order | None, Result]]] = defaultdict(list)
 
@@ -67,19 +65,13 @@ class Turnstile:
     async def enter(self, identity: str | None, wait: Wait) -> None:
         """The caller must then `leave`."""
         mine: Future[None] = Future()
-        while True:
-            with self._lock:
-                holder = self._holders.setdefault(identity, mine)
-            if holder is mine:
-                return
+        while (holder := self._holders.setdefault(identity, mine)) is not mine:  # `setdefault` is atomic
             await wait.until(holder)
 
     def leave(self, identity: str | None, order: Order | None, ran: Result | None) -> None:
-        with self._lock:
-            if ran:
-                self._ran[identity].append((order, ran))
-            holder = self._holders.pop(identity)
-        holder.set_result(None)
+        if ran:
+            self._ran[identity].append((order, ran))
+        self._holders.pop(identity).set_result(None)
 
     def refusal(self, identity: str | None, order: Order | None, place: Place) -> Decision | None:
         """For a caller that has entered. With no conversation to go by, a call never runs a second time."""

@@ -15,7 +15,7 @@ from audit.tools import signature
 from audit.tools.parameters import unknown_argument
 
 Function = Callable[..., Any]
-Arguments = bool | frozenset[str]  # all, none, or these by their dotted paths
+ALL = "*"  # among the dotted paths of arguments, it stands for each one
 F = TypeVar("F", bound=Function)
 
 
@@ -55,22 +55,22 @@ class Tool:
     rules: list[Function] = field(default_factory=list)
     limits: tuple[Limit, ...] = ()
     oracle: Function | None = None
-    stop_on_guess: Arguments = False
+    stop_on_guess: frozenset[str] = frozenset()
     hints: Mapping[str, Hint] = field(default_factory=dict)
     noise: frozenset[str] = frozenset()
     output_schema: dict[str, Any] | None = None
     max_chars: int = 8000
     timeout: float = 30.0  # seconds
     listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
-    require_evidence: Arguments = False
+    require_evidence: frozenset[str] = frozenset()
     is_effect_assumed: bool = False  # it has no code, and its suite gives it no effect
     after: tuple[Prerequisite, ...] = ()
     confirm: bool = False
 
     def __post_init__(self) -> None:
         """The options may come in any form that `@tool` or a suite takes."""
-        self.stop_on_guess = _arguments_in(self.stop_on_guess)
-        self.require_evidence = _arguments_in(self.require_evidence)
+        self.stop_on_guess = names_in(self.stop_on_guess)
+        self.require_evidence = names_in(self.require_evidence)
         self.noise = names_in(self.noise)
         self.rules = list(self.rules)
         self.hints = dict(self.hints)
@@ -79,7 +79,7 @@ class Tool:
         for name in self.traced_arguments:
             self.check_argument(name)
         ignored = tuple(f"{name}." for name, hint in self.hints.items() if hint.ignore)
-        for name in () if isinstance(self.require_evidence, bool) else sorted(self.require_evidence):
+        for name in sorted(self.require_evidence):
             if f"{name}.".startswith(ignored):
                 raise AuditError(f"{self.name}: {name} is ignored, so it cannot require evidence. Drop one of the two")
         for helper in filter(None, [*self.rules, self.oracle]):
@@ -135,19 +135,15 @@ class Tool:
     @property
     def traced_arguments(self) -> list[str]:
         """The arguments that its provenance settings name."""
-        lists = [names for names in (self.stop_on_guess, self.require_evidence) if not isinstance(names, bool)]
-        return sorted(set(self.hints).union(*lists))
+        return sorted({*self.hints, *self.stop_on_guess, *self.require_evidence} - {ALL})
 
     @property
     def properties(self) -> dict[str, Any]:
         return mapping(mapping(self.schema).get("properties"))
 
     def with_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        filled = dict(arguments)
-        for name, schema in self.properties.items():
-            if isinstance(schema, dict) and "default" in schema:
-                filled.setdefault(name, schema["default"])
-        return filled
+        defaults = {name: each["default"] for name, each in self.properties.items() if "default" in mapping(each)}
+        return arguments | {name: value for name, value in defaults.items() if name not in arguments}
 
     def typed(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the function, its rules and its oracle take them."""
@@ -204,10 +200,11 @@ def tool(function: Function | None = None, /, **options: Any) -> Tool | Callable
         return partial(tool, **options)
     name = options.get("name") or function.__name__
     _check_options(name, function, options)
-    given = {key: value for key, value in options.items() if value}
-    if "schema" not in given:
-        given["schema"], given["convert"] = signature.schema_and_converter(function)
-    return Tool(function=function, **({"name": name, "description": signature.description(function)} | given))
+    settings: dict[str, Any] = {"name": name, "description": signature.description(function)}
+    settings |= {key: value for key, value in options.items() if value}
+    if "schema" not in settings:
+        settings["schema"], settings["convert"] = signature.schema_and_converter(function)
+    return Tool(function=function, **settings)
 
 
 def _check_options(name: str, function: Function, options: dict[str, Any]) -> None:
@@ -224,9 +221,7 @@ def _check_options(name: str, function: Function, options: dict[str, Any]) -> No
         raise AuditError(f"{name}: hints must map argument names to audit.Hint objects")
 
 
-def _arguments_in(setting: bool | Iterable[str]) -> Arguments:
-    return setting if isinstance(setting, bool) else names_in(setting)
-
-
-def names_in(names: Iterable[str]) -> frozenset[str]:
+def names_in(setting: bool | Iterable[str]) -> frozenset[str]:
+    """One name, several, all or none."""
+    names = ALL if setting is True else setting or ()
     return frozenset([names] if isinstance(names, str) else names)

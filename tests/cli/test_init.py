@@ -46,3 +46,10 @@ def test_a_draft_keeps_the_results_and_does_not_expect_the_guess():
     audit("init", "--from", write("log.json", traffic.log(result="运单 88")))
     assert 'returns = "运单 88"' in read("audit.toml")
     assert "arguments = { weight = 7 }" in read("audit.toml")
+
+
+def test_a_draft_holds_no_password_and_its_braces_stand_for_themselves():
+    log = traffic.log("{{x}} use Plum#tree42", {"password": "Plum#tree42"}, "log_in", None)
+    assert audit("init", "--from", write("log.json", log)).exit_code == 0
+    assert "Plum#tree42" not in read("audit.toml")
+    assert record([Say("好")]).server.requests[0]["messages"][-1]["content"].startswith("{{x}} use ")

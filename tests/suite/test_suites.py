@@ -127,6 +127,12 @@ def test_tools_that_fail_to_load_are_named_with_the_line():
     assert "tools.py, line 2, failed to load: ModuleNotFoundError" in audit("lint").stderr
 
 
+def test_tools_that_load_their_own_suite_are_told_so():
+    write("audit.toml", 'tools = "tools.py"')
+    write("tools.py", "import audit\naudit.load_suite()")
+    assert "call load_suite in another file" in audit("lint").stderr
+
+
 class TestToolsWithNoCode:
     def judged(self, settings, words=traffic.WORDS):
         write("audit.toml", settings)

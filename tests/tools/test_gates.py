@@ -86,6 +86,8 @@ def runs(kind, *values):
         (Decimal, "1e2", 100, "100.00000000000000000000000000000001"),
         (Decimal, "0", "-0.0", "1e999999999"),
         (int | str, 5, 5.0, "5"),
+        (int | bool, 1, 1.0, True),
+        (Decimal | float, "0.1", 0.1, 0.2),
         (dict[UUID, Decimal], {ID: "5.0"}, {ID.upper(): 5}, {OTHER_ID: 5}),
         (Parcel, {"parcelCode": ID}, {"parcelCode": ID.upper(), "fragile": False}, {"parcelCode": OTHER_ID}),
         (frozenset[Parcel], [{"parcelCode": ID}], [{"parcelCode": ID.upper()}], [{"parcelCode": OTHER_ID}]),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from audit.messages import Words, paragraph, words
 from audit.model.leaves import Leaf
 from audit.tools.gates.attempt import Attempt, Stop, shown
-from audit.tools.tool import Arguments, Tool
+from audit.tools.tool import ALL, Tool
 
 # Too little to accuse the model of a guess, and too little to run the call.
 _MAY_HIDE_A_GUESS = ("no-working", "too-many", "unseen-content")
@@ -58,7 +58,5 @@ def _about_guesses(guesses: list[Leaf]) -> Words | None:
     return cause
 
 
-def _is_among(leaf: Leaf, arguments: Arguments) -> bool:
-    if isinstance(arguments, bool):
-        return arguments
-    return any(leaf.argument == name or leaf.argument.startswith(f"{name}.") for name in arguments)
+def _is_among(leaf: Leaf, names: frozenset[str]) -> bool:
+    return ALL in names or any(f"{leaf.argument}.".startswith(f"{name}.") for name in names)
