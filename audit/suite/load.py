@@ -57,8 +57,8 @@ def load(path: Path, text: str | None = None) -> Suite:
         fail_on_guess = frozenset(fail_on_guess)
     usual = data.get("variables", {})
     borrowed = {key: value for each in scenarios.values() for key, value in each.variables.items() if key not in usual}
-    about = data.get("about")
-    about_in = dict.fromkeys(get_args(Language), about) if isinstance(about, str) else about
+    about = data.get("about", "")
+    about_in: dict[str, str] = dict.fromkeys(get_args(Language), about) if isinstance(about, str) else about
     return Suite(
         path=path,
         name=data.get("name", "suite"),
