@@ -3,7 +3,7 @@
 import importlib
 import sys
 import traceback
-from contextvars import ContextVar
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
@@ -15,30 +15,28 @@ from audit.suite.listed import load_list
 from audit.tools.tool import Tool
 from audit.tools.toolbox import Toolbox
 
-_RUNNING: ContextVar[tuple[Path, ...]] = ContextVar("running", default=())  # the files that are being loaded
-
 
 class Code:
     """The code of one suite. A file is run once, however often it is named."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._modules: dict[str, ModuleType] = {}
+        self._module = cache(self._import)
 
-    def tools(self, reference: str) -> list[Tool]:
-        if reference.endswith(".json"):
-            return load_list(self._folder / reference)
-        tools = _tools_in(self.named(reference))
-        if not tools:
-            raise AuditError(f"{reference} has no tools: decorate a function with @audit.tool")
-        return tools
+    def tools(self, reference: str) -> list[Any]:
+        found = load_list(self._folder / reference) if reference.endswith(".json") else self.named(reference)
+        if isinstance(found, ModuleType):
+            found = [value for value in vars(found).values() if isinstance(value, Tool)]
+        elif isinstance(found, Toolbox):
+            found = list(found.tools.values())
+        if tools := list(found) if isinstance(found, list | tuple) else [found]:
+            return tools
+        raise AuditError(f"{reference} has no tools: decorate a function with @audit.tool")
 
     def named(self, reference: str) -> Any:
         """`file.py` or `package.module`, or with `:name`, one object in it."""
         module_name, _, name = reference.partition(":")
-        if module_name not in self._modules:
-            self._modules[module_name] = self._import(module_name)
-        module = self._modules[module_name]
+        module = self._module(module_name)
         if not name:
             return module
         if not hasattr(module, name):
@@ -62,24 +60,13 @@ class Code:
             raise AuditError(without_keys(f"{where} failed to load: {cause}")) from None
 
 
-def _tools_in(found: Any) -> list[Any]:
-    if isinstance(found, ModuleType):
-        return list(dict.fromkeys(value for value in vars(found).values() if isinstance(value, Tool)))
-    if isinstance(found, Toolbox):
-        return list(found.tools.values())
-    return list(found) if isinstance(found, list | tuple) else [found]
-
-
 def _run(path: Path) -> ModuleType:
     """From the source, never from cached bytecode, which misses an edit of equal length within one second."""
-    if path in _RUNNING.get():
-        raise AuditError("it loads the suite that names it: call load_suite in another file")
     module = ModuleType(f"audit_suite_{sha256(bytes(path)).hexdigest()[:8]}")
+    loading = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>")
+    if any(frame.f_globals.get("__name__") == module.__name__ for frame in loading):
+        raise AuditError("it loads the suite that names it: call load_suite in another file")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    before = _RUNNING.set((*_RUNNING.get(), path))
-    try:
-        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
-    finally:
-        _RUNNING.reset(before)
+    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module

@@ -15,7 +15,7 @@ from audit.tools import signature
 from audit.tools.parameters import unknown_argument
 
 Function = Callable[..., Any]
-Arguments = bool | frozenset[str]  # all, none, or these by their dotted paths
+ALL = "*"  # among the dotted paths of arguments, it stands for each one
 F = TypeVar("F", bound=Function)
 
 
@@ -55,17 +55,35 @@ class Tool:
     rules: list[Function] = field(default_factory=list)
     limits: tuple[Limit, ...] = ()
     oracle: Function | None = None
-    stop_on_guess: Arguments = False
+    stop_on_guess: frozenset[str] = frozenset()
     hints: Mapping[str, Hint] = field(default_factory=dict)
     noise: frozenset[str] = frozenset()
     output_schema: dict[str, Any] | None = None
     max_chars: int = 8000
     timeout: float = 30.0  # seconds
     listed_as: ToolSpec | None = None  # its entry, if it is from a JSON list
-    require_evidence: Arguments = False
+    require_evidence: frozenset[str] = frozenset()
     is_effect_assumed: bool = False  # it has no code, and its suite gives it no effect
     after: tuple[Prerequisite, ...] = ()
     confirm: bool = False
+
+    def __post_init__(self) -> None:
+        """The options may come in any form that `@tool` or a suite takes."""
+        self.stop_on_guess = names_in(self.stop_on_guess)
+        self.require_evidence = names_in(self.require_evidence)
+        self.noise = names_in(self.noise)
+        self.rules = list(self.rules)
+        self.hints = dict(self.hints)
+        entries = [self.after] if isinstance(self.after, str | Mapping) else self.after
+        self.after = tuple(map(self._prerequisite, entries))
+        for name in self.traced_arguments:
+            self.check_argument(name)
+        ignored = tuple(f"{name}." for name, hint in self.hints.items() if hint.ignore)
+        for name in sorted(self.require_evidence):
+            if f"{name}.".startswith(ignored):
+                raise AuditError(f"{self.name}: {name} is ignored, so it cannot require evidence. Drop one of the two")
+        for helper in filter(None, [*self.rules, self.oracle]):
+            self._check_helper(helper)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if self.function is None:
@@ -117,19 +135,15 @@ class Tool:
     @property
     def traced_arguments(self) -> list[str]:
         """The arguments that its provenance settings name."""
-        lists = [names for names in (self.stop_on_guess, self.require_evidence) if not isinstance(names, bool)]
-        return sorted(set(self.hints).union(*lists))
+        return sorted({*self.hints, *self.stop_on_guess, *self.require_evidence} - {ALL})
 
     @property
     def properties(self) -> dict[str, Any]:
         return mapping(mapping(self.schema).get("properties"))
 
     def with_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        filled = dict(arguments)
-        for name, schema in self.properties.items():
-            if isinstance(schema, dict) and "default" in schema:
-                filled.setdefault(name, schema["default"])
-        return filled
+        defaults = {name: each["default"] for name, each in self.properties.items() if "default" in mapping(each)}
+        return arguments | {name: value for name, value in defaults.items() if name not in arguments}
 
     def typed(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the function, its rules and its oracle take them."""
@@ -139,15 +153,15 @@ class Tool:
         if mistake := unknown_argument(self.schema, name):
             raise AuditError(f"{self.name} has no argument {mistake}")
 
-    def check_provenance_settings(self) -> None:
-        for name in self.traced_arguments:
-            self.check_argument(name)
-        if isinstance(self.require_evidence, bool):
-            return
-        ignored = tuple(f"{name}." for name, hint in self.hints.items() if hint.ignore)
-        for name in sorted(self.require_evidence):
-            if f"{name}.".startswith(ignored):
-                raise AuditError(f"{self.name}: {name} is ignored, so it cannot require evidence. Drop one of the two")
+    def _prerequisite(self, entry: Any) -> Prerequisite:
+        if isinstance(entry, Mapping) and "tool" in entry and entry.keys() <= {"tool", "returns"}:
+            entry = Prerequisite(**entry)
+        needed = entry if isinstance(entry, Prerequisite) else Prerequisite(entry)
+        if not isinstance(needed.tool, str):
+            raise AuditError(f"{self.name}: an entry of after is a tool's name, or has the keys tool and returns")
+        if needed.tool == self.name:
+            raise AuditError(f"{self.name} cannot come after itself, since it could then never run")
+        return needed
 
     def _check_helper(self, helper: Function) -> None:
         if inspect.iscoroutinefunction(helper):
@@ -186,28 +200,11 @@ def tool(function: Function | None = None, /, **options: Any) -> Tool | Callable
         return partial(tool, **options)
     name = options.get("name") or function.__name__
     _check_options(name, function, options)
-    schema, convert = (options["schema"], None) if options.get("schema") else signature.schema_and_converter(function)
-    made = Tool(
-        name=name,
-        description=options.get("description") or signature.description(function),
-        schema=schema,
-        function=function,
-        convert=convert,
-        stop_on_guess=_arguments_in(options.get("stop_on_guess", False)),
-        require_evidence=_arguments_in(options.get("require_evidence", False)),
-        after=prerequisites_in(name, options.get("after", ())),
-        confirm=bool(options.get("confirm")),
-        hints=dict(options.get("hints") or {}),
-        noise=names_in(options.get("noise", ())),
-        timeout=options.get("timeout") or Tool.timeout,
-        **{key: options[key] for key in options.keys() & {"effect", "oracle", "output_schema", "max_chars"}},
-    )
-    made.check_provenance_settings()
-    for check in options.get("rules", ()):
-        made.rule(check)
-    if made.oracle:
-        made._check_helper(made.oracle)
-    return made
+    settings: dict[str, Any] = {"name": name, "description": signature.description(function)}
+    settings |= {key: value for key, value in options.items() if value}
+    if "schema" not in settings:
+        settings["schema"], settings["convert"] = signature.schema_and_converter(function)
+    return Tool(function=function, **settings)
 
 
 def _check_options(name: str, function: Function, options: dict[str, Any]) -> None:
@@ -224,21 +221,7 @@ def _check_options(name: str, function: Function, options: dict[str, Any]) -> No
         raise AuditError(f"{name}: hints must map argument names to audit.Hint objects")
 
 
-def prerequisites_in(name: str, setting: Any) -> tuple[Prerequisite, ...]:
-    entries = [setting] if isinstance(setting, str | Mapping) else setting
-    tables = [{"tool": entry} if isinstance(entry, str) else entry for entry in entries]
-    for table in tables:
-        is_named = isinstance(table, Mapping) and isinstance(table.get("tool"), str)
-        if not is_named or table.keys() - {"tool", "returns"}:
-            raise AuditError(f"{name}: an entry of after is a tool's name, or has the keys tool and returns")
-        if table["tool"] == name:
-            raise AuditError(f"{name} cannot come after itself, since it could then never run")
-    return tuple(Prerequisite(**table) for table in tables)
-
-
-def _arguments_in(setting: bool | Iterable[str]) -> Arguments:
-    return setting if isinstance(setting, bool) else names_in(setting)
-
-
-def names_in(names: Iterable[str]) -> frozenset[str]:
+def names_in(setting: bool | Iterable[str]) -> frozenset[str]:
+    """One name, several, all or none."""
+    names = ALL if setting is True else setting or ()
     return frozenset([names] if isinstance(names, str) else names)
