@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from audit.model.conversation import ToolSpec
 from audit.model.session import Session
+from audit.privacy.scrub import remove_secrets
 from audit.suite import inline_toml
 from audit.suite.sample import Sample, list_text, literal, stated, tools_in
 from audit.tools.tool import Tool
@@ -36,12 +37,12 @@ def draft(listed: Mapping[str, ToolSpec], sessions: Iterable[Session]) -> dict[s
     if not samples:
         tables.append(inline_toml.scenario("first", {"user": _EXAMPLE, "approve": dict.fromkeys(tools, True)}))
     files = {"audit.toml": _HEAD + "".join(tables), "tools.json": list_text(tools.values())}
-    return files | {name: literal(prompt) + "\n" for prompt, name in prompt_files.items()}
+    return files | {name: remove_secrets(literal(prompt)) + "\n" for prompt, name in prompt_files.items()}
 
 
 def _tool_table(name: str, samples: list[Sample]) -> str:
     results = [call.result for each in samples for call in each.calls if call.name == name and call.result is not None]
-    canned = {"returns": results[0] if results else "ok"}
+    canned = {"returns": remove_secrets(results[0]) if results else "ok"}
     note = "for any arguments that a scenario does not cover" if results else "no result was seen: write a real one"
     return (
         f"\n[tool.{inline_toml.key(name)}]\n"

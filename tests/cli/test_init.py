@@ -48,6 +48,17 @@ def test_a_draft_keeps_the_results_and_does_not_expect_the_guess():
     assert "arguments = { weight = 7 }" in read("audit.toml")
 
 
+def test_a_draft_holds_no_key_of_a_prompt_or_a_result():
+    log = traffic.log()
+    log["messages"][:0] = [{"role": "system", "content": f"Call the depot with {KEY}."}]
+    log["messages"].append({"role": "tool", "content": f"Refused {KEY}"})
+    for message in log["messages"]:
+        message["content"] = f"Refused {KEY}" if message["role"] == "tool" else message.get("content")
+    assert audit("init", "--from", write("log.json", log)).exit_code == 0
+    assert "Refused" in read("audit.toml")
+    assert KEY not in read("audit.toml") + read("prompt.md")
+
+
 def test_a_draft_holds_no_password_and_its_braces_stand_for_themselves():
     log = traffic.log("{{x}} use Plum#tree42", {"password": "Plum#tree42"}, "log_in", None)
     assert audit("init", "--from", write("log.json", log)).exit_code == 0
