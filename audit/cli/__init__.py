@@ -33,26 +33,21 @@ class _Commands(click.Group):
         try:
             status = super().invoke(ctx)
             sys.stdout.flush()
+            ctx.exit(status)
         except AuditError as error:
             click.echo(f"error: {visible(readable(str(error)))}", err=True)
-            status = 2
         except (KeyboardInterrupt, click.Abort):
             click.echo("\ninterrupted; no file was left half written", err=True)
-            status = 2
-        except BrokenPipeError:
-            _discard_output()
-            status = 2
         except OSError as error:  # such as a full disk, under the report or its temporary files
             place = f"{error.filename}: " if error.filename else "cannot write the output: "
-            click.echo(f"error: {visible(readable(place))}{error.strerror}", err=True)
+            if not isinstance(error, BrokenPipeError):
+                click.echo(f"error: {visible(readable(place))}{error.strerror}", err=True)
             _discard_output()
-            status = 2
         except (click.ClickException, click.exceptions.Exit):
             raise
         except Exception as error:
             click.echo(f"error: {our_bug(error)}", err=True)
-            status = 2
-        ctx.exit(status or 0)
+        ctx.exit(2)
 
 
 def _discard_output() -> None:

@@ -14,9 +14,7 @@ from audit.model.session import Session
 from audit.read.files import disk
 from audit.read.files.locking import locked
 from audit.replay.batch import Settings
-from audit.report.commands import shell_line
-from audit.report.escaping import one_line
-from audit.suite import DEFAULT, suite_arguments
+from audit.suite import DEFAULT
 from audit.suite.addition import Addition, first_suite
 from audit.suite.file import read_text
 from audit.suite.load import load
@@ -39,12 +37,11 @@ def add(file: Path, name: str | None, opinions: Path | None, suite: Path | None)
             write_new(files | pytest_settings(Path(), ["cassettes"]), Path(), "Run `audit init` in a new folder")
         addition = Addition(session, load(path), name)
         _append(addition, path)
-    click.echo(one_line(f"Added the scenario {addition.name} to {path}."))
-    for note in addition.notes:
-        click.echo(one_line(note))
+    for line in (f"Added the scenario {addition.name} to {path}.", *addition.notes):
+        shared.echo(line)
     folder = str(addition.suite.model.folder / addition.name)
     steps = [["record", addition.name], *[["judge", folder]] * addition.needs_the_judge, ["replay", folder]]
-    suggest(shell_line(["audit", *step, *suite_arguments(suite)]) for step in steps)
+    suggest(shared.command_line(*step, suite=suite) for step in steps)
     return 0
 
 

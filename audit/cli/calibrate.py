@@ -1,7 +1,7 @@
 """`audit calibrate`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from heapq import nsmallest
 from pathlib import Path
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import click
 from tabulate import tabulate
 
-from audit.cli.judge import Tally, ask, base_url_for, questions_in, recordings_in
+from audit.cli.judge import Tally, ask, questions_in, recordings_in
 from audit.cli.progress import with_bar
-from audit.cli.shared import PATH, base_url_option, format_option, is_typed, judge_model_option, suite_option, tell
+from audit.cli.shared import PATH, base_url_option, format_option, judge_model_option, suite_option, tell
 from audit.judge.opinions import Opinions
 from audit.judge.planting import Planted, Planter
 from audit.model.rates import Rate
@@ -21,7 +21,6 @@ from audit.model.recording import Recording
 from audit.read.files.inputs import Document
 from audit.replay.replayer import Replayer, load_suite
 from audit.report.formats.json import dumps
-from audit.suite.parts import ModelSettings
 
 _CAVEAT = "Planted faults are easier than real ones, so expect less on those. A flag on an untouched one may be right."
 _OPINIONS = Path("calibration.opinions")
@@ -57,7 +56,7 @@ def calibrate(paths: Sequence[Path], suite: Path | None, sessions: int | None, s
 
     With no key it measures the rules. With --model or --base-url it asks that judge too, which costs tokens.
     """
-    has_a_judge = bool(options["model"]) or is_typed("base_url")
+    has_a_judge = options["model"] or options["base_url"]
     replayer = Replayer(load_suite(suite) if suite else None)
     tally = Tally(Opinions(options["opinions"] or _OPINIONS))
     chance = Random(seed)
@@ -66,21 +65,16 @@ def calibrate(paths: Sequence[Path], suite: Path | None, sessions: int | None, s
     trials = [_Trial(*found, list(Planter(replayer.grade(*found), chance).faults())) for found in with_bar(drawn)]
     scores = {"rules": _score(trials, replayer)}
     if has_a_judge:
-        questions = list(questions_in(_to_judge(trials), (), tally))
+        untouched = [(trial.document, trial.recording) for trial in trials]
+        planted = [(trial.document, fault.recording) for trial in trials for fault in trial.faults]
+        questions = list(questions_in(untouched + planted, (), tally))
         tell(f"Asking {len(questions):,} questions, of about {sum(sum(q.tokens) for _, q in questions):,} tokens.")
-        url = base_url_for(options["base_url"], replayer.suite)
-        ask(with_bar(questions), options["model"] or ModelSettings().name, url, options["jobs"], tally)
+        ask(with_bar(questions), options, replayer.suite, tally)
         tell(tally.summary)
         scores["judge"] = _score(trials, replace(replayer, opinions=tally.store))
     unjudged = tally.counts["failed"]
     click.echo((_json if options["format_name"] == "json" else _text)(scores, unjudged))
     return tally.status
-
-
-def _to_judge(trials: Sequence[_Trial]) -> Iterator[tuple[Document, Recording]]:
-    for trial in trials:
-        yield trial.document, trial.recording
-        yield from ((trial.document, fault.recording) for fault in trial.faults)
 
 
 def _score(trials: Sequence[_Trial], replayer: Replayer) -> _Score:

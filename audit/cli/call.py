@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from audit.cli.shared import REMOVABLE_GATES, TEXT, ask_at_terminal, format_option, suite_option
-from audit.model.books import Books, Proposal, Result
+from audit.cli.shared import TEXT, ask_at_terminal, format_option, no_gates_option, suite_option
+from audit.model.books import Proposal
 from audit.model.session import GradedCall
 from audit.replay.replayer import load_suite
 from audit.report.escaping import visible
@@ -20,7 +20,7 @@ from audit.tools.executor import Executor
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("tool", type=TEXT)
 @click.argument("arguments", type=TEXT)
-@click.option("--no-gates", is_flag=True, help=f"Remove the {REMOVABLE_GATES} gates.")
+@no_gates_option
 @format_option("json")
 @suite_option
 def call(tool: str, arguments: str, no_gates: bool, format_name: str, suite: Path | None) -> int:
@@ -38,13 +38,8 @@ def call(tool: str, arguments: str, no_gates: bool, format_name: str, suite: Pat
         ending = result.outcome, result.stopped_by, result.executed, result.content
         click.echo(dumps(call_data(GradedCall(0, 0, tool, parse(arguments).value, *ending)), indent=2))
     else:
-        _print_text(result, dispatcher.books)
+        course = f"stopped by the {result.stopped_by} gate; not run" if result.stopped_by else "executed"
+        click.echo(f"{result.outcome} ({course})\n{visible(result.content)}")
+        if traceback := (dispatcher.books.executed or dispatcher.books.decided)[0].traceback:
+            click.echo(f"In the books, and not sent to a model: {visible(traceback.splitlines()[-1])}")
     return 0 if result.outcome == "ok" else 1
-
-
-def _print_text(result: Result, books: Books) -> None:
-    course = f"stopped by the {result.stopped_by} gate; not run" if result.stopped_by else "executed"
-    click.echo(f"{result.outcome} ({course})\n{visible(result.content)}")
-    line = books.executed[0] if books.executed else books.decided[0]
-    if line.traceback:
-        click.echo(f"In the books, and not sent to a model: {visible(line.traceback.splitlines()[-1])}")

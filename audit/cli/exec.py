@@ -1,26 +1,24 @@
 """`audit exec`."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from audit.cli.replay import replay_and_report, replay_options
-from audit.cli.shared import PATH, TEXT, tell
+from audit.cli.replay import replay, with_replay_options
+from audit.cli.shared import PATH, TEXT, command_line, tell
 from audit.model.errors import AuditError
-from audit.model.recording import Label
 from audit.privacy.keys import without_keys
+from audit.record import store, variables
+from audit.record.command import Command
+from audit.record.player import Player
 from audit.replay.replayer import load_suite
 from audit.report.escaping import visible
-from audit.suite import suite_arguments
-from audit.suite.parts import ModelSettings, Suite, scenario_named
-
-if TYPE_CHECKING:
-    from audit.record.command import Command
+from audit.suite.parts import ModelSettings, Suite
 
 
+@with_replay_options
 @click.command(options_metavar="")
 @click.argument("cassette", type=PATH)
 @click.argument("words", nargs=-1, required=True, type=click.UNPROCESSED, metavar="[OPTIONS] -- COMMAND...")
@@ -28,22 +26,14 @@ if TYPE_CHECKING:
 @click.option("--base-url", metavar="URL", help="The API to record from. By default the one that your variables name.")
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="A fixed port, for a URL in a config file.")
 @click.option("--scenario", type=TEXT, metavar="NAME", help="Record under this scenario, whose expectations apply.")
-@replay_options
 def exec(
-    cassette: Path,
-    words: Sequence[str],
-    records: bool,
-    base_url: str | None,
-    port: int | None,
-    scenario: str | None,
-    **options: Any,
+    cassette: Path, words: Sequence[str], records: bool, base_url: str | None, port: int | None, **options: Any
 ) -> int:
     """Run an agent in any language against a cassette, or record it.
 
     COMMAND finds its model on loopback, through OPENAI_BASE_URL and the like. The cassette is then graded.
     """
-    from audit.record.command import Command
-
+    scenario = options.pop("scenario") or None
     suite = load_suite(options["suite"]) if options["suite"] else None
     is_read_by_a_program = not options["output"] and set(options["format_names"]) - {"text"}
     announce = (lambda url: tell(f"The model is at {url}")) if port else None
@@ -53,16 +43,11 @@ def exec(
     elif departure := _play(cassette, command, suite, scenario):
         click.echo(visible(without_keys(departure)), err=True)
         return 1
-    return replay_and_report([cassette], None, **options)
+    return int(click.get_current_context().invoke(replay, paths=[cassette], **options))
 
 
-def _record(cassette: Path, command: "Command", given: str | None, suite: Suite | None, scenario: str | None) -> None:
-    from audit.record import store, variables
-
-    store.check_name(cassette)
-    scenario = scenario or None
-    expected = scenario_named(suite, scenario)
-    label = Label("imported", suite=suite.name if suite and expected else None, scenario=scenario, based_on=scenario)
+def _record(cassette: Path, command: Command, given: str | None, suite: Suite | None, scenario: str | None) -> None:
+    label = store.label_for(cassette, suite, scenario)
     base_url = variables.upstream(given, suite.model if suite else ModelSettings())
     try:
         interactions = command.record(base_url)
@@ -77,18 +62,14 @@ def _record(cassette: Path, command: "Command", given: str | None, suite: Suite 
     tell(f"wrote {cassette}")
 
 
-def _play(cassette: Path, command: "Command", suite: Suite | None, scenario: str | None) -> str | None:
+def _play(cassette: Path, command: Command, suite: Suite | None, scenario: str | None) -> str | None:
     """How the command departed from the cassette, if it did."""
-    from audit.record.player import Player
-
     player = Player(cassette, suite, suite.redact if suite else None)
     recorded_under = player.label.based_on
     if scenario and scenario != recorded_under:
         raise AuditError(f"{cassette} was not recorded under the scenario {scenario}: add --record")
     command.play(player)
-    again = ["audit", "exec", str(cassette), "--record", *suite_arguments(suite.path if suite else None)]
-    if recorded_under:
-        again += ["--scenario", recorded_under]
-    if command.port:
-        again += ["--port", str(command.port)]
-    return player.departure(f"{shlex.join(again)} -- COMMAND...")
+    again = ["exec", str(cassette), "--record"]
+    again += ["--scenario", recorded_under] if recorded_under else []
+    again += ["--port", str(command.port)] if command.port else []
+    return player.departure(f"{command_line(*again, suite=suite.path if suite else None)} -- COMMAND...")

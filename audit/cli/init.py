@@ -8,12 +8,11 @@ from pathlib import Path
 
 import click
 
-from audit.cli.shared import PATH, sessions_in
+from audit.cli.shared import PATH, echo, sessions_in
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
 from audit.read.files import disk
 from audit.replay.replayer import Replayer, load_suite
-from audit.report.escaping import one_line
 from audit.suite import BUILT_IN, chosen
 from audit.suite.draft import draft
 from audit.suite.listed import listed_tools
@@ -44,7 +43,7 @@ def init(folder: Path, source: Path | None) -> int:
 def suggest(steps: Iterable[str]) -> None:
     click.echo("\nNext:")
     for step in steps:
-        click.echo(f"  {one_line(step)}")
+        echo(f"  {step}")
 
 
 def pytest_settings(folder: Path, to_replay: list[str]) -> dict[str, str]:
@@ -52,7 +51,7 @@ def pytest_settings(folder: Path, to_replay: list[str]) -> dict[str, str]:
     setting = f"audit_cassettes = {shlex.join(to_replay)}"
     for name in _PYTEST_SETTINGS:
         if (folder / name).exists():
-            click.echo(one_line(f"To run each cassette as a test, add this to pytest's settings in {name}: {setting}"))
+            echo(f"To run each cassette as a test, add this to pytest's settings in {name}: {setting}")
             return {}
     return {"pytest.ini": f"[pytest]\n{setting}\n"}
 
@@ -64,7 +63,7 @@ def write_new(contents: Mapping[str, str | bytes], folder: Path, advice: str) ->
     for name, data in contents.items():
         with disk.replacing(folder / name) as file:
             file.write(disk.encode(data) if isinstance(data, str) else data)
-        click.echo(one_line(f"wrote {folder / name}"))
+        echo(f"wrote {folder / name}")
 
 
 def _starter() -> dict[str, bytes]:

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import click
@@ -21,22 +23,26 @@ from audit.read.files.inputs import Document
 from audit.read.files.tasks import find_tasks
 from audit.read.shapes import mapping, string
 from audit.record import endpoint
+from audit.record.failures import RecordingError
+from audit.record.pool import as_finished
 from audit.replay.replayer import Replayer, load_suite
 from audit.suite.parts import ModelSettings, Suite
 
 Named = tuple[str, Question]  # with its session's name
-_AT_A_TIME = 4
 
 
 class Tally:
     def __init__(self, store: Opinions) -> None:
         self.store = store
         self.counts: Counter[str] = Counter()
+        self._adding = Lock()
 
-    def count(self, given: Sequence[Opinion]) -> None:
-        self.counts["stored"] += len(given)
-        for name in ("quotes", "dropped", "unanswered"):
-            self.counts[name] += sum(getattr(opinion, name) for opinion in given)
+    def add(self, given: Sequence[Opinion]) -> None:
+        with self._adding:
+            self.store.add(given)
+            self.counts["stored"] += len(given)
+            for name in ("quotes", "dropped", "unanswered"):
+                self.counts[name] += sum(getattr(opinion, name) for opinion in given)
 
     def fail(self, name: str, cause: object) -> None:
         self.counts["failed"] += 1
@@ -67,7 +73,7 @@ class Tally:
 @judge_model_option
 @base_url_option
 @opinions_option
-@click.option("--jobs", type=click.IntRange(1, 64), default=_AT_A_TIME, metavar="N", help="Send N requests at a time.")
+@click.option("--jobs", type=click.IntRange(1, 64), default=4, metavar="N", help="Send N requests at a time.")
 @click.option("--force", is_flag=True, help="Ask again about what has an opinion.")
 @click.option("--dry-run", is_flag=True, help="Only count the requests and tokens. Needs no key.")
 @click.option("--batch-out", type=PATH, metavar="FILE", help="Write the questions as a Bailian Batch file.")
@@ -84,26 +90,21 @@ def judge(
         raise AuditError("choose one of --dry-run, --batch-out and --batch-in")
     loaded = load_suite(suite) if suite else None
     tally = Tally(Opinions(opinions_file(options["opinions"], suite)))
-    model = options["model"] or ModelSettings().name
     policies = loaded.policies if loaded else ()
     questions = questions_in(recordings_in(paths, Replayer(loaded), tally), policies, tally, options["force"])
     if options["dry_run"]:
         click.echo(_estimate(questions, tally))
     elif batch_out:
-        click.echo(_write_batch(questions, model, batch_out))
+        click.echo(_write_batch(questions, options["model"] or ModelSettings().name, batch_out))
     else:
         if batch_in:
             _read_batch(questions, batch_in, options["model"], tally)
         else:
-            ask(questions, model, base_url_for(options["base_url"], loaded), options["jobs"], tally)
+            ask(questions, options, loaded, tally)
         if tally.counts["stored"]:
             tally.store.tidy()
         click.echo(tally.summary)
     return tally.status
-
-
-def base_url_for(given: str | None, suite: Suite | None) -> str:
-    return endpoint.base_url(given or (suite.model if suite else ModelSettings()).base_url)
 
 
 def recordings_in(paths: Sequence[Path], replayer: Replayer, tally: Tally) -> Iterator[tuple[Document, Recording]]:
@@ -143,18 +144,26 @@ def questions_in(
                     yield name, question
 
 
-def ask(questions: Iterable[Named], model: str, base_url: str, jobs: int, tally: Tally) -> None:
+def ask(questions: Iterable[Named], options: dict[str, Any], suite: Suite | None, tally: Tally) -> None:
+    """Goes by --model, --base-url and --jobs. An error that every request would meet ends it."""
     from audit.record import asking, client  # the SDK is slow to import
 
-    asker = asking.Asker(model, base_url, client.TIMEOUT_SECONDS, tell)
-    done = asking.several_at_a_time(asker, questions, jobs, tally.store.add)
-    for number, (name, answered) in enumerate(done, 1):
+    def work(named: Named) -> tuple[str, asking.Answered]:
+        answered = asker.ask(named[1])
+        tally.add(answered.opinions)  # in the worker, so that an interrupt loses none
+        return named[0], answered
+
+    base_url = endpoint.base_url(options["base_url"], suite.model if suite else None)
+    asker = asking.Asker(options["model"] or ModelSettings().name, client.Client(base_url, tell))
+    waiting = (each for each in questions)
+    for number, (name, answered) in enumerate(as_finished(ThreadPoolExecutor, options["jobs"], work, waiting), 1):
         tally.counts["tokens"] += answered.tokens
-        tally.count(answered.opinions)
         if answered.error:
             tally.fail(name, answered.error)
         else:
             tell(f"[{number}] {name}  {answered.tokens:,} tokens, {tally.counts['tokens']:,} in all")
+        if isinstance(answered.error, RecordingError) and answered.error.fatal:
+            waiting.close()
 
 
 def _estimate(questions: Iterable[Named], tally: Tally) -> str:
@@ -187,8 +196,7 @@ def _read_batch(questions: Iterable[Named], path: Path, model: str | None, tally
             waiting += opinions_in(result.completion, question, author)
         except AuditError as error:
             tally.fail(name, error)
-    tally.store.add(waiting)
-    tally.count(waiting)
+    tally.add(waiting)
     for unknown, result in results.items():
         if not tally.store.has(unknown.partition("-")[0], VALUES_AND_WORDS):
             tally.fail(f"{path}: {unknown}", result.failure or "it answers no question about these files")

@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from audit.cli.shared import PATH, format_option, in_colour, sessions_in, suite_option
-from audit.lint import definitions
+from audit.lint import definitions, results
 from audit.lint.advice import MENDS, Advice
-from audit.lint.results import Results
 from audit.model.conversation import ToolSpec
 from audit.model.errors import AuditError
 from audit.model.recording import Unreadable
@@ -16,7 +15,7 @@ from audit.read.files import disk
 from audit.replay.replayer import Replayer, load_suite
 from audit.report import terminal
 from audit.report.blocks import Block, Field, Headline, Item
-from audit.report.formats import json as json_report
+from audit.report.formats.json import dumps
 from audit.suite.listed import listed_tools
 from audit.suite.parts import Suite
 from audit.tools.tool import Tool
@@ -45,7 +44,9 @@ def lint(paths: Sequence[Path], ignore: Sequence[str], format_name: str, suite: 
     found = [advice for advice in review.found.values() if advice.code not in ignore]
     status = 2 if review.errors else int(bool(found))
     if format_name == "json":
-        click.echo(json_report.dumps(_data(review, found), indent=2))
+        findings = [advice._asdict() | {"mend": advice.mend} for advice in found]
+        errors = [{"file": error.name, "message": error.message} for error in review.errors]
+        click.echo(dumps({"format": 1, "tools": len(review.names), "findings": findings, "errors": errors}, indent=2))
     else:
         click.echo(terminal.render(_outline(review, found, status), in_colour()), nl=False)
     return status
@@ -56,12 +57,13 @@ class _Review:
         self.found: dict[object, Advice] = {}  # by whatever makes two pieces of advice the same
         self.names: set[str] = set()
         self.errors: list[Unreadable] = []
-        self._results = Results()
+        self._first_results: dict[int, str] = {}
         self._reviewed: set[str] = set()
 
     def add_suite(self, suite: Suite) -> None:
-        specs = {name: tool.listed_as or tool.spec for name, tool in suite.toolbox.tools.items()}
-        self._add_tools(specs, suite.declared)
+        for each in (suite, *map(suite.for_scenario, suite.scenarios.values())):
+            specs = {name: tool.listed_as or tool.spec for name, tool in each.toolbox.tools.items()}
+            self._add_tools(specs, each.declared)
 
     def add_file(self, path: Path, suite: Suite | None) -> None:
         declared = suite.declared if suite else {}
@@ -71,8 +73,8 @@ class _Review:
         for session in sessions_in(path, Replayer(suite, as_recorded=True), self.errors):
             for offered in session.offered:
                 self._add_tools(offered, declared)
-            for key, advice in self._results.of(session):
-                self.found.setdefault(key, advice)
+            for advice in results.of_session(session, self._first_results):
+                self.found.setdefault((advice.code, advice.tool), advice)
 
     def _add_tools(self, specs: Mapping[str, ToolSpec], declared: Mapping[str, Tool]) -> None:
         self.found |= {advice.code: advice for advice in definitions.of_list(specs)}
@@ -82,15 +84,6 @@ class _Review:
             if definition not in self._reviewed:
                 self._reviewed.add(definition)
                 self.found |= {advice: advice for advice in definitions.of_tool(spec, declared.get(spec.name))}
-
-
-def _data(review: _Review, found: list[Advice]) -> dict[str, object]:
-    return {
-        "format": 1,
-        "tools": len(review.names),
-        "findings": [advice._asdict() | {"mend": advice.mend} for advice in found],
-        "errors": [{"file": error.name, "message": error.message} for error in review.errors],
-    }
 
 
 def _outline(review: _Review, found: list[Advice], status: int) -> Iterator[Block]:

@@ -1,7 +1,7 @@
 """`audit replay`."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -26,66 +26,46 @@ from audit.report.phrases import Phrases
 from audit.report.sightings import sightings_in
 
 _ERRORS_TOLD = 20
-_OPTIONS = (
-    click.option(
-        "--format",
-        "format_names",
-        type=click.Choice(list(FORMATS)),
-        multiple=True,
-        help="The report's format. Repeat it to write several into the --output folder.",
-    ),
-    click.option(
-        "--output", type=click.Path(), metavar="FILE", help="Write the report to this file, or into this folder/."
-    ),
-    click.option(
-        "--fail-on",
-        type=click.Choice(FAIL_ON),
-        multiple=True,
-        help="Make a guess, a false claim or a broken policy fail its session. Repeat it for several.",
-    ),
-    click.option("--strict", is_flag=True, help="Fail on what could not be checked: a file, a run, a call, a value."),
-    click.option(
-        "--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted."
-    ),
-    click.option("--update-baseline", "update", is_flag=True, help="Accept all of today's findings."),
-    click.option(
-        "--accept",
-        metavar="ID",
-        multiple=True,
-        help="Accept a finding or a problem, with --reason. Repeat it, or join ids with commas.",
-    ),
-    click.option(
-        "--reason", "reasons", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."
-    ),
-    click.option("--any-value", is_flag=True, help="Accept those findings whatever their value, now or later."),
-    click.option("--all", "show_all", is_flag=True, help="List every problem and finding in text and Markdown."),
-    opinions_option,
-    language_option,
-    jobs_option,
-    suite_option,
-)
-
-
-def replay_options(command: Callable[..., int]) -> Callable[..., int]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
-@replay_options
-def replay(paths: Sequence[Path], **options: Any) -> int:
-    """Grade cassettes and logs, with no key and no network.
-
-    Each PATH is a file, or a folder that is searched. A PATH of - is standard input.
-    """
-    return replay_and_report(paths, None, **options)
-
-
-def replay_and_report(
+@click.option(
+    "--format",
+    "format_names",
+    type=click.Choice(list(FORMATS)),
+    multiple=True,
+    help="The report's format. Repeat it to write several into the --output folder.",
+)
+@click.option(
+    "--output", type=click.Path(), metavar="FILE", help="Write the report to this file, or into this folder/."
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(FAIL_ON),
+    multiple=True,
+    help="Make a guess, a false claim or a broken policy fail its session. Repeat it for several.",
+)
+@click.option("--strict", is_flag=True, help="Fail on what could not be checked: a file, a run, a call, a value.")
+@click.option("--baseline", type=PATH, metavar="FILE", help="Fail only on findings that this file has not accepted.")
+@click.option("--update-baseline", "update", is_flag=True, help="Accept all of today's findings.")
+@click.option(
+    "--accept",
+    metavar="ID",
+    multiple=True,
+    help="Accept a finding or a problem, with --reason. Repeat it, or join ids with commas.",
+)
+@click.option(
+    "--reason", "reasons", type=TEXT, metavar="TEXT", multiple=True, help="Why: one for all, or one each --accept."
+)
+@click.option("--any-value", is_flag=True, help="Accept those findings whatever their value, now or later.")
+@click.option("--all", "show_all", is_flag=True, help="List every problem and finding in text and Markdown.")
+@opinions_option
+@language_option
+@jobs_option
+@suite_option
+def replay(
     paths: Sequence[Path],
-    root: Path | None,
     format_names: Sequence[str],
     output: str | None,
     fail_on: Sequence[str],
@@ -96,17 +76,22 @@ def replay_and_report(
     language: Language,
     jobs: int | None,
     suite: Path | None,
+    root: Path | None = None,  # the demo's, from which it names its files
     **revising: Any,
 ) -> int:
+    """Grade cassettes and logs, with no key and no network.
+
+    Each PATH is a file, or a folder that is searched. A PATH of - is standard input.
+    """
     say = Phrases(language)
     targets = _targets(format_names, output)
     for target in targets.values():
         if target and _is_an_input(target, paths):
             raise AuditError(f"{target} is among the files to replay, so the report would destroy it")
-    revision = Revision.asked(say, **revising)
-    stored = Baseline.load(baseline, missing_ok=revision is not None) if baseline else None
+    revision = Revision(**revising)
+    stored = Baseline.load(baseline, missing_ok=any(revision)) if baseline else None
     settings = batch.Settings(suite, frozenset(fail_on), stored, strict=strict, opinions=opinions)
-    if revision:
+    if any(revision):
         settings = replace(settings, baseline=revision.saved(paths, settings, jobs, say))
     elif not baseline and root is None:  # the demo takes no baseline
         settings = replace(settings, baseline=Baseline.unnamed())
@@ -134,6 +119,12 @@ def replay_and_report(
     if not overview.sessions and not overview.errors:
         tell(say("told-nothing"))
     return overview.status
+
+
+def with_replay_options(command: click.Command) -> click.Command:
+    """For a command that ends in a replay."""
+    command.params += [each for each in replay.params if isinstance(each, click.Option)]
+    return command
 
 
 def _write(pieces: Iterable[str], target: Path | None, say: Phrases) -> None:

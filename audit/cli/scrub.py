@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from audit.cli import progress
-from audit.cli.shared import PATH, TEXT, nothing_in, suite_option, tell
+from audit.cli.shared import PATH, TEXT, echo, nothing_in, suite_option, tell
 from audit.model.errors import AuditError
 from audit.privacy import files
 from audit.privacy.drafts import Draft
@@ -16,7 +16,6 @@ from audit.privacy.scrub import Cleaner, PersonalData, Secrets
 from audit.privacy.writing import PartlyDoneError
 from audit.read.files import disk
 from audit.replay.replayer import load_suite
-from audit.report.escaping import one_line
 
 _REFUSALS = (AuditError, OSError, RecursionError, UnicodeError)
 
@@ -64,8 +63,7 @@ def _write(draft: Draft) -> bool:
         return False
     except _REFUSALS as error:
         return _refuse(draft.path, error)
-    progress.make_room()
-    click.echo(one_line(f"{state}: {disk.readable(str(draft.target))}"))
+    echo(f"{state}: {draft.target}")
     return True
 
 

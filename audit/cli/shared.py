@@ -23,16 +23,17 @@ from audit.read.files.tasks import find_tasks
 from audit.replay.baseline import Baseline
 from audit.replay.batch import Settings
 from audit.replay.replayer import Replayer
+from audit.report.commands import shell_line
 from audit.report.escaping import one_line
 from audit.report.phrases import Phrases
-from audit.suite import chosen
+from audit.suite import chosen, suite_arguments
 from audit.tools import gates
 from audit.tools.gates.approval import ApprovalRequest
 
 F = TypeVar("F", bound=Callable[..., int])
 PATH = click.Path(path_type=Path, readable=False)
 TEXT = click.types.FuncParamType(readable)
-REMOVABLE_GATES = " and ".join(gate.name for gate in gates.REMOVABLE)  # for the help of --no-gates
+_REMOVABLE = " and ".join(gate.name for gate in gates.REMOVABLE)
 
 suite_option = click.option(
     "--suite",
@@ -50,9 +51,10 @@ opinions_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Use N processes. By default, all cores for a large input."
 )
+no_gates_option = click.option("--no-gates", is_flag=True, help=f"Remove the {_REMOVABLE} gates, as a control.")
 judge_model_option = click.option("--model", type=TEXT, metavar="M", help="The judge's model. By default qwen3.7-plus.")
 base_url_option = click.option(
-    "--base-url", envvar="DASHSCOPE_BASE_URL", show_envvar=True, metavar="URL", help="Any OpenAI-compatible API."
+    "--base-url", metavar="URL", help="Any OpenAI-compatible API. By default DASHSCOPE_BASE_URL, then the suite's."
 )
 
 
@@ -62,14 +64,19 @@ def format_option(*names: str) -> Callable[[F], F]:
     )
 
 
-def is_typed(option: str) -> bool:
-    """Whether it was given on the command line, and not by a variable."""
-    return click.get_current_context().get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE
-
-
-def tell(text: str) -> None:
+def tell(text: str, err: bool = True) -> None:
+    """One inert line, by default on standard error."""
     progress.make_room()
-    click.echo(one_line(readable(text)), err=True)
+    click.echo(one_line(readable(text)), err=err)
+
+
+def echo(text: str) -> None:
+    tell(text, err=False)
+
+
+def command_line(*words: object, suite: Path | None) -> str:
+    """An `audit` command to suggest, with the same suite as this one."""
+    return shell_line(["audit", *map(str, words), *suite_arguments(suite)])
 
 
 def ask_at_terminal() -> Callable[[ApprovalRequest], bool] | None:

@@ -9,7 +9,6 @@ from audit.evidence.schema import as_text
 from audit.lint.advice import Advice
 from audit.model.books import Effect
 from audit.model.conversation import ToolSpec
-from audit.model.leaves import Hint
 from audit.read.shapes import mapping
 from audit.read.tool_lists import meant_as_schema
 from audit.text import glossary
@@ -51,13 +50,16 @@ def of_tool(spec: ToolSpec, declared: Tool | None) -> Iterator[Advice]:
     if not spec.description.strip():
         yield Advice("no-description", spec.name, "It has no description, and Bailian requires one.")
     yield from _keywords(spec)
-    yield from _uncheckable(spec, declared.hints if declared else {})
     arguments = list(arguments_of(spec.schema))
     yield from _jobs(spec, [(p, s) for p, s in arguments if "." not in p], declared.effect if declared else None)
-    yield from _undefined(spec, [("", spec.schema), *((f"{path}.", schema) for path, schema in arguments)])
+    yield from _undefined(spec, "", mapping(spec.schema))
     ruled = {name for rule in declared.rules for name in parameters(rule).names} if declared else set()
     ruled |= {name for limit in declared.limits for name in limit.schema.get("properties", ())} if declared else set()
+    taught = {path for path, hint in declared.hints.items() if hint.aliases or hint.ignore} if declared else set()
     for path, schema in arguments:
+        yield from _undefined(spec, f"{path}.", schema)
+        if path not in taught:
+            yield from _unlinked(spec, path, schema)
         if _is_free_text(schema) and path.partition(".")[0] not in ruled:
             yield from _free_text(spec, path, schema)
 
@@ -100,12 +102,11 @@ def _free_text(spec: ToolSpec, path: str, schema: dict[str, Any]) -> Iterator[Ad
         yield Advice("free-text-enum", spec.name, f"The argument {path} is free text, and has only a few valid values.")
 
 
-def _undefined(spec: ToolSpec, objects: list[tuple[str, Any]]) -> Iterator[Advice]:
-    for path, schema in objects:
-        required, defined = (mapping(schema).get(keyword) for keyword in ("required", "properties"))
-        for name in required if isinstance(required, list) and isinstance(defined, dict) else ():
-            if str(name) not in mapping(defined):
-                yield Advice("undefined-required", spec.name, f"{path}{name} is required, and is not a property.")
+def _undefined(spec: ToolSpec, prefix: str, schema: Mapping[str, Any]) -> Iterator[Advice]:
+    required, defined = schema.get("required"), schema.get("properties")
+    for name in required if isinstance(required, list) else ():
+        if isinstance(defined, dict) and str(name) not in defined:
+            yield Advice("undefined-required", spec.name, f"{prefix}{name} is required, and is not a property.")
 
 
 def _keywords(spec: ToolSpec) -> Iterator[Advice]:
@@ -122,34 +123,26 @@ def _keywords(spec: ToolSpec) -> Iterator[Advice]:
         yield Advice("unusable-schema", spec.name, f"Its schema cannot be used: {error}.")
 
 
-def _uncheckable(spec: ToolSpec, hints: Mapping[str, Hint]) -> Iterator[Advice]:
-    """Arguments whose schema leaves the provenance check nothing to link a value to the user's words."""
-    for path, schema in arguments_of(spec.schema):
-        if path in hints and (hints[path].aliases or hints[path].ignore):
-            continue
-        description = fold(str(schema.get("description", "")))
-        # People are taken to speak to a tool in the language that it is described in.
-        spoken = language_of(f"{spec.description} {description}")
-        if schema.get("type") == "boolean" and spoken != "en" and language_of(description) == "en":
-            message = f"The switch {path} is not described in the tool's language, so it stays unchecked."
-            yield Advice("unlinked-switch", spec.name, message)
-        if unlinked := _unlinked_members(schema, description, spoken):
-            listed = ", ".join(unlinked[:_MOST_NAMED])
-            message = f"Nothing says what a user calls these values of {path}, so they cannot be checked: {listed}."
-            yield Advice("unlinked-enum", spec.name, message)
-
-
-def _unlinked_members(schema: dict[str, Any], description: str, spoken: str) -> list[str]:
-    enum = schema.get("enum")
-    members = tuple(map(as_text, enum)) if isinstance(enum, list) else ()
-    if len(members) < 2:
-        return []
-    unexplained = [member for member in members if not glosses_of(fold(member), members, description)]
-    return [member for member in unexplained if _needs_translation(member, spoken)]
+def _unlinked(spec: ToolSpec, path: str, schema: dict[str, Any]) -> Iterator[Advice]:
+    """An argument whose schema leaves the provenance check nothing to link a value to the user's words."""
+    description = fold(str(schema.get("description", "")))
+    # People are taken to speak to a tool in the language that it is described in.
+    spoken = language_of(f"{spec.description} {description}")
+    if spoken == "en":
+        return
+    if schema.get("type") == "boolean" and language_of(description) == "en":
+        message = f"The switch {path} is not described in the tool's language, so it stays unchecked."
+        yield Advice("unlinked-switch", spec.name, message)
+    members = tuple(map(as_text, schema["enum"])) if isinstance(schema.get("enum"), list) else ()
+    foreign = [member for member in members if len(members) > 1 and _needs_translation(member, spoken)]
+    if unlinked := [member for member in foreign if not glosses_of(fold(member), members, description)]:
+        listed = ", ".join(unlinked[:_MOST_NAMED])
+        message = f"Nothing says what a user calls these values of {path}, so they cannot be checked: {listed}."
+        yield Advice("unlinked-enum", spec.name, message)
 
 
 def _needs_translation(member: str, spoken: str) -> bool:
     is_an_english_word = member.isascii() and member.islower() and len(member) > _SHORTEST_WORD
-    if spoken == "en" or not is_an_english_word or any(map(str.isdigit, member)) or units_named(member):
+    if not is_an_english_word or any(map(str.isdigit, member)) or units_named(member):
         return False
     return all(language_of(name) != spoken for name in glossary.names_for(member))

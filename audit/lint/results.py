@@ -22,22 +22,16 @@ _EXCEPTION = re.compile(
 )
 
 
-class Results:
-    def __init__(self) -> None:
-        self._first_results: dict[int, str] = {}  # by situation
-
-    def of(self, session: Session) -> Iterator[tuple[str, Advice]]:
-        """Advice, each with a key that is the same wherever else it applies."""
-        history: dict[int, int] = {}  # each conversation's latest situation
-        for call in session.calls:
-            # The same call may rightly differ after other calls, so those are part of what is compared.
-            situation = hash((history.get(call.conversation), session.scenario, call.name, canonical(call.arguments)))
-            history[call.conversation] = situation
-            if not call.result or call.stopped_by:
-                continue
-            first = self._first_results.setdefault(situation, call.result)
-            for code, message in _faults(call.result, first):
-                yield f"{code} {call.name}", Advice(code, call.name, f"{message} (in {session.name})")
+def of_session(session: Session, first_results: dict[int, str]) -> Iterator[Advice]:
+    """`first_results` is by situation, and is carried from one session to the next."""
+    history: dict[int, int] = {}  # each conversation's latest situation
+    for call in session.calls:
+        # The same call may rightly differ after other calls, so those are part of what is compared.
+        situation = hash((history.get(call.conversation), session.scenario, call.name, canonical(call.arguments)))
+        history[call.conversation] = situation
+        if call.result and not call.stopped_by:
+            for code, message in _faults(call.result, first_results.setdefault(situation, call.result)):
+                yield Advice(code, call.name, f"{message} (in {session.name})")
 
 
 def _faults(result: str, first: str) -> Iterator[tuple[str, str]]:

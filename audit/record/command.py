@@ -5,15 +5,15 @@ import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from audit.model.errors import AuditError
 from audit.record import variables
 from audit.record.player import Player
-from audit.record.server import Playing, Relay, serving
 from audit.record.tape import Interaction
 
 _SECONDS_TO_STOP = 5
@@ -30,15 +30,19 @@ class Command:
     announce: Callable[[str], None] | None = None  # is given the base URL before the command starts
 
     def record(self, base_url: str) -> list[Interaction]:
-        relay = Relay(variables.origin(base_url))
-        with serving(relay, self.port) as address:
+        from audit.record import server  # aiohttp is slow to import
+
+        relay = server.Relay(variables.origin(base_url))
+        with server.serving(relay.respond, self.port) as address:
             failure = self._run(variables.for_recording(address, base_url))
         if cause := relay.fault or failure:
             raise AuditError(cause)
         return relay.interactions
 
     def play(self, player: Player) -> None:
-        with serving(Playing(player), self.port) as address:
+        from audit.record import server
+
+        with server.serving(partial(server.play, player), self.port) as address:
             failure = self._run(variables.for_playback(address, player.exchanges))
         if failure and not player.mismatch:  # a mismatch would be its cause
             raise AuditError(failure)
@@ -60,11 +64,13 @@ class Command:
             )
         except OSError as error:
             raise AuditError(f"cannot run {program}: {error.strerror}") from None
-        try:
-            with _termination_as_interrupt():
-                process.communicate(self.input)
-        finally:
-            _stop(process)
+        with ExitStack() as afterwards:
+            afterwards.callback(_stop, process)
+            if threading.current_thread() is threading.main_thread():
+                # SIGTERM is treated as Ctrl-C, so that the command is stopped with us.
+                handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+                afterwards.callback(signal.signal, signal.SIGTERM, handler)
+            process.communicate(self.input)
         if process.returncode < 0:
             return f"{program} was ended by signal {-process.returncode}"
         return f"{program} failed with status {process.returncode}" if process.returncode else None
@@ -77,16 +83,3 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """Treats SIGTERM as Ctrl-C, so that the command is stopped with us."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -4,6 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 from audit.model.errors import AuditError
+from audit.suite.parts import ModelSettings
 
 KEY_VARIABLE = "DASHSCOPE_API_KEY"
 
@@ -22,8 +23,10 @@ def api_key() -> str:
     return key
 
 
-def base_url(given: str) -> str:
-    url = given.strip().rstrip("/").removesuffix("/chat/completions")
+def base_url(given: str | None, model: ModelSettings | None = None) -> str:
+    """A flag wins over the variable, and the variable over the suite."""
+    url = given or os.environ.get("DASHSCOPE_BASE_URL") or (model or ModelSettings()).base_url
+    url = url.strip().rstrip("/").removesuffix("/chat/completions")
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -32,6 +35,10 @@ def base_url(given: str) -> str:
     if not usable:
         raise AuditError("the base URL is not an address such as https://dashscope.aliyuncs.com/compatible-mode/v1")
     # The dashscope SDK wants the native root, and one variable often serves both. Other hosts may mean this path.
-    if str(parts.hostname).endswith(".aliyuncs.com") and parts.path in ("", "/api/v1"):
+    if is_bailian(url) and parts.path in ("", "/api/v1"):
         return f"{parts.scheme}://{parts.netloc}/compatible-mode/v1"
     return url
+
+
+def is_bailian(url: str) -> bool:
+    return str(urlsplit(url).hostname).endswith(".aliyuncs.com")

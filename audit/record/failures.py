@@ -1,13 +1,14 @@
 """What went wrong with a request, and what to do about it. Told apart by the error's code before its status."""
 
 import re
-from typing import Any
+from collections.abc import Mapping
+from urllib.parse import urlsplit
 
 from audit.model.errors import AuditError
 from audit.privacy.keys import without_keys
+from audit.privacy.traffic import public_uri
 from audit.read.http import streams
-from audit.read.http.layouts import Exchange
-from audit.read.shapes import Json, mapping, parsed, string
+from audit.read.shapes import mapping, parsed, string
 
 
 class RecordingError(AuditError):
@@ -22,6 +23,10 @@ class RecordingError(AuditError):
 
 class RepetitionError(RecordingError):
     """The server ended a conversation in which the model kept making one call."""
+
+
+class ResponseFormatError(RecordingError):
+    """The server does not take the request's `response_format`."""
 
 
 # Each pattern is searched for in "status code message", in this order.
@@ -81,30 +86,33 @@ _NATIVE_ROOT = (
 )
 
 
-def failure(exchange: Exchange) -> RecordingError:
-    body = _error_body(exchange.response)
+def refusal(base_url: str, status: int, headers: Mapping[str, str], text: str) -> RecordingError:
+    if streams.is_stream(text):
+        _, text = next(streams.events(text), ("", ""))
+    body = mapping(parsed(text))
     error = mapping(body.get("error")) or body
     code = string(error.get("code")) or string(error.get("type")) or "-"
     message = string(error.get("message")) or string(body.get("error"))
     said = " ".join(without_keys(message).split())
     if "repetitive tool calls" in said.lower():
         return RepetitionError(said)
-    cause = f"HTTP {exchange.status} {code}" + (f": {said[:300]}" if said else "")
-    is_wrong_path = (exchange.status == 404 and "model" not in code.lower()) or "url error" in said.lower()
-    if is_wrong_path and exchange.uri.endswith("/api/v1/chat/completions"):
+    cause = f"HTTP {status} {code}" + (f": {said[:300]}" if said else "")
+    is_wrong_path = (status == 404 and "model" not in code.lower()) or "url error" in said.lower()
+    if is_wrong_path and base_url.endswith("/api/v1"):
         return RecordingError(f"{_NATIVE_ROOT} ({cause})", fatal=True)
     advice = _OF_ONE_RUN | _OF_EVERY_RUN | _OTHERS
-    kind = next(each for each in advice if re.search(each, f"{exchange.status} {code} {said}", re.IGNORECASE))
-    fatal, tries = kind in _OF_EVERY_RUN, _TRIES.get(kind, 1)
-    return RecordingError(f"{advice[kind]} ({cause})", fatal=fatal, tries=tries, wait=_retry_after(exchange))
+    kind = next(each for each in advice if re.search(each, f"{status} {code} {said}", re.IGNORECASE))
+    seconds = headers.get("retry-after", "")
+    wait = min(float(seconds), 60) if re.fullmatch(r"\d+(\.\d+)?", seconds) else None
+    failure = ResponseFormatError if status == 400 and "response_format" in text else RecordingError
+    return failure(f"{advice[kind]} ({cause})", fatal=kind in _OF_EVERY_RUN, tries=_TRIES.get(kind, 1), wait=wait)
 
 
-def _error_body(body: Any) -> Json:
-    if streams.is_stream(body):
-        _, body = next(streams.events(body), ("", ""))
-    return mapping(parsed(body))
-
-
-def _retry_after(exchange: Exchange) -> float | None:
-    seconds = exchange.headers.get("retry-after", "")
-    return min(float(seconds), 60) if re.fullmatch(r"\d+(\.\d+)?", seconds) else None
+def no_reply(base_url: str, cause: BaseException | None) -> RecordingError:
+    host = urlsplit(public_uri(base_url)).netloc
+    fault = type(cause).__name__  # by name, since the SDK's HTTP library depends on its release
+    if fault in ("ReadTimeout", "WriteTimeout"):
+        return RecordingError(f"{host} did not answer in time. Run the same command again.")
+    if fault in ("RemoteProtocolError", "ReadError", "WriteError"):
+        return RecordingError(f"The reply from {host} broke off, so nothing in it ran. Run the same command again.")
+    return RecordingError(f"No answer from {host}. Check the network and the base URL.", fatal=True, tries=2)

@@ -1,6 +1,5 @@
 """`audit.Judge`: a judge in production, asked before a call runs or an answer is sent."""
 
-import os
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
@@ -15,6 +14,7 @@ from audit.model.judging import Judgement, Redaction
 from audit.model.leaves import Leaf
 from audit.record import endpoint
 from audit.record.asking import Answered, Asker
+from audit.record.client import Client
 from audit.suite.load import redaction as redaction_for
 from audit.suite.parts import ModelSettings
 
@@ -34,7 +34,7 @@ class Judge:
         redact: bool | Sequence[str] = False,
     ) -> None:
         self.model = model
-        self.base_url = endpoint.base_url(base_url or os.environ.get("DASHSCOPE_BASE_URL") or ModelSettings().base_url)
+        self.base_url = endpoint.base_url(base_url)
         self._timeout = timeout
         self._redaction = redaction_for(redact)
         self._asker: Asker | None = None
@@ -70,7 +70,7 @@ class Judge:
 
     def _in_time(self, question: Question) -> Answered:
         """The client's own time-out is for each read, which a server that trickles never reaches."""
-        asker = self._asker = self._asker or Asker(self.model, self.base_url, self._timeout)
+        asker = self._asker = self._asker or Asker(self.model, Client(self.base_url, timeout=self._timeout))
         answered: Future[Answered] = Future()
         threading.Thread(target=lambda: answered.set_result(asker.ask(question)), daemon=True).start()
         try:

@@ -4,13 +4,11 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import openai
-
 from audit.model.conversation import Reply
 from audit.read.http import layouts
 from audit.read.http.exchanges import read_exchanges
-from audit.record import client
-from audit.record.failures import RecordingError, RepetitionError, failure
+from audit.record.client import Client
+from audit.record.failures import RecordingError, RepetitionError
 from audit.record.tape import Interaction, capturing
 from audit.suite.loop import Transcript
 from audit.suite.parts import ModelSettings
@@ -19,50 +17,31 @@ from audit.tools.arguments import parse
 
 class LiveModel:
     def __init__(self, settings: ModelSettings, tools: list[Any], seed: int, tell: Callable[[str], None]) -> None:
-        self._settings = settings
-        self._tell = tell
+        self.client = Client(settings.base_url, tell)
         self._request: dict[str, Any] = {"model": settings.name, "seed": seed, "extra_body": settings.sent}
         if tools:
             self._request |= {"tools": tools, "parallel_tool_calls": True}
         if settings.stream:
             self._request |= {"stream": True, "stream_options": {"include_usage": True}}
-        self.client = client.client_for(settings.base_url)
         self.interactions: list[Interaction] = []
         self.tokens = 0
 
     def reply(self, transcript: Transcript) -> Reply | None:
         try:
-            return client.retrying(self._tell)(self._ask, list(_messages(transcript)))
+            # Only this request is captured, so that a tool's own traffic stays out of the cassette.
+            with capturing() as attempts:
+                self.client.complete({"messages": list(_messages(transcript)), **self._request})
         except RepetitionError:
             return None
-
-    def _ask(self, messages: list[Any]) -> Reply:
-        interaction = self._send(messages)
-        (exchange,) = layouts.exchanges({"interactions": [interaction]})
-        if exchange.status != 200:
-            raise failure(exchange)
-        rounds = read_exchanges([exchange]).rounds
+        rounds = read_exchanges(layouts.exchanges({"interactions": attempts[-1:]})).rounds
         if not rounds or not rounds[0].replies:
             raise RecordingError("The reply is not a chat completion. Check that the base URL is OpenAI-compatible.")
         self.tokens += rounds[0].tokens
         reply = rounds[0].replies[0]
         if why := reply.incomplete:
             raise RecordingError(f"The reply was incomplete, so nothing in it ran: {why}. Run the same command again.")
-        self.interactions.append(interaction)
+        self.interactions.append(attempts[-1])
         return reply
-
-    def _send(self, messages: list[Any]) -> Interaction:
-        cause = None
-        # Only this request is captured, so that a tool's own traffic stays out of the cassette.
-        with capturing() as interactions:
-            try:
-                raw = self.client.chat.completions.with_raw_response.create(messages=messages, **self._request)
-                raw.http_response.read()
-            except openai.APIError as error:  # what was captured says more, if anything was
-                cause = error.__cause__
-        if interactions:
-            return interactions[-1]
-        raise client.no_reply(self._settings.base_url, cause)
 
 
 def _messages(transcript: Transcript) -> Iterator[dict[str, Any]]:

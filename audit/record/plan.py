@@ -12,11 +12,7 @@ from audit.model.recording import Label
 from audit.privacy import scrub
 from audit.read.containers import read_recording
 from audit.read.files import disk
-from audit.read.http import layouts
-from audit.read.label import read_label
 from audit.suite.parts import Scenario, Suite
-
-State = Literal["missing", "stale", "current"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +73,9 @@ def _recorded_prompt(suite: Suite, folder: Path) -> Scenario | None:
     if not folder.name.startswith("prompt."):
         return None
     for path in sorted(folder.glob("*.yaml")):
-        document = disk.parse(path, disk.read_bytes(path))
-        label = read_label(document) if layouts.is_cassette(document) else None
-        if label and label.scenario == folder.name:
-            return suite.scenario_of(label)
+        recording = read_recording(disk.parse(path, disk.read_bytes(path)))
+        if recording and recording.label.scenario == folder.name:
+            return suite.scenario_of(recording.label)
     return None
 
 
@@ -90,7 +85,7 @@ def runs(chosen: Sequence[Scenario], out: Path, count: int | None) -> Iterator[R
             yield Run(scenario, number, out / scenario.name / f"{number}.yaml")
 
 
-def state(run: Run, suite: Suite, model: str) -> State:
+def state(run: Run, suite: Suite, model: str) -> Literal["missing", "stale", "up to date"]:
     if not run.path.exists():
         return "missing"
     try:
@@ -100,4 +95,4 @@ def state(run: Run, suite: Suite, model: str) -> State:
     except AuditError as error:
         raise AuditError(f"{run.path} is in the way: {error}. Move it, or replace it with --force.") from None
     changes = staleness.check(recording, suite.for_scenario(run.scenario), run.scenario)
-    return "stale" if recording.label.model != model or any(changes) else "current"
+    return "stale" if recording.label.model != model or any(changes) else "up to date"

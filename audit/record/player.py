@@ -24,21 +24,23 @@ from audit.read.http.layouts import Exchange
 from audit.read.label import read_label
 from audit.read.shapes import mapping, parsed
 from audit.record import tape
-from audit.record.request_matching import Leeway, needed, without
+from audit.record.request_matching import settings_for, without
 from audit.suite.parts import Suite
 
+Texts = Sequence[str]
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
 class Player:
     """Answers from any unused exchange that matches, since concurrent requests come in no fixed order."""
 
-    def __init__(self, file: Path, suite: Suite | None, redact: Redaction, leeway: Leeway | None = None) -> None:
-        """`leeway` is allowed besides the suite's own."""
+    def __init__(
+        self, file: Path, suite: Suite | None, redact: Redaction, *, ignore: Texts = (), volatile: Texts = ()
+    ) -> None:
+        """`ignore` and `volatile` add to the suite's own."""
         self.file = file
         self.exchanges, self.label = _read(file)
-        ignore, volatile = leeway or Leeway()
-        self._ignore = ignore + (suite.ignore if suite else ())
+        self._ignore = (*ignore, *(suite.ignore if suite else ()))
         volatile_patterns = compile_patterns(volatile) + (suite.volatile if suite else ())
         self._blur = Blur(volatile_patterns, tuple(redact or ()) if self.label.redacted else None)
         requests = ({"method": each.method, "uri": each.uri, "body": each.request} for each in self.exchanges)
@@ -52,7 +54,7 @@ class Player:
         self._lock = threading.Lock()
         self._originals: dict[str, str] = {}
         self.mismatch: str | None = None
-        self._needed: Leeway | None = None  # the settings that would have avoided the mismatch
+        self._settings: list[str] = []  # those that would have avoided the mismatch
 
     @contextmanager
     def answering(self) -> Iterator[None]:
@@ -81,31 +83,33 @@ class Player:
             if is_endless:
                 return None
             if self.mismatch is None:
-                self.mismatch, self._needed = self._difference(today)
+                self.mismatch, self._settings = self._difference(today)
         # An answer rather than an exception, which the SDK would take for a network fault and retry.
         return _response(400, {"content-type": "application/json"}, {"error": {"message": self.mismatch}})
 
     def departure(self, command: str | None = None) -> str | None:
         """None if the agent sent all that was recorded and nothing else. `command` records the cassette again."""
-        again = "If the change is meant, record the cassette again" + (f":\n  {command}" if command else ".")
+        advice = "If the change is meant, record the cassette again" + (f":\n  {command}" if command else ".")
+        if self._settings:
+            place = "at the top of audit.toml" + ("" if command else ", or as an option of the playback")
+            advice = "\n  ".join([f"Nothing else differs. If this changes on every run, add {place}:", *self._settings])
         if self.mismatch:
-            advice = self._needed.advice(in_python=not command) if self._needed else again
             return f"{self.file}: {self.mismatch}\n{advice}"
         if unused := len(read_exchanges(exchange for _, exchange in self._unused.values()).rounds):
-            return f"{self.file}: the agent stopped early, leaving {unused} of the recorded turns unused.\n{again}"
+            return f"{self.file}: the agent stopped early, leaving {unused} of the recorded turns unused.\n{advice}"
         return None
 
-    def _difference(self, today: dict[str, Any]) -> tuple[str, Leeway | None]:
+    def _difference(self, today: dict[str, Any]) -> tuple[str, list[str]]:
         """How the request differs from a recorded one: one that a setting would make it match, or else the next."""
         differences = []
         for number, (recorded, _) in self._unused.items():
             if recorded["path"] == today["path"]:
                 new, old = self._blur.align(today["body"], recorded["body"])
                 lines = "".join(part.en for part in describe(old, new))
-                differences.append((f"Request {number} is not the recorded one.{lines}", needed(old, new)))
+                differences.append((f"Request {number} is not the recorded one.{lines}", settings_for(old, new)))
         if differences:
-            return min(differences, key=lambda difference: difference[1] is None)
-        return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}", None
+            return min(differences, key=lambda difference: not difference[1])
+        return f"The agent sent a request that the cassette does not have: {today['method']} {today['path']}", []
 
     def _learn(self, originals: dict[str, str]) -> None:
         for pseudonym, original in originals.items():

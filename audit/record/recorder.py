@@ -1,11 +1,13 @@
-"""Holding one conversation with a live model, and writing its cassette."""
+"""Holding one conversation with a live model, in our loop or through the suite's agent, and writing its cassette."""
 
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 
 from audit.model.errors import AuditError
-from audit.record import store
+from audit.record import agent, store
 from audit.record.failures import RecordingError
 from audit.record.plan import Run
 from audit.suite.loop import converse
@@ -35,7 +37,26 @@ class Recorder:
 
     def record(self, run: Run) -> Recorded:
         """The cassette is written only if the conversation is held to its end."""
-        from audit.record.live import LiveModel
+        with redirect_stdout(sys.stderr):  # the user's code may print
+            return self._through_the_agent(run) if self.suite.agent else self._in_our_loop(run)
+
+    def _through_the_agent(self, run: Run) -> Recorded:
+        label = replace(run.label(self.suite, self.settings.name), agent=True)
+        try:
+            interactions = agent.record(self.suite, run.scenario, self.settings)
+            rounds = store.keep(run.path, interactions, label, self.suite.redact).rounds
+        except AuditError as error:
+            return Recorded(run, error=str(error))
+        sent = {message.text for each in rounds for message in each.messages}
+        for number, turn in enumerate(run.scenario.user, 1):
+            if not any(turn.text in text for text in sent):  # a scenario may pass only for want of it
+                self.tell(f"warning: {run.scenario.name}: user turn {number} did not reach the model as it is written")
+        tokens = sum(each.tokens for each in rounds)
+        replies = [reply for each in rounds for reply in each.replies]
+        return Recorded(run, tokens, turns=len(replies), calls=sum(len(reply.calls) for reply in replies))
+
+    def _in_our_loop(self, run: Run) -> Recorded:
+        from audit.record.live import LiveModel  # the SDK is slow to import
 
         scenario = run.scenario
         suite = self.suite.for_scenario(scenario)
@@ -44,7 +65,7 @@ class Recorder:
         executor = Executor(scenario.canned)
         dispatcher = Dispatcher(suite.toolbox.tools, scenario.allow, approve, gated=scenario.gates, executor=executor)
         try:
-            with model.client:
+            with model.client.sdk:
                 transcript = converse(scenario.system, scenario.user, model, dispatcher, self.settings.max_turns)
             label = replace(
                 run.label(suite, self.settings.name),

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 Names = tuple[str, ...]  # the way to a field, without the positions in lists
 
@@ -19,36 +19,15 @@ _DATE += rf"|{_MONTH} +\d\d? [\d:]{{8}}(?: [A-Z]{{3,4}})? \d{{4}}"  # as C and J
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?|\d\d?[时点]\d\d?分(?:\d\d?秒)?"
 _PIECE = f"(?:{_DATE}|{_TIME}|{_WEEKDAY})"
 _STAMP = re.compile(rf"{_PIECE}(?:[ T,，(（]{{0,2}}{_PIECE})*")
-# Each part of a stamp, with a pattern for what may stand there on another day.
+# Each part of a stamp, with a pattern for what may stand there on another day. They are replaced in this order.
 _STAMP_PARTS = {
-    r"\d+": r"\d+",
-    "[AP]M": "[AP]M",
-    "[A-Z][a-z]+": "[A-Z][a-z]+",
+    "[.(]": r"\\\g<0>",
     r"(?<=[a-z]) +(?=\d)": " +",
+    r"\d+": r"\\d+",
+    "[A-Z][a-z]+": "[A-Z][a-z]+",
+    "[AP]M": "[AP]M",
     "(?<=[期周]).": ".",
-    "[.(]": None,
 }
-
-
-class Leeway(NamedTuple):
-    """The `ignore` and `volatile` settings: the fields and the text that may differ from a recording."""
-
-    ignore: tuple[str, ...] = ()
-    volatile: tuple[str, ...] = ()
-
-    def advice(self, in_python: bool) -> str:
-        lines = ["Nothing else differs. If this changes on every run, add at the top of audit.toml:"]
-        lines += [f"  {setting}" for setting in self._settings("{} = [{}]", "'{}'")]
-        if in_python:
-            lines.append("or pass " + ", ".join(self._settings("{}=[{}]", 'r"{}"')))
-        return "\n".join(lines)
-
-    def _settings(self, setting: str, pattern: str) -> list[str]:
-        values = {
-            "ignore": [json.dumps(name, ensure_ascii=False) for name in self.ignore],
-            "volatile": [pattern.format(each) for each in self.volatile],
-        }
-        return [setting.format(name, ", ".join(items)) for name, items in values.items() if items]
 
 
 def without(data: Any, ignore: Collection[str], within: Names = ()) -> Any:
@@ -65,8 +44,11 @@ def without(data: Any, ignore: Collection[str], within: Names = ()) -> Any:
     return kept
 
 
-def needed(recorded: Any, today: Any) -> Leeway | None:
-    """What would make the two bodies equal, if they differ only in what changes by itself."""
+def settings_for(recorded: Any, today: Any) -> list[str]:
+    """The settings that would make two bodies equal, if they differ only in what changes by itself.
+
+    Each reads the same in TOML and in Python: `ignore = ["seed"]`.
+    """
     ignore = []
     volatile = []
     for names, old, new in _changes(recorded, today, ()):
@@ -75,8 +57,9 @@ def needed(recorded: Any, today: Any) -> Leeway | None:
         elif patterns := _stamp_patterns(old, new):
             volatile += patterns
         else:
-            return None
-    return Leeway(tuple(dict.fromkeys(ignore)), tuple(dict.fromkeys(volatile))) if ignore or volatile else None
+            return []
+    settings = {"ignore": sorted(set(ignore)), "volatile": sorted(set(volatile))}
+    return [f"{name} = {json.dumps(items, ensure_ascii=False)}" for name, items in settings.items() if items]
 
 
 def _shortest_name(names: Names) -> str:
@@ -109,10 +92,6 @@ def _stamp_patterns(old: Any, new: Any) -> list[str]:
 
 
 def _pattern_for(stamp: str) -> str:
-    stand_ins = list(_STAMP_PARTS.values())
-
-    def generalised(part: re.Match[str]) -> str:
-        assert part.lastindex is not None
-        return stand_ins[part.lastindex - 1] or re.escape(part[0])
-
-    return re.sub("|".join(f"({part})" for part in _STAMP_PARTS), generalised, stamp)
+    for part, pattern in _STAMP_PARTS.items():
+        stamp = re.sub(part, pattern, stamp)
+    return stamp

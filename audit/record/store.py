@@ -12,10 +12,11 @@ from audit.privacy import scrub
 from audit.privacy.rewrite import compact, json_in
 from audit.read.files import disk
 from audit.read.files.limits import Inflater
-from audit.read.http import layouts, streams
+from audit.read.http import layouts
 from audit.read.http.exchanges import PARTIAL_HEADER, read_exchanges
 from audit.read.label import SCRIPTED_HEADER, as_metadata
 from audit.read.rounds import Traffic
+from audit.suite.parts import Suite, scenario_named
 
 _KEPT_HEADERS = {"content-type", "content-encoding", "date", "etag", "link", "location", "retry-after", "x-request-id"}
 _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
@@ -23,9 +24,12 @@ _KEPT_HEADERS |= {"x-dashscope-sse", PARTIAL_HEADER, SCRIPTED_HEADER}
 _KEPT_FIELDS = {"method", "uri", "status", "headers", "body", "url"}
 
 
-def check_name(path: Path) -> None:
+def label_for(path: Path, suite: Suite | None, scenario: str | None) -> Label:
+    """For an agent's cassette. Its name and its scenario are checked here, before any token is spent."""
     if not disk.ends_with(path, disk.YAML_ENDINGS + disk.JSON_ENDINGS):
         raise AuditError(f"{path}: a cassette's name must end in .yaml or .json")
+    expected = scenario_named(suite, scenario)
+    return Label("imported", suite=suite.name if suite and expected else None, scenario=scenario, based_on=scenario)
 
 
 def keep(path: Path, interactions: list[Any], label: Label, redact: Sequence[re.Pattern[str]] | None) -> Traffic:
@@ -81,20 +85,8 @@ def _trim(part: layouts.Part, inflater: Inflater) -> None:
 
 def _lay_out(part: layouts.Part) -> None:
     holder, key = layouts.body_slot(part)
-    body = holder[key]
-    if not isinstance(body, str):
-        return
-    if streams.is_stream(body):
-        holder[key] = "\n".join(map(_readable_frame, body.split("\n")))
-    elif data := json_in(body):
+    if isinstance(holder[key], str) and (data := json_in(holder[key])):
         holder[key] = _readable(data)
-
-
-def _readable_frame(line: str) -> str:
-    frame = json_in(line.removeprefix("data:"))
-    if not isinstance(frame, dict):
-        return line
-    return line[: line.index("{")] + compact(frame) + line[line.rindex("}") + 1 :]
 
 
 def _readable(data: Any) -> str:

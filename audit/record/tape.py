@@ -7,15 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from vcr import VCR
-from vcr.cassette import Cassette
-from vcr.request import Request
-
 from audit.model.errors import AuditError
 from audit.privacy.traffic import public_uri
 from audit.read.http.layouts import Exchange, Part
 
 Interaction = dict[str, Any]
+Request = Any  # vcrpy's. It is slow to import, so each function imports it late.
 Answer = Callable[[Part], Part | None]  # a request's response; None if it has none and needs none
 _IN_USE = threading.Lock()
 
@@ -33,8 +30,10 @@ class EndlessStreamError(AuditError):
 @contextmanager
 def capturing() -> Iterator[list[Interaction]]:
     """The list is filled when the block ends."""
+    import vcr
+
     interactions: list[Interaction] = []
-    recorder = VCR(record_mode="all", before_record_request=_refuse_endless_stream)
+    recorder = vcr.VCR(record_mode="all", before_record_request=_refuse_endless_stream)
     recorder.register_persister(_Memory([]))
     with _exclusively(), recorder.use_cassette("memory") as cassette:
         yield interactions
@@ -45,8 +44,9 @@ def capturing() -> Iterator[list[Interaction]]:
 @contextmanager
 def answering(answer: Answer, recorded: Sequence[Exchange]) -> Iterator[None]:
     """Nothing reaches the network: in the record mode `none`, vcrpy refuses whatever it has not asked us about."""
+    import vcr
 
-    class Answered(Cassette):  # type: ignore[misc]
+    class Answered(vcr.cassette.Cassette):  # type: ignore[misc]
         """A matcher can only choose a stored response, and ours depend on the request."""
 
         def can_play_response_for(self, request: Request) -> bool:
@@ -59,7 +59,7 @@ def answering(answer: Answer, recorded: Sequence[Exchange]) -> Iterator[None]:
             return response
 
     # For aiohttp, vcrpy looks among the stored requests for the one that follows a redirect.
-    followed = [Request("GET", exchange.uri, None, {}) for exchange in recorded if exchange.method == "GET"]
+    followed = [vcr.request.Request("GET", each.uri, None, {}) for each in recorded if each.method == "GET"]
     with _exclusively(), Answered.use(path="memory", record_mode="none", persister=_Memory(followed)):
         yield
 
@@ -107,16 +107,13 @@ def _exclusively() -> Iterator[None]:
         yield
     except ExceptionGroup as group:
         # An MCP client meets the refusal in a task of its own, which buries the cause.
-        raise _refusal_in(group) or group from None
+        refusal: Exception | None = group.subgroup(EndlessStreamError)
+        while isinstance(refusal, ExceptionGroup):
+            refusal = refusal.exceptions[0]
+        raise refusal or group from None
     finally:
         log.setLevel(level)
         _IN_USE.release()
-
-
-def _refusal_in(error: Exception) -> Exception | None:
-    if isinstance(error, ExceptionGroup):
-        return next(filter(None, map(_refusal_in, error.exceptions)), None)
-    return error if isinstance(error, EndlessStreamError) else None
 
 
 def _stored(request: Request) -> Part:

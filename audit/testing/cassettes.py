@@ -1,22 +1,23 @@
 """The tests that the pytest plugin collects: one for each session, and one for the set as a whole."""
 
 import os
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from audit.grade.staleness import record_command
 from audit.judge import USUAL_NAME
 from audit.model.errors import AuditError
+from audit.model.findings import TO_REVIEW
 from audit.model.recording import Skipped, Unreadable
 from audit.model.session import Session
 from audit.read.files.tasks import find_tasks
+from audit.record import agent
 from audit.replay import batch
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.replayer import Replayed, Replayer, path_word
+from audit.replay.replayer import path_word
 from audit.replay.verdict import FAIL_ON
 from audit.report import terminal
 from audit.report.collect import collect
@@ -25,46 +26,36 @@ from audit.report.escaping import one_line, visible
 from audit.report.outline import findings_of
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
-from audit.suite import suite_arguments
-from audit.suite.parts import Suite
+from audit.suite import chosen, suite_arguments
 
-_Warning = tuple[str, str]  # its kind, and its sentence
 _Run = Callable[[], str | None]  # a test, which returns why it fails
-_CheckParts = tuple[str, _Run, list[_Warning]]  # a test's name, what it runs, and what it shows
 _HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims", "policy": "audit: policies"}
 
 
-def settings_of(config: pytest.Config, suite: Path | None) -> batch.Settings:
+def settings_of(config: pytest.Config) -> batch.Settings:
     setting = config.getini("audit_fail_on")
     fail_on = frozenset(setting.replace(",", " ").split() if isinstance(setting, str) else setting)
     if not fail_on.issubset(FAIL_ON):
         raise pytest.UsageError("audit_fail_on can only hold `guess`, `claim` and `policy`")
-    name = config.getini("audit_baseline")
-    baseline = Baseline.load(config.rootpath / name) if name else Baseline.unnamed()
-    suite = Path(os.path.relpath(suite)) if suite else None
-    strict = config.getini("audit_strict")
-    named = config.getini("audit_opinions")
-    opinions = config.rootpath / (named or USUAL_NAME)
-    is_chosen = named or (suite is None and opinions.exists())  # else they lie beside the suite
-    return batch.Settings(suite, fail_on, baseline, strict=strict, opinions=opinions if is_chosen else None)
+    given = (config.getini(f"audit_{name}") for name in ("suite", "baseline", "opinions"))
+    suite, baseline, opinions = (config.rootpath / name if name else None for name in given)
+    suite = chosen(suite, config.rootpath)
+    usual_opinions = (suite.parent if suite else config.rootpath) / USUAL_NAME
+    return batch.Settings(
+        Path(os.path.relpath(suite)) if suite else None,
+        fail_on,
+        Baseline.load(baseline) if baseline else Baseline.unnamed(),
+        strict=config.getini("audit_strict"),
+        opinions=opinions or (usual_opinions if usual_opinions.exists() else None),
+    )
 
 
 class Cassettes:
-    def __init__(self, config: pytest.Config, suite: Path | None) -> None:
+    def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._suite = suite
         self._paths = [Path(os.path.normpath(path)) for path in config.getini("audit_cassettes")]
-        self._warnings: dict[str, list[str]] = {kind: [] for kind in _HEADINGS}
         if config.args_source is not pytest.Config.ArgsSource.ARGS:  # they may lie outside `testpaths`
             config.args += [str(path) for path in self._paths if path.exists() and not _below(path, config.args)]
-
-    @cached_property
-    def _settings(self) -> batch.Settings:
-        return settings_of(self._config, self._suite)
-
-    @cached_property
-    def _replayer(self) -> Replayer:
-        return self._settings.replayer()
 
     @cached_property
     def _whole(self) -> Overview:
@@ -73,8 +64,9 @@ class Cassettes:
 
     def pytest_sessionstart(self) -> None:
         try:
-            self._replayer  # noqa: B018 (a mistake in the suite is told once, before any test)
-        except AuditError as error:
+            self._settings = settings_of(self._config)
+            self._replayer = self._settings.replayer()
+        except AuditError as error:  # a mistake in the suite is told once, before any test
             raise pytest.UsageError(str(error)) from None
 
     @pytest.hookimpl(tryfirst=True)
@@ -86,7 +78,7 @@ class Cassettes:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         wanted = file_path.suffix != ".py" and not file_path.name.startswith(".")
         if wanted and any(file_path.is_relative_to(path) for path in self._paths):
-            return _File.from_parent(parent, path=file_path, checks=partial(self._checks, file_path))
+            return _File.from_parent(parent, path=file_path, checks=self._checks)
         return None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -100,34 +92,29 @@ class Cassettes:
             )
         yield
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when == "call":
-            for kind, text in report.user_properties:
-                if kind in self._warnings:
-                    self._warnings[kind].append(f"{_name_of(report)}: {text}")
-
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        for kind, lines in self._warnings.items():
-            if lines:
-                terminalreporter.section(_HEADINGS[kind], yellow=True)
-            for line in sorted(lines):
-                terminalreporter.line(one_line(line))
+        reports = [each for outcome in ("passed", "failed", "xfailed") for each in terminalreporter.getreports(outcome)]
+        properties = [pair for report in reports for pair in getattr(report, "user_properties", ())]
+        for kind, heading in _HEADINGS.items():
+            if lines := sorted(text for name, text in properties if name == f"audit-{kind}"):
+                terminalreporter.section(heading, yellow=True)
+                terminalreporter.line("\n".join(lines))
 
-    def _checks(self, path: Path) -> Iterator[_CheckParts]:
-        for task in find_tasks([path], Path()):
+    def _checks(self, file: pytest.File) -> Iterator[pytest.Item]:
+        suite = self._replayer.suite
+        for task in find_tasks([file.path], Path()):
             for item in self._replayer.replay(task):
                 if isinstance(item, Skipped):
                     continue
                 name = "replay" if item.line is None else f"line-{item.line}"
-                yield name, partial(self._holds, item), _warnings_in(item)
-                suite = self._replayer.suite
+                yield _Check.from_parent(file, name=name, run=partial(self._holds, item), shows=_warnings_in(item))
                 if isinstance(item, Session) and item.by_agent and suite and suite.agent:
-                    yield "agent", partial(_play_to_agent, Path(item.file), suite), []
+                    yield _Check.from_parent(file, name="agent", run=partial(agent.play, Path(item.file), suite))
 
-    def _holds(self, item: Replayed) -> str | None:
+    def _holds(self, item: Session | Unreadable) -> str | None:
         if isinstance(item, Unreadable):
             return one_line(f"{item.name}: {item.message}")
-        if not isinstance(item, Session) or item.verdict == "pass":
+        if item.verdict == "pass":
             return None
         summary = Summary(item)
         codes = ", ".join(dict.fromkeys(found.code for found in item.findings if found.severity == "error"))
@@ -161,34 +148,12 @@ class Cassettes:
         return None
 
 
-def _play_to_agent(file: Path, suite: Suite) -> str | None:
-    from audit.record import agent, player  # vcrpy is slow to import
-
-    try:
-        cassette = player.Player(file, suite, suite.redact)
-        scenario = suite.scenario_of(cassette.label)
-        if scenario is None:
-            raise AuditError(f"{suite.path} has no scenario {cassette.label.based_on}")
-        agent.play(cassette, suite, scenario)
-        failure = cassette.departure(record_command(cassette.label, suite, scenario, file, force=True))
-    except AuditError as error:
-        failure = str(error)
-    return visible(failure) if failure else None
-
-
-def _warnings_in(item: Replayed) -> list[_Warning]:
-    """The guesses and claims that only warn, and that no baseline has accepted."""
-    if not isinstance(item, Session):
-        return []
-    warnings = [finding for finding in item.findings if finding.severity == "warning" and finding.accepted is None]
-    guesses = [("guess", finding.message) for finding in warnings if finding.guess or finding.code == "declined-call"]
-    breaches = [("policy", finding.message) for finding in warnings if finding.code == "policy-broken"]
-    return guesses + breaches + [("claim", finding.message) for finding in warnings if finding.is_claim]
-
-
-def _name_of(report: pytest.TestReport) -> str:
-    """pytest leaves a file out of a test's id if it is outside the root folder."""
-    return report.location[0] + report.nodeid if report.nodeid.startswith("::") else report.nodeid
+def _warnings_in(item: Session | Unreadable) -> Iterator[tuple[str, str]]:
+    """The guesses, claims and broken policies that only warn, and that no baseline has accepted."""
+    for found in item.findings if isinstance(item, Session) else ():
+        if found.severity == "warning" and found.accepted is None and found.code in TO_REVIEW:
+            kind = "claim" if found.is_claim else "policy" if found.code == "policy-broken" else "guess"
+            yield f"audit-{kind}", one_line(f"{item.name}: {found.message}")
 
 
 def _below(path: Path, arguments: list[str]) -> bool:
@@ -196,25 +161,27 @@ def _below(path: Path, arguments: list[str]) -> bool:
 
 
 class _File(pytest.File):
-    def __init__(self, *, checks: Callable[[], Iterator[_CheckParts]], **options: Any) -> None:
+    def __init__(self, *, checks: Callable[[pytest.File], Iterator[pytest.Item]], **options: Any) -> None:
         super().__init__(**options)
         self._checks = checks
 
     def collect(self) -> Iterator[pytest.Item]:
-        for name, run, warnings in self._checks():
-            item = _Check.from_parent(self, name=name, run=run)
-            item.user_properties += warnings
-            yield item
+        return self._checks(self)
 
 
 class _Check(pytest.Item):
-    def __init__(self, *, run: _Run, **options: Any) -> None:
+    def __init__(self, *, run: _Run, shows: Iterable[tuple[str, str]] = (), **options: Any) -> None:
         super().__init__(**options)
         self._run = run
+        self.user_properties += shows  # which reach the summary from another process too
 
     def runtest(self) -> None:
-        if (failure := self._run()) is not None:
-            pytest.fail(failure, pytrace=False)
+        try:
+            failure = self._run()
+        except AuditError as error:
+            failure = str(error)
+        if failure is not None:
+            pytest.fail(visible(failure), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.nodeid

@@ -2,8 +2,9 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,47 +15,40 @@ from audit.testing.agent import AgentRun, playback, recording
 from audit.testing.cassettes import settings_of
 
 
-class AgentFixture:
-    def __init__(self, config: pytest.Config, suite: Path | None) -> None:
-        self._root = config.rootpath
-        self._suite = suite
-        self._records = config.getoption("--audit-record")
-        self._replayer = settings_of(config, None).replayer()  # each call may name its own suite
-        self._must_pass = bool(config.getini("audit_fail_on"))
-        self._open_blocks: list[ExitStack] = []
+def agent_runner(config: pytest.Config) -> Iterator[Callable[..., Any]]:
+    settings = settings_of(config)
+    suite = settings.suite.absolute() if settings.suite else None  # the test may change its folder
+    replayer = replace(settings, suite=None).replayer()  # each call may name its own suite
+    records = config.getoption("--audit-record")
+    open_blocks: list[ExitStack] = []
 
-    def __call__(
-        self, cassette: str | Path, agent: Callable[[], Any], **options: Any
-    ) -> Session | Coroutine[Any, Any, Session]:
+    def run_agent(cassette: str | Path, agent: Callable[[], Any], **options: Any) -> Any:
         __tracebackhide__ = True
-        options.setdefault("suite", self._suite)
-        if self._records:
+        if records:
             options = {name: value for name, value in options.items() if name not in ("volatile", "ignore")}
-        face: Callable[..., Any] = recording if self._records else playback
+        face: Callable[..., Any] = recording if records else playback
         with ExitStack() as block:
-            run: AgentRun = block.enter_context(face(self._root / cassette, **options))
-            run._replayer, run._must_pass = self._replayer, self._must_pass
+            run: AgentRun = block.enter_context(face(config.rootpath / cassette, **{"suite": suite} | options))
+            run._replayer = replayer
             result = agent()
             if inspect.iscoroutine(result):
                 if _in_event_loop():
-                    self._open_blocks.append(block.pop_all())
-                    return self._finish(result, self._open_blocks[-1], run)
+                    open_blocks.append(block.pop_all())
+                    return finish(result, run)
                 asyncio.run(result)
         return run.session
 
-    async def _finish(self, agent: Coroutine[Any, Any, Any], block: ExitStack, run: AgentRun) -> Session:
+    async def finish(agent: Coroutine[Any, Any, Any], run: AgentRun) -> Session:
         """On the test's own loop, to which its clients and fixtures belong."""
         __tracebackhide__ = True
-        self._open_blocks.remove(block)
-        with block:
+        with open_blocks.pop():
             await agent
         return run.session
 
-    def check_all_awaited(self) -> None:
-        """A forgotten `await` would be a test that passes without running."""
-        for block in self._open_blocks:
-            with block:
-                pytest.fail("In an async test, the agent runs only if you write `await audit_agent(...)`.", False)
+    yield run_agent
+    for block in open_blocks:  # a forgotten `await` would be a test that passes without running
+        with block:
+            pytest.fail("In an async test, the agent runs only if you write `await audit_agent(...)`.", False)
 
 
 def _in_event_loop() -> bool:

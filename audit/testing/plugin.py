@@ -4,7 +4,6 @@ pytest loads this in every project where audit is installed, so it imports nothi
 """
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -26,7 +25,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getini("audit_cassettes"):
         from audit.testing.cassettes import Cassettes
 
-        config.pluginmanager.register(Cassettes(config, _suite(config)), "audit-cassettes")
+        config.pluginmanager.register(Cassettes(config), "audit-cassettes")
 
 
 @pytest.fixture
@@ -36,15 +35,6 @@ def audit_agent(request: pytest.FixtureRequest) -> Iterator[Callable[..., Any]]:
     The path is relative to pytest's root folder, and the options are those of `audit.playback`.
     In an async test with an async agent, await it.
     """
-    from audit.testing.fixture import AgentFixture
+    from audit.testing.fixture import agent_runner
 
-    fixture = AgentFixture(request.config, _suite(request.config))
-    yield fixture
-    fixture.check_all_awaited()
-
-
-def _suite(config: pytest.Config) -> Path | None:
-    from audit.suite import chosen
-
-    named = config.getini("audit_suite")
-    return chosen(config.rootpath / named if named else None, config.rootpath)
+    yield from agent_runner(request.config)

@@ -66,6 +66,11 @@ def test_faults_of_the_list_are_found_in_a_suite_and_in_a_log():
         assert advice(path) == {"duplicate-name", "reserved-name", "misspelt-parameters"}
 
 
+def test_a_scenarios_own_tools_are_reviewed():
+    write("tools.json", [tool(command=TEXT)])
+    assert advice(write("audit.toml", '[scenario.a]\nuser = "Hi"\ntools = "tools.json"')) == {"raw-input"}
+
+
 @pytest.mark.parametrize(
     ("results", "expected"),
     [

@@ -93,6 +93,13 @@ def test_each_error_says_what_to_do(failure, advice, requests):
     assert KEY not in done.output
 
 
+def test_a_refused_key_starts_no_more_runs_in_other_processes():
+    with StandIn(lambda _: Fail(401, "invalid_api_key")) as server:
+        variables = {"DASHSCOPE_API_KEY": KEY, "DASHSCOPE_BASE_URL": server.url}
+        done = in_process_of_its_own("record", *PROMPT, "--runs", 9, "--jobs", 2, env=variables)
+    assert (done.returncode, len(server.requests)) == (2, 2)
+
+
 def test_a_server_that_is_not_there():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

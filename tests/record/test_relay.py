@@ -36,15 +36,37 @@ def test_a_stream_passes_on_before_it_has_ended():
     with StandIn() as server:
         server.RequestHandlerClass = Halting
         relay = Relay(server.root)
-        with serving(relay) as address:
+        with serving(relay.respond) as address:
             for _ in client(address).chat.completions.create(**REQUEST, stream=True):
                 seen.set()
     assert waited == [True]
     assert relay.interactions[0]["response"]["body"]["string"].endswith(b"[DONE]\n\n")
 
 
+@pytest.mark.parametrize(("delay", "fault"), [(0.3, None), (30, "the agent ended before")])
+def test_a_reply_is_awaited_for_a_while_after_the_agent_has_hung_up(delay, fault, monkeypatch):
+    monkeypatch.setattr("audit.record.server._GRACE_SECONDS", 2)
+    released = threading.Event()
+
+    class Slow(Handler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            self.send(200, "one", {"content-length": 6})
+            if not released.wait(delay):
+                self.wfile.write(b"two")
+
+    with StandIn() as server:
+        server.RequestHandlerClass = Slow
+        relay = Relay(server.root)
+        with serving(relay.respond) as address, httpx.stream("POST", f"{address}/x", json={}) as response:
+            next(response.iter_raw())
+        released.set()
+    assert [each["response"]["body"]["string"] for each in relay.interactions] == ([] if fault else [b"onetwo"])
+    assert relay.fault == (fault and f"{fault} {server.root} had replied")
+
+
 def test_a_request_for_another_host_goes_nowhere():
-    with StandIn([Say("好")]) as server, StandIn([Say("好")]) as other, serving(Relay(server.root)) as address:
+    with StandIn([Say("好")]) as server, StandIn([Say("好")]) as other, serving(Relay(server.root).respond) as address:
         assert urlsplit(address).hostname == "127.0.0.1"
         connection = http.client.HTTPConnection(urlsplit(address).netloc)
         connection.request("POST", f"{other.url}/chat/completions", "{}")
@@ -59,7 +81,7 @@ def test_a_redirect_is_followed_by_neither_side():
         server.pages["/models"] = ("", {"location": f"{other.root}/models"})
         other.pages["/models"] = ("{}", {})
         relay = Relay(server.root)
-        with serving(relay) as address:
+        with serving(relay.respond) as address:
             assert httpx.get(f"{address}/models", follow_redirects=True).status_code == 502
     assert f"redirects to {other.root}/models" in relay.fault
 
@@ -67,7 +89,7 @@ def test_a_redirect_is_followed_by_neither_side():
 def test_a_reply_that_breaks_off_is_a_fault_until_a_retry_gets_it_whole():
     with StandIn([Say("你好", breaks="hang-up"), Say("你好", gzipped=True)]) as server:
         relay = Relay(server.root)
-        with serving(relay) as address:
+        with serving(relay.respond) as address:
             with pytest.raises(openai.APIConnectionError):
                 client(address).chat.completions.create(**REQUEST)
             assert "no whole reply" in relay.fault
@@ -76,7 +98,7 @@ def test_a_reply_that_breaks_off_is_a_fault_until_a_retry_gets_it_whole():
 
 
 def test_a_request_of_several_megabytes():
-    with StandIn([Say("好")]) as server, serving(Relay(server.root)) as address:
+    with StandIn([Say("好")]) as server, serving(Relay(server.root).respond) as address:
         client(address).chat.completions.create(model="m", messages=[{"role": "user", "content": "图" * 2**20}])
     assert len(server.requests[0]["messages"][0]["content"]) == 2**20
 

@@ -141,7 +141,7 @@ def test_runs_that_accept_at_once_all_keep_their_entries(monkeypatch):
         return collected
 
     def accept_one(name):
-        accept.Revision(False, {name: name}, False).saved([Path("log.jsonl")], settings, 1, Phrases("en"))
+        accept.Revision(False, [name], [name], False).saved([Path("log.jsonl")], settings, 1, Phrases("en"))
 
     one_at_a_time = threading.Lock()
     monkeypatch.setattr(accept, "collect", collect_together)

@@ -42,7 +42,7 @@ def test_a_random_seed(agent, monkeypatch):
     monkeypatch.setattr(dashscope, "base_http_api_url", "http://127.0.0.1:0")
     root = recorded(agent, seed=1)
     advice = failure(agent, root, seed=2)
-    assert advice.endswith('or pass ignore=["seed"]')
+    assert advice.endswith('or as an option of the playback:\n  ignore = ["seed"]')
     with audit.playback("a.yaml", ignore=["seed"]):
         agent(root, seed=2)
     follow(advice)
