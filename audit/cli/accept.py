@@ -7,19 +7,14 @@ from typing import NamedTuple
 
 from audit.cli import progress
 from audit.cli.shared import tell
-from audit.messages import Language
 from audit.model.errors import AuditError
 from audit.read.files.locking import locked
 from audit.read.files.tasks import STANDARD_INPUT
 from audit.replay import batch
-from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.replayer import path_word
-from audit.replay.verdict import FAIL_ON
+from audit.replay.baseline import Baseline
 from audit.report.collect import collect
-from audit.report.commands import shell_line
 from audit.report.phrases import Phrases
 from audit.report.sightings import sightings_in
-from audit.suite import suite_arguments
 
 
 class Revision(NamedTuple):
@@ -84,20 +79,3 @@ def _reasons_by_id(accept: Sequence[str], reasons: Sequence[str], say: Phrases) 
 def check_reason(reason: str, say: Phrases) -> None:
     if not any(map(str.isalnum, reason)):
         raise AuditError(say("no-reason", reason=reason))
-
-
-def command_start(paths: Sequence[Path], settings: batch.Settings, language: Language) -> str | None:
-    """This run again, with a baseline. Standard input cannot be read again."""
-    if STANDARD_INPUT in paths:
-        return None
-    words = ["audit", "replay", *map(path_word, paths), *suite_arguments(settings.suite)]
-    for kind in FAIL_ON:
-        words += ["--fail-on", kind] if kind in settings.fail_on else []
-    if settings.opinions:
-        words += ["--opinions", str(settings.opinions)]
-    if settings.strict:
-        words.append("--strict")
-    if language != "en":
-        words += ["--lang", language]
-    baseline = settings.baseline.path if settings.baseline else USUAL_FILE
-    return shell_line([*words, "--baseline", str(baseline)])

@@ -10,17 +10,18 @@ from typing import Any
 import click
 
 from audit.cli import progress
-from audit.cli.accept import Revision, command_start
+from audit.cli.accept import Revision
 from audit.cli.shared import PATH, TEXT, in_colour, jobs_option, language_option, opinions_option, suite_option, tell
 from audit.messages import Language
 from audit.model.errors import AuditError
 from audit.read.files import disk
+from audit.read.files.tasks import STANDARD_INPUT
 from audit.replay import batch
 from audit.replay.baseline import Baseline
 from audit.replay.verdict import FAIL_ON
 from audit.report import formats
 from audit.report.collect import collect
-from audit.report.commands import shell_line
+from audit.report.commands import command_start, shell_line
 from audit.report.formats import FORMATS, Report
 from audit.report.phrases import Phrases
 from audit.report.sightings import sightings_in
@@ -103,7 +104,7 @@ def replay(
         own = settings.baseline.path.resolve()
         overview.skipped_files = [each for each in overview.skipped_files if Path(each.file).resolve() != own]
     if root is None:
-        overview.accept_command = command_start(paths, settings, language)
+        overview.accept_command = None if STANDARD_INPUT in paths else command_start(paths, settings, language)
         overview.mute_command = shell_line(["audit", "mute", *(["--baseline", str(baseline)] if baseline else [])])
     for name, target in targets.items():
         findings = chain.from_iterable(done.parts["findings"]) if show_all else None

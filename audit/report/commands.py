@@ -2,14 +2,36 @@
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from audit.messages import Language
 from audit.model.findings import FAULTS, Finding
+from audit.replay.baseline import USUAL_FILE
+from audit.replay.batch import Settings
+from audit.replay.replayer import path_word
+from audit.replay.verdict import FAIL_ON
 from audit.report.escaping import one_line
+from audit.suite import suite_arguments
 
 
 def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(_quoted, words))
+
+
+def command_start(paths: Sequence[Path], settings: Settings, language: Language = "en") -> str:
+    """This run again, with a baseline."""
+    words = ["audit", "replay", *map(path_word, paths), *suite_arguments(settings.suite)]
+    for kind in FAIL_ON:
+        words += ["--fail-on", kind] if kind in settings.fail_on else []
+    if settings.opinions:
+        words += ["--opinions", str(settings.opinions)]
+    if settings.strict:
+        words.append("--strict")
+    if language != "en":
+        words += ["--lang", language]
+    baseline = settings.baseline.path if settings.baseline else USUAL_FILE
+    return shell_line([*words, "--baseline", str(baseline)])
 
 
 def accept_command(start: str, name: str) -> str:

@@ -17,16 +17,15 @@ from audit.read.files.tasks import find_tasks
 from audit.record import agent
 from audit.replay import batch
 from audit.replay.baseline import USUAL_FILE, Baseline
-from audit.replay.replayer import path_word
 from audit.replay.verdict import FAIL_ON
 from audit.report import terminal
 from audit.report.collect import collect
-from audit.report.commands import shell_line
+from audit.report.commands import command_start
 from audit.report.escaping import one_line, visible
 from audit.report.outline import findings_of
 from audit.report.overview import Overview, Summary
 from audit.report.phrases import Phrases
-from audit.suite import chosen, suite_arguments
+from audit.suite import chosen
 
 _Run = Callable[[], str | None]  # a test, which returns why it fails
 _HEADINGS = {"guess": "audit: guesses", "claim": "audit: claims", "policy": "audit: policies"}
@@ -122,13 +121,7 @@ class Cassettes:
             pytest.xfail(f"fails as declared: {codes}")
         if summary.fails_by_chance and self._whole.rows[summary.row].has_quorum:
             pytest.xfail(f"enough other runs of {item.scenario} pass: {codes}")
-        baseline = self._settings.baseline
-        baseline_file = os.path.relpath(baseline.path) if baseline else str(USUAL_FILE)
-        words = ["audit", "replay", path_word(item.file), "--baseline", baseline_file]
-        words += suite_arguments(self._settings.suite)
-        if self._settings.strict:
-            words.append("--strict")
-        blocks = findings_of(item, Phrases("en"), shell_line(words))
+        blocks = findings_of(item, Phrases("en"), command_start([Path(item.file)], self._settings))
         if any(found.accepted is not None and not found.is_excused for found in item.findings):
             blocks.append(f"What {USUAL_FILE} accepts still fails, until audit_baseline names that file.")
         return terminal.render(blocks).lstrip()

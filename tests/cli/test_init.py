@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests import traffic
-from tests.standin import Say, call
+from tests.standin import KEY, Say, call
 from tests.support import audit, guesses, read, record, replay, session, write
 
 
@@ -49,11 +49,8 @@ def test_a_draft_keeps_the_results_and_does_not_expect_the_guess():
 
 
 def test_a_draft_holds_no_key_of_a_prompt_or_a_result():
-    log = traffic.log()
-    log["messages"][:0] = [{"role": "system", "content": f"Call the depot with {KEY}."}]
-    log["messages"].append({"role": "tool", "content": f"Refused {KEY}"})
-    for message in log["messages"]:
-        message["content"] = f"Refused {KEY}" if message["role"] == "tool" else message.get("content")
+    log = traffic.log(result=f"Refused {KEY}")
+    log["messages"].insert(0, {"role": "system", "content": f"Call the depot with {KEY}."})
     assert audit("init", "--from", write("log.json", log)).exit_code == 0
     assert "Refused" in read("audit.toml")
     assert KEY not in read("audit.toml") + read("prompt.md")
