@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
+Kind = Literal["link", "email", "address", "id"]
 _CODE = re.compile(
     r"(?<![a-z0-9])(?=[a-z_.+-]{0,64}+[0-9@:])(?:"  # quickly past ordinary words
     r"(?P<link>https?://[!#-&*-;=?-Z^-{}~]++)"
@@ -22,21 +23,14 @@ class Code(NamedTuple):
     start: int
     end: int
     text: str
-    kind: Literal["link", "email", "address", "id"]
+    kind: Kind
 
 
 def codes_in(text: str) -> Iterator[Code]:
     for found in _CODE.finditer(text):
         written = found[0].rstrip(".,;:!?")
-        start = found.start()
-        if found["link"]:
-            yield Code(start, start + len(written), written, "link")
-        elif found["email"]:
-            yield Code(*found.span(), written, "email")
-        elif found["address"]:
-            yield Code(*found.span(), written, "address")
-        elif len(written) >= _SHORTEST and not _NO_ID.fullmatch(written):
-            yield Code(*found.span(), written, "id")
+        if found.lastgroup != "id" or (len(written) >= _SHORTEST and not _NO_ID.fullmatch(written)):
+            yield Code(found.start(), found.start() + len(written), written, cast(Kind, found.lastgroup))
 
 
 def squashed(text: str) -> str:
@@ -52,6 +46,4 @@ def are_alike(one: str, other: str) -> bool:
     """Whether two ids look as if they came from one series."""
     if len(one) != len(other):
         return False
-    if shape_of(one) == shape_of(other):
-        return True
-    return sum(a == b for a, b in zip(one, other, strict=True)) * 3 >= len(one) * 2
+    return shape_of(one) == shape_of(other) or sum(map(str.__eq__, one, other)) * 3 >= len(one) * 2

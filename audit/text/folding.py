@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from audit.text.phrases import LETTERS
@@ -12,6 +11,7 @@ Span = tuple[int, int]
 DIGITS = frozenset("0123456789")
 ALPHANUMERIC = LETTERS | DIGITS
 SENTENCE_END = re.compile(r"[。!?;\n]|\.(?=\s|$)")
+SENTENCE = re.compile(r"(?:[^。!?;\n.]++|\.(?=\S))*+[。!?;\n.]?")  # with its closing mark
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/\\]))")
@@ -33,13 +33,18 @@ def spaced_name(name: str) -> str:
     return split_name(name).replace("-", " ").replace(".", " ")
 
 
-def sentences(text: str) -> Iterator[str]:
-    """Each with its closing mark."""
-    start = 0
-    for end in SENTENCE_END.finditer(text):
-        yield text[start : end.end()]
-        start = end.end()
-    yield text[start:]
+def sentences(text: str) -> list[str]:
+    return SENTENCE.findall(text)
+
+
+def between_marks(marks: re.Pattern[str], text: str, start: int, end: int, reach: int) -> Span:
+    """The clause or sentence around a span. It has at most `reach` characters on each side, to keep time linear."""
+    opening = max(start - reach, 0)
+    for mark in marks.finditer(text, opening, start + 4):  # a mark may depend on what follows it
+        if mark.end() <= start:
+            opening = mark.end()
+    closing = marks.search(text, end, end + reach)
+    return opening, closing.start() if closing else min(end + reach, len(text))
 
 
 def distinct_runs(text: str, characters: frozenset[str]) -> str:
@@ -55,32 +60,25 @@ def _blanking_all_but(characters: frozenset[str]) -> bytes:
 
 def skip_spaces(text: str, position: int) -> int:
     """Past a few spaces, or the marks of Markdown emphasis."""
-    limit = min(position + 4, len(text))
-    while position < limit and text[position] in " *":
-        position += 1
-    return position
+    ahead = text[position : position + 4]
+    return position + len(ahead) - len(ahead.lstrip(" *"))
 
 
 def skip_spaces_back(text: str, position: int) -> int:
-    limit = max(position - 4, 0)
-    while position > limit and text[position - 1] in " *":
-        position -= 1
-    return position
+    floor = position - 4 if position > 4 else 0
+    return floor + len(text[floor:position].rstrip(" *"))
 
 
 def unescape(text: str) -> tuple[str, list[int] | None]:
     """JSON text with its escapes read, and where each character of it stood; None where nothing moved."""
     if "\\" not in text:
         return text, None
-    pieces: list[str] = []
     offsets: list[int] = []
     done = 0
     for escape in _ESCAPE.finditer(text):
-        pieces += text[done : escape.start()], _escaped(escape)
         offsets += range(done, escape.start() + 1)
         done = escape.end()
-    offsets += range(done, len(text) + 1)
-    return "".join(pieces) + text[done:], offsets
+    return without_escapes(text), [*offsets, *range(done, len(text) + 1)]
 
 
 def without_escapes(text: str) -> str:

@@ -37,9 +37,9 @@ def phrases(listing: str) -> list[str]:
 
 
 @cache
-def lexicon(name: str, entry: str) -> Lexicon:
-    """The list `entry` of the table `name`."""
-    return Lexicon(phrases(table(name)[entry]))
+def lexicon(name: str, *entries: str) -> Lexicon:
+    """These lists of the table `name`, as one."""
+    return Lexicon(phrases("|".join(table(name)[entry] for entry in entries)))
 
 
 @cache

@@ -6,10 +6,11 @@ from typing import TypeVar
 
 from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
 from audit.text.dates.clock import CLOCK, TimeMention, place_in_day
+from audit.text.en import dates as en
 from audit.text.folding import skip_spaces, skip_spaces_back
-from audit.text.languages import LANGUAGES
 from audit.text.numbers.measure import Quantity
 from audit.text.vocabulary import cues, lexicon, meant
+from audit.text.zh import dates as zh
 
 T = TypeVar("T")
 _DAYS_IN = {"d": 1, "wk": 7, "fortnight": 14}
@@ -21,18 +22,15 @@ _DOTTED = re.compile(r"(?<![0-9:])(?P<hour>[0-9]{1,2})[.h](?P<minute>[0-5][0-9])
 
 
 def dates_in(text: str, quantities: list[Quantity]) -> list[DateMention]:
-    found = calendar_dates(text)
-    for language in LANGUAGES.values():
-        found += language.relative_dates(text, quantities)
-    counted = (mention for quantity in quantities for mention in _counted(text, quantity))
+    found = [*calendar_dates(text), *en.relative_dates(text, quantities), *zh.relative_dates(text)]
+    counted = (mention for quantity in quantities if quantity.unit for mention in _counted(text, quantity))
     return [*found, *_named(text), *_outside(found, _periods(text)), *counted]
 
 
 def calendar_dates(text: str) -> list[DateMention]:
     """The dates that name their month or year."""
     found = [(said, *each.span()) for each in _NUMERIC.finditer(text) for said in _numeric(*each.groups())]
-    for language in LANGUAGES.values():
-        found += language.named_dates(text)
+    found += *en.named_dates(text), *zh.named_dates(text)
     compact = [(_compact(*each.groups()), *each.span()) for each in _COMPACT.finditer(text)]
     return found + _outside(found, compact) if compact else found
 
@@ -43,11 +41,9 @@ def times_in(text: str, quantities: list[Quantity]) -> list[TimeMention]:
     for each in (*_COLON.finditer(text), *_DOTTED.finditer(text)):
         is_24_hour = each["hour"][0] == "0" or each[0].count(":") == 2
         found += place_in_day(text, int(each["hour"]), int(each["minute"]), *each.span(), is_24_hour)
-    for language in LANGUAGES.values():
-        found += language.clock_times(text, quantities)
-    return found + _outside(
-        found, ((int(minute), start, end) for minute, start, end in meant("calendar", "clock", text))
-    )
+    found += *(time for quantity in quantities for time in en.as_time(text, quantity)), *zh.clock_times(text)
+    named = [(int(minute), start, end) for minute, start, end in meant("calendar", "clock", text)]
+    return found + _outside(found, named)
 
 
 def _outside(found: list[tuple[T, int, int]], others: Iterable[tuple[T, int, int]]) -> list[tuple[T, int, int]]:

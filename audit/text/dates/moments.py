@@ -44,10 +44,8 @@ def _moment_in(text: str) -> Moment | None:
     time = _TIME.search(text)
     day_text = text[: time.start()].rstrip("t ,") if time else text
     days = _whole_dates(day_text)
-    if not days and (day_text or not time):
-        return None
-    if not time:
-        return Moment(days)
+    if not time or (day_text and not days):
+        return Moment(days) if days else None
     hour = int(time["hour"] or time["bare"])
     if time["half"]:
         hour = hour % 12 + (12 if time["half"] == "p" else 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -24,13 +25,11 @@ def stated_today(text: str, *, is_instruction: bool, is_from_clock: bool) -> dat
     starts = [cue.end for cue in lexicon("calendar", "today_is").find_all(text)]
     if is_instruction:
         starts += [label.end() for label in _DATE_LABEL.finditer(text)]
-    for start in starts:
-        lead = text[start : start + _DATE_REACH]
-        if not is_instruction and not lead.startswith((":", '":', *cues("is_today"))):
-            continue
-        if day := _first_date(lead, _reach(text, is_instruction)):
-            return day
-    return None
+        reach = 24
+    else:  # the user's "today, move it to 5 March 2027" states no date, so there the date must follow at once
+        starts = [start for start in starts if text.startswith((":", '":', *cues("is_today")), start)]
+        reach = 15 if text.isascii() else 2
+    return next(filter(None, (_first_date(text[start : start + _DATE_REACH], reach) for start in starts)), None)
 
 
 @lru_cache(maxsize=64)
@@ -40,15 +39,13 @@ def stated_zone(text: str) -> tzinfo | None:
     names.update(name for words, name in table("calendar")["zones"].items() if words in text)
     names.update(_zones_of_cities(text))
     offsets = set(_OFFSET.findall(text))
-    try:
+    with suppress(ZoneInfoNotFoundError, ValueError, OSError):
         if len(names) == 1:
             return ZoneInfo(names.pop())
         if len(offsets) == 1 and not names:
             hours, minutes = offsets.pop()
             offset = timedelta(hours=int(hours[1:]), minutes=int(minutes or 0))
             return timezone(offset if hours[0] == "+" else -offset)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return None
     return None
 
 
@@ -56,10 +53,8 @@ def _zones_of_cities(text: str) -> Iterator[str]:
     """`Tokyo time`, `10:00 in New York`."""
     for found in pattern("city_time").finditer(text):
         words = found[found.lastindex or 0].split()
-        for city in ("_".join(words), words[-1]):
-            if city in _by_city():
-                yield _by_city()[city]
-                break
+        if zone := _by_city().get("_".join(words)) or _by_city().get(words[-1]):
+            yield zone
 
 
 @cache
@@ -67,15 +62,6 @@ def _by_city() -> dict[str, str]:
     return {name.rpartition("/")[2]: name for name in sorted(available_timezones()) if _ZONE_NAME.fullmatch(name)}
 
 
-def _reach(text: str, is_instruction: bool) -> int:
-    """The user's "today, move it to 5 March 2027" states no date, so there the date must follow at once."""
-    if is_instruction:
-        return 24
-    return 15 if text.isascii() else 2
-
-
 def _first_date(text: str, reach: int) -> date | None:
-    for said, start, _ in sorted(calendar_dates(text), key=lambda found: found[1]):
-        if start <= reach and (day := as_date(said)):
-            return day
-    return None
+    near = sorted((found for found in calendar_dates(text) if found[1] <= reach), key=lambda found: found[1])
+    return next(filter(None, (as_date(said) for said, _, _ in near)), None)

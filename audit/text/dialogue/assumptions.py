@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from audit.text.folding import fold, sentences
 from audit.text.languages import pattern
@@ -10,13 +10,13 @@ from audit.text.vocabulary import lexicon
 
 _HEADED_LIST = re.compile(r":\**(?:\n{1,2} {0,8}(?:[-*•]|[0-9]\.) [^\n]{0,300}){1,12}")
 _ITEM_MARK = re.compile(r"[.。;]?\n{1,2} {0,8}(?:[-*•]|[0-9]\.) ")
-_CLAUSE = re.compile(r"[^,，]{0,40}")
+_HEDGE_REACH = 40
 
 
 def assumptions_in(answer: str) -> Iterator[str]:
     """Each as folded text."""
     text = _HEADED_LIST.sub(_as_one_sentence, fold(answer))
-    for previous, sentence in pairwise(chain([""], sentences(text))):
+    for previous, sentence in pairwise(["", *sentences(text)]):
         if lexicon("dialogue", "no_assumption").occurs_in(sentence.replace("n't", " not")):
             continue
         if lexicon("dialogue", "assumptions").occurs_in(sentence):
@@ -28,8 +28,7 @@ def assumptions_in(answer: str) -> Iterator[str]:
             yield basis[basis.lastindex or 0]
         # A hedge covers only what follows it: "18°C and likely to rain" admits nothing about Celsius.
         for hedge in lexicon("dialogue", "hedges").find_all(sentence):
-            if clause := _CLAUSE.match(sentence, hedge.end):
-                yield clause[0]
+            yield re.split("[,，]", sentence[hedge.end : hedge.end + _HEDGE_REACH])[0]
 
 
 def _as_one_sentence(headed_list: re.Match[str]) -> str:

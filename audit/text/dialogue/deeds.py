@@ -64,20 +64,12 @@ def _words(form: Form) -> tuple[Lexicon, dict[str, Kinds]]:
 def _inflected(verb: str, form: Form) -> list[str]:
     """Spellings that are no words do no harm, so both `canceled` and `cancelled` are made of every verb."""
     if not verb.isascii():
-        is_too_short = form == "noun" and len(verb) == 1
-        return [] if is_too_short else [verb]
+        return [] if form == "noun" and len(verb) == 1 else [verb]
     head, space, rest = verb.partition(" ")
-    irregular = table("deeds")["irregular"]
-    if form == "noun":
-        heads = []
-    elif form == "plain":
-        heads = [head, f"{head}s", f"{head}es"]
-    elif head in irregular:
-        heads = phrases(irregular[head])
-    elif head.endswith("e"):
-        heads = [f"{head}d"]
-    elif head.endswith("y"):
-        heads = [f"{head}ed", f"{head[:-1]}ied"]
+    if form != "past":
+        heads = [head, f"{head}s", f"{head}es"] if form == "plain" else []
+    elif irregular := table("deeds")["irregular"].get(head):
+        heads = phrases(irregular)
     else:
-        heads = [f"{head}ed", f"{head}{head[-1]}ed"]
+        heads = [f"{head.removesuffix('e')}ed", f"{head[:-1]}ied" if head[-1] == "y" else f"{head}{head[-1]}ed"]
     return [each + space + rest for each in heads]

@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from audit.text.folding import SENTENCE_END, Span, split_name
-from audit.text.languages import alternatives, find
-from audit.text.phrases import PhraseMatch
+from audit.text.folding import SENTENCE_END, Span, between_marks, split_name
+from audit.text.languages import alternatives, find, pattern
 from audit.text.units.table import unit_at, unit_table
-from audit.text.vocabulary import cues, lexicon, table
+from audit.text.vocabulary import cues, lexicon
 
 _BLANK = "\n"  # parts the words on either side, as the end of a line does
 _SHORTEST_REDACTED = 5
 _REACH = 300  # characters that a list or an example may run for
 _MASK = re.compile(r"[*•x]{3,20}[0-9]+|[*•]{2,20}[a-z]{0,3}@")
 _MASKED_HEAD = re.compile(r"[0-9a-z]{1,20}$")
-_EXAMPLE_END = re.compile(r"[。!?;\n)，]|[.,](?=\s|$)")
-_NUMBERING = re.compile(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")
+_IN_A_WORD = r"(?:[^。!?;)，.,\s]|[.,](?=\S))"
+_EXAMPLE = re.compile(  # to the end of its clause, and on through short items of a list
+    rf"(?s:..)?(?:{_IN_A_WORD}| ){{0,{_REACH}}}+"
+    rf"(?:, {_IN_A_WORD}{{1,22}}+(?: {_IN_A_WORD}{{1,20}}+)?+(?! |{_IN_A_WORD})){{0,40}}"
+)
+_NUMBERING = re.compile(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")  # of a list of rules
 _BULLETS = re.compile(r":[ \t]*(?:\n[ \t]*(?:[-*•]|[0-9]{1,2}[.)、])[^\n]{0,200}){1,40}")
 _OR = alternatives("or")
 _EITHER_AMOUNT = re.compile(rf"[0-9][0-9.,]{{0,12}}[^0-9,，.。]{{0,8}}?(?:{_OR}) ?[$£€¥]?[0-9][0-9.,]{{0,12}}")
@@ -27,20 +30,19 @@ _SEPARATOR = re.compile(
 
 def redact_instructions(text: str) -> str:
     """For a system prompt, and for an application's refusal."""
-    spans = [*_options(text, "strict_options"), *_options(text, "options")]
-    return blanked(text, [*spans, *_unit_lists(text), *_examples(text), *_masked(text), *_numbering(text)])
+    spans = [*_options(text, "strict_options"), *_options(text, "options"), *_unit_lists(text), *_examples(text)]
+    return blanked(text, [*spans, *_masked(text), *(found.span(1) for found in _NUMBERING.finditer(text))])
 
 
 def redact_proposal(text: str) -> str:
     """A yes to "kilometres or miles?" settles neither."""
-    sentences = [_sentence_around(text, found) for found in lexicon("dialogue", "alternatives").find_all(text)]
-    questions = [(start, end) for start, end in sentences if _is_question(text, start, end)]
-    amounts = (found.span() for found in _EITHER_AMOUNT.finditer(text))
-    return blanked(text, [*questions, *amounts, *_examples(text), *_masked(text)])
-
-
-def _is_question(text: str, start: int, end: int) -> bool:
-    return text.startswith("?", end) or bool(find("asking_or", text, start, end))
+    spans = [*_examples(text), *_masked(text)]
+    for word in lexicon("dialogue", "alternatives").find_all(text):
+        start, end = between_marks(SENTENCE_END, text, word.start, word.end, _REACH)
+        if text.startswith("?", end) or find("asking_or", text, start, end):
+            spans.append((start, end))
+        spans += (amounts.span() for amounts in _EITHER_AMOUNT.finditer(text, word.start - 22, word.end + 16))
+    return blanked(text, spans)
 
 
 def redact_result(text: str) -> str:
@@ -66,50 +68,30 @@ def blanked(text: str, spans: list[Span]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _sentence_end(text: str, start: int) -> int:
-    found = SENTENCE_END.search(text, start, start + _REACH)
-    return found.start() if found else min(start + _REACH, len(text))
-
-
-def _sentence_around(text: str, found: PhraseMatch) -> Span:
-    floor = max(found.start - _REACH, 0)
-    start = max((end.end() for end in SENTENCE_END.finditer(text, floor, found.start)), default=floor)
-    return start, _sentence_end(text, found.end)
-
-
 def _options(text: str, entry: str) -> Iterator[Span]:
     done = 0
-    for cue in lexicon("dialogue", entry).find_all(text):
-        if cue.start < done:
+    for _, start, _ in lexicon("dialogue", entry).find_all(text):
+        if start <= done:
             continue
-        done = _sentence_end(text, cue.end)
+        done = between_marks(SENTENCE_END, text, start, start, _REACH)[1]
         if bullets := _BULLETS.match(text, done - 1):
             if entry == "strict_options" or len(bullets[0]) < 24 * bullets[0].count("\n"):
                 yield bullets.span()
-        elif _is_list(listed := _before_default(text[cue.end : done])):
-            yield cue.end, cue.end + len(listed)
-
-
-def _before_default(listed: str) -> str:
-    defaults = lexicon("dialogue", "defaults").find_all(listed)
-    return listed[: defaults[0].start] if defaults else listed
+            continue
+        defaults = lexicon("dialogue", "defaults").find_all(text[start:done])
+        end = start + defaults[0].start if defaults else done
+        if _is_list(text[start:end]):
+            yield start, end
 
 
 def _is_list(text: str) -> bool:
     """Short items in a row, and not merely clauses with commas between them."""
-    listed = text
-    for word, mark in table("cues")["list_marks"].items():
-        listed = listed.replace(word, mark)
-    items = [item for item in _SEPARATOR.split(listed) if item.strip()]
+    items = [item for item in _SEPARATOR.split(pattern("and").sub(", ", text)) if item.strip()]
     short = [len(item.split()) <= 2 and len(item) <= (20 if item.isascii() else 6) for item in items[1:]]
     if any(mark in text for mark in ("、", "/", "|", ":", *cues("or"))):
-        return any(short) and not _is_one_amount(text)
+        is_one_amount = len(_SEPARATOR.findall(text)) == 1 and re.search(r"[0-9],[0-9]{3}|[0-9].?/", text)
+        return any(short) and not is_one_amount  # the comma of 1,500 and the slash of 5元/斤 list nothing
     return all(short) and len(short) >= (2 if "," in text or "，" in text else 1)
-
-
-def _is_one_amount(text: str) -> bool:
-    """The comma of 1,500 and the slash of 5元/斤 list nothing."""
-    return len(_SEPARATOR.findall(text)) == 1 and bool(re.search(r"[0-9],[0-9]{3}|[0-9].?/", text))
 
 
 def _unit_lists(text: str) -> Iterator[Span]:
@@ -126,16 +108,9 @@ def _unit_lists(text: str) -> Iterator[Span]:
 
 
 def _examples(text: str) -> Iterator[Span]:
-    for cue in lexicon("dialogue", "examples").find_all(text):
-        if not text.startswith(cues("after_if"), cue.end):  # 如果 is "if"
-            first = cue.end + 2
-            found = _EXAMPLE_END.search(text, first, first + _REACH)
-            end = found.start() if found else min(first + _REACH, len(text))
-            while text.startswith(", ", end) and (more := _EXAMPLE_END.search(text, end + 1, end + 24)):
-                if end - first > _REACH or len(text[end + 1 : more.start()].split()) > 2:
-                    break
-                end = more.start()
-            yield cue.end, end
+    for _, start, _ in lexicon("dialogue", "examples").find_all(text):
+        if not text.startswith(cues("after_if"), start) and (example := _EXAMPLE.match(text, start)):  # 如果 is "if"
+            yield example.span()
 
 
 def _masked(text: str) -> Iterator[Span]:
@@ -143,8 +118,3 @@ def _masked(text: str) -> Iterator[Span]:
     for mask in _MASK.finditer(text):
         if head := _MASKED_HEAD.search(text, max(mask.start() - 20, 0), mask.start()):
             yield head.start(), mask.end()
-
-
-def _numbering(text: str) -> Iterator[Span]:
-    """The 1. and 2. of a list of rules."""
-    return (found.span(1) for found in _NUMBERING.finditer(text))

@@ -25,7 +25,7 @@ class Question(NamedTuple):
 
 def question_in(offer: str) -> Question | None:
     """One that asks for the go-ahead, or else the last that a yes or a no can answer. "Anything else?" is neither."""
-    said = list(sentences(offer[-_ENDING:]))
+    said = sentences(offer[-_ENDING:])
     last = max((position for position, sentence in enumerate(said) if sentence.endswith("?")), default=0)
     asked = [
         _question(sentence, position >= last)
@@ -57,7 +57,7 @@ def _topic_of(clauses: list[str]) -> str:
 
 
 def _content(text: str) -> str:
-    for deed in reversed([*deeds_in(text, "plain")][:1]):
+    if deed := next(deeds_in(text, "plain"), None):
         text = f"{text[: deed.start]} {text[deed.end :]}"
     return without(text, "padding", "asking", "confirmations", "undertakings")
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from audit.text.dialogue.deeds import ANY, Kinds, deeds_in
@@ -14,9 +15,10 @@ from audit.text.units.table import units_named
 from audit.text.vocabulary import cues, lexicon
 
 Answer = Literal["yes", "no", "later", "other"]
-_MARKS = re.compile(r"[\W_]*")
 _WORD = re.compile(r"[a-z0-9']+|.", re.DOTALL)
 _LONGEST_ORDER = 48  # characters of a clause that may be one verb and its padding
+_words = partial(lexicon, "consent")
+_dialogue = partial(lexicon, "dialogue")
 
 
 class Response(NamedTuple):
@@ -39,7 +41,7 @@ def response_to(offer: str, reply: str) -> Response:
     response = Response()
     for span in clauses_of(reply):
         clause = _read_clause(reply, span, offer)
-        if clause.answer != "other" and _overrides(clause, response, offer, reply):
+        if clause and _overrides(clause, response, offer, reply):
             response = clause
     if response.answer != "yes" and (order := find("closing_order", reply[:400])):
         is_spent = response.answer != "other" and order.end() <= response.span[1] + 1
@@ -59,7 +61,7 @@ def is_qualified(reply: str, response: Response) -> bool:
     rest = f"{reply[:start]}，{reply[end:400]}"
     if changes_something(f"{reply[:start]}，{reply[end : end + 40]}") or has_word(rest, "limiting"):
         return True
-    return response.is_mere and ("?" in rest or any(_left_of(reply[:start], "padding")))
+    return response.is_mere and ("?" in rest or not _is_only(reply[:start], "padding"))
 
 
 def has_word(text: str, *entries: str) -> bool:
@@ -75,7 +77,7 @@ def prohibitions_in(reply: str) -> Iterator[Prohibition]:
         if is_question(reply, (start, end)) or find("proviso", clause):
             continue
         for negator in _words("negators").find_all(clause):
-            position = _past(clause, negator.end, "padding")
+            position = _past(clause, negator.end, _words("padding"))
             deed = next((each for each in deeds_in(clause, "plain") if negator.end <= each.start <= position), None)
             if deed and is_negative(reply, (start, start + deed.end)):
                 # In a script without spaces, a verb may run into its object: 退订单 is not 退订.
@@ -90,50 +92,49 @@ def prohibitions_in(reply: str) -> Iterator[Prohibition]:
 
 def without(text: str, *entries: str) -> str:
     """The words that are in none of these lists of `consent.toml`."""
-    return "".join(_left_of(text, *entries)).strip()
+    return "".join(_left_of(text, _words(*entries))).strip()
 
 
-def _left_of(text: str, *entries: str) -> Iterator[str]:
-    """Each word or character, with a space before it if something was passed over."""
+def _is_only(text: str, *entries: str) -> bool:
+    return _past(text, 0, _words(*entries)) == len(text)
+
+
+def _left_of(text: str, words: Lexicon) -> Iterator[str]:
+    """Each other word or character, with a space before it if something was passed over."""
     position = 0
-    while (following := _past(text, position, *entries)) < len(text):
-        word = _WORD.match(text, following)
-        assert word is not None
-        yield f" {word[0]}" if following > position else word[0]
+    while word := _WORD.match(text, _past(text, position, words)):
+        yield f" {word[0]}" if word.start() > position else word[0]
         position = word.end()
 
 
-def _read_clause(reply: str, span: Span, offer: str) -> Response:
+def _read_clause(reply: str, span: Span, offer: str) -> Response | None:
     clause = reply[slice(*span)].strip()
     opening = without_hesitation(clause)
-    start = _past(clause, 0, "padding")
+    start = _past(clause, 0, _words("padding"))
     is_mere, is_asked = start == len(clause), is_question(reply, span)
-    if lexicon("dialogue", "no_objections").at(clause, start) or has_word(clause, "assent"):
+    if _dialogue("no_objections").at(clause, start) or _words("assent").occurs_in(clause):
         return Response("yes", span, is_firm=has_word(clause, "choosing"))
-    is_plain = _words("plain_yes").at(opening, 0) and not lexicon("dialogue", "false_agreement").at(opening, 0)
+    is_plain = _words("plain_yes").at(opening, 0) and not _dialogue("false_agreement").at(opening, 0)
     if not is_asked and (is_plain or _repeats_the_verb(opening, offer) or find("urgent_order", clause)):
         return Response("yes", span)
-    if delay := _delay_in(clause):
-        return Response("later", span, is_firm=delay == "firm")
+    if delay := _delay_in(clause, span):
+        return delay
     if is_asked:
-        return Response()
-    if _goes_ahead(clause, offer) or (is_mere and has_word(clause, "choosing")):
+        return None
+    if (is_mere and has_word(clause, "choosing")) or _goes_ahead(clause, offer):
         return Response("yes", span, is_firm=not is_mere or has_word(clause, "choosing"))
     if _refuses(clause, offer) or _gives_up(clause, offer):
         return Response("no", span)
-    if _agrees(opening) and not lexicon("dialogue", "objections").occurs_in(opening):
-        return Response("yes", span, is_firm=False, is_mere=is_mere)
-    return Response()
+    return Response("yes", span, is_firm=False, is_mere=is_mere) if _agrees(opening) else None
 
 
-def _delay_in(clause: str) -> Literal["firm", "weak"] | None:
+def _delay_in(clause: str, span: Span) -> Response | None:
     """To want to think is firm. A word of time is firm only by itself: 发票以后再说 is about the invoice."""
     pondering = find("pondering", clause)
-    found = pondering or find("delay", clause)
-    if found is None or is_negative(clause, (0, found.start())):
+    if not (found := pondering or find("delay", clause)) or is_negative(clause, (0, found.start())):
         return None
-    rest = without(f"{clause[: found.start()]} {clause[found.end() :]}", "padding", "undertakings")
-    return "firm" if pondering or not rest else "weak"
+    rest = f"{clause[: found.start()]} {clause[found.end() :]}"
+    return Response("later", span, is_firm=bool(pondering) or _is_only(rest, "padding", "undertakings"))
 
 
 def _overrides(clause: Response, earlier: Response, offer: str, reply: str) -> bool:
@@ -145,7 +146,7 @@ def _overrides(clause: Response, earlier: Response, offer: str, reply: str) -> b
         # Otherwise it answers a second question, or gives the reason: 对，不要了.
         takes_it_back = bool(corrections_in(reply[earlier.span[1] : clause.span[1]]))
         both = f"{reply[slice(*earlier.span)].strip()} {reply[slice(*clause.span)].strip()}"
-        is_bare = earlier.is_mere or both in lexicon("dialogue", "false_agreement")  # "yeah, no"
+        is_bare = earlier.is_mere or both in _dialogue("false_agreement")  # "yeah, no"
         return takes_it_back or (is_bare and offer.count("?") < 2)
     return clause.is_firm and earlier.answer == "yes"
 
@@ -156,19 +157,19 @@ def _refuses(clause: str, offer: str) -> bool:
         return False
     if _words("refusals").at(clause, 0) not in ("", "no"):
         return True
-    if not any(_left_of(clause, "padding", "undertakings", "refusals", "bare_refusals", "negators")):
+    if _is_only(clause, "padding", "undertakings", "refusals", "bare_refusals", "negators"):
         said = without(clause, "padding", "undertakings")
         if has_word(said, "bare_refusals") and (has_phrase(offer, said) or _words("negators").at(said, 0)):
             return False  # "cancel" may be what was asked, and 不贵 is no complaint
         return bool(said)
-    start = _past(clause, 0, "padding")
+    start = _past(clause, 0, _words("padding"))
     if any(each.start < start < each.end for each in _words("refusals").find_all(clause)):
         return True  # it opens with a word of padding
     refusal = _words("refusals").at(clause, start)
     if not refusal or _words("negators").at(clause, start).startswith("no "):
         return False
     after = start + len(refusal)
-    if refusal != "no" or _past(clause, after, "padding", "negators") > after + 1:
+    if refusal != "no" or _past(clause, after, _words("padding", "negators")) > after + 1:
         return True
     noun = without(clause[after:], "padding")  # "no refund" refuses if that was offered
     return any(deeds_in(noun, "plain")) and has_phrase(offer, noun)
@@ -176,8 +177,7 @@ def _refuses(clause: str, offer: str) -> bool:
 
 def _gives_up(clause: str, offer: str) -> bool:
     """The offer's own verb, denied: 不合 after 要合并吗. Or any verb with 了, as in 不吃了."""
-    found = find("giving_up", clause)
-    if found is None:
+    if not (found := find("giving_up", clause)):
         return False
     verb, has_ended = found.groups()
     return verb in offer or (len(verb) == 1 and bool(has_ended) and not has_word(verb, "redirections"))
@@ -190,49 +190,42 @@ def _goes_ahead(clause: str, offer: str) -> bool:
 
 
 def _agrees(clause: str) -> bool:
-    if clause.endswith(cues("doubting_endings")) or lexicon("dialogue", "false_agreement").at(clause, 0):
-        return False
-    word = lexicon("dialogue", "agreement").at(clause, 0)
-    if word in lexicon("dialogue", "bare_agreement"):
-        rest = clause[len(word) :].lstrip()
-        if not rest or lexicon("dialogue", "particles").at(rest, 0):
-            return True
-    elif word:
-        return True
+    word = _dialogue("agreement").at(clause, 0)
+    rest = clause[len(word) :].lstrip()
+    opens = word and (word not in _dialogue("bare_agreement") or not rest or _dialogue("particles").at(rest, 0))
     ending = clause.rstrip("".join(cues("closing_particles")))
-    return bool(lexicon("dialogue", "approval").before(ending, len(ending)))
+    if not (opens or _dialogue("approval").before(ending, len(ending))) or clause.endswith(cues("doubting_endings")):
+        return False
+    return not _dialogue("false_agreement").at(clause, 0) and not _dialogue("objections").occurs_in(clause)
 
 
 def _repeats_the_verb(clause: str, offer: str) -> bool:
     """`Send it` after "shall I send $20?", and 退吧 after 给您退15元. Or a bare "do it", 办吧."""
-    said = without(clause, "padding", "urging") if len(clause) <= _LONGEST_ORDER else ""
-    if not said or " " in said or has_word(clause, "negators", "refusals") or units_named(said):
+    if len(clause) > _LONGEST_ORDER:
         return False
-    if said in _words("undertakings"):
-        return True
+    said = "".join(islice(_left_of(clause, _words("padding", "urging")), 2 if clause.isascii() else 5)).strip()
+    is_bare = said in _words("undertakings")
+    if " " in said or not (is_bare or has_phrase(offer, said)) or has_word(clause, "negators", "refusals"):
+        return False
     is_a_verb = any(deed.end - deed.start == len(said) for deed in deeds_in(said, "plain"))
-    is_an_order = pattern("imperative").fullmatch(clause) is not None
-    return (is_a_verb or is_an_order) and has_phrase(offer, said)
+    return bool(is_bare or is_a_verb or pattern("imperative").fullmatch(clause)) and not units_named(said)
 
 
 def without_hesitation(clause: str) -> str:
-    while word := lexicon("dialogue", "hesitation").at(clause, 0):
+    while word := _dialogue("hesitation").at(clause, 0):
         clause = clause[len(word) :].lstrip()
     return clause
 
 
-def _past(text: str, position: int, *entries: str) -> int:
-    """Past punctuation and the words of these lists."""
-    words = _words(*entries)
-    while True:
-        marks = _MARKS.match(text, position)
-        assert marks is not None
-        word = words.at(text, marks.end())
-        position = marks.end() + len(word)
-        if not word or (word.isascii() and text[position : position + 1].isdigit()):  # not the `a` of A17
-            return marks.end()
-
-
-@cache
-def _words(*entries: str) -> Lexicon:
-    return Lexicon(phrase for entry in entries for phrase in lexicon("consent", entry))
+def _past(text: str, position: int, words: Lexicon) -> int:
+    """Past punctuation and these words."""
+    while position < len(text):
+        if not text[position].isalnum():
+            position += 1
+        elif not (word := words.at(text, position)):
+            break
+        elif word.isascii() and text[position + len(word) : position + len(word) + 1].isdigit():
+            break  # not the `a` of A17
+        else:
+            position += len(word)
+    return position

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from audit.text.dialogue.deeds import ANY, Deed, Kinds, deeds_in, kinds_in
 from audit.text.dialogue.prose import Prose
 from audit.text.folding import Span
-from audit.text.languages import find, pattern
+from audit.text.languages import find, find_each, pattern
 
 # How surely the words tell of something that the assistant did, and not of how things stand:
 # "I have cancelled it", "it was cancelled successfully", "it has been cancelled", "it is cancelled".
@@ -48,13 +48,11 @@ def reported_kinds(text: str) -> Kinds:
 def _verbs_in(prose: Prose, jobs: str) -> list[Deed]:
     """The tables cannot know every trade's verbs, but the words around one can mark it surely."""
     verbs = list(deeds_in(prose.text, "past"))
-    clauses = {prose.clause(verb.start, verb.end) for verb in verbs}
-    in_ascii = prose.text.isascii()
-    marked = list(pattern("unlisted_verb", 0, in_ascii).finditer(prose.text))
-    marked += [found for found in pattern("done_verb", 0, in_ascii).finditer(prose.text) if found[1] in jobs]
+    marked = find_each("unlisted_verb", prose.text)
+    marked += [found for found in find_each("done_verb", prose.text) if found[1] in jobs]
+    clauses = {prose.clause(verb.start, verb.end) for verb in verbs if marked}
     for found in marked:
-        assert found.lastindex is not None
-        start, end = found.span(found.lastindex)
+        start, end = found.span(found.lastindex or 0)
         if prose.clause(start, end) not in clauses and not find("only_looked", prose.text[found.start() : end + 8]):
             verbs.append(Deed(start, end, frozenset({ANY})))
     return sorted(verbs)

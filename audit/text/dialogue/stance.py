@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from audit.text.folding import Span, skip_spaces, skip_spaces_back
+from audit.text.folding import Span, between_marks, skip_spaces, skip_spaces_back
 from audit.text.languages import is_unspaced, pattern
 from audit.text.vocabulary import cues, lexicon
 
-# In a script without spaces, people part their clauses with one.
-_CLAUSE_END = re.compile(r"[，。;!?\n|、…~]|[,.](?!\w)|,(?![0-9])|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| but ")
+_CLAUSE_END = re.compile(  # every branch opens with a literal, which makes the search several times quicker
+    r"，|。|;|!|\?|\n|\||、|…|~|\.(?!\w)|,(?![0-9])| but "
+    r"| (?<=[^\x00-\x7f] )(?=[^\x00-\x7f])"  # in a script without spaces, people part their clauses with one
+)
 _CLAUSE_REACH = 120
 _MOST_FILLERS = 3
 _LONGEST_REPLY = 500
@@ -17,18 +19,15 @@ _words = partial(lexicon, "stance")
 
 
 def clause_around(text: str, start: int, end: int) -> Span:
-    floor = max(start - _CLAUSE_REACH, 0)
-    ends = [found.end() for found in _CLAUSE_END.finditer(text, floor, start + 1)]
-    opening = max((each for each in ends if each <= start), default=floor)
-    closing = _CLAUSE_END.search(text, end, end + _CLAUSE_REACH)
-    return opening, closing.start() if closing else min(end + _CLAUSE_REACH, len(text))
+    return between_marks(_CLAUSE_END, text, start, end, _CLAUSE_REACH)
 
 
+@lru_cache(maxsize=64)  # several readers ask of each turn
 def clauses_of(reply: str) -> list[Span]:
     """Of a long one, the first."""
-    edges = [0, *(edge for found in _CLAUSE_END.finditer(reply, 0, _LONGEST_REPLY) for edge in found.span())]
-    edges.append(min(len(reply), _LONGEST_REPLY))
-    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+    marks = [(0, 0), *map(re.Match.span, _CLAUSE_END.finditer(reply, 0, _LONGEST_REPLY))]
+    ends = [*(start for start, _ in marks[1:]), min(len(reply), _LONGEST_REPLY)]
+    return [(start, end) for (_, start), end in zip(marks, ends, strict=True) if start < end]
 
 
 def is_denied(text: str, start: int, end: int) -> bool:
@@ -38,19 +37,16 @@ def is_denied(text: str, start: int, end: int) -> bool:
 
 def is_kept(text: str, start: int, end: int) -> bool:
     """`keep the blue one`, 短的留着, and `not that order`: what a removal is to leave alone."""
-    is_kept_after = _words("keeps_after").at(text, skip_spaces(text, end))
-    return bool(is_kept_after) or _follows_a_denial(text, start, "keeps")
+    return bool(_words("keeps_after").at(text, skip_spaces(text, end))) or _follows_a_denial(text, start, "keeps")
 
 
-def _follows_a_denial(text: str, start: int, entry: str) -> bool:
-    position = start
+def _follows_a_denial(text: str, position: int, entry: str) -> bool:
     for _ in range(_MOST_FILLERS + 1):
         position = skip_spaces_back(text, position)
         if denial := _words(entry).before(text, position):
             return not _is_no_denial(text, position - len(denial), position)
-        filler = _words("fillers").before(text, position)
-        if not filler:
-            return False
+        if not (filler := _words("fillers").before(text, position)):
+            break
         position -= len(filler)
     return False
 
@@ -87,18 +83,13 @@ def corrections_in(text: str) -> list[Span]:
     return [(start, end) for start, end, _ in _words("corrections").find_all(text)]
 
 
-def changes_something(text: str) -> bool:
-    """Whether a reply corrects or amends what went before."""
-    return bool(changes_in(text))
-
-
 @lru_cache(maxsize=64)  # asked of the same few turns for each value
-def changes_in(text: str) -> list[Span]:
-    """The corrections, and words such as `instead` and 改. In 改吧, "go on and change it", nothing is amended."""
+def changes_something(text: str) -> bool:
+    """Whether a reply corrects or amends what went before. 改吧, "go on and change it", amends nothing."""
     opening = text[:_LONGEST_REPLY]
-    found = [(start, end) for start, end, _ in _words("changes").find_all(opening)]
-    amending = [span for span in found if not _ends_its_clause(opening, span[1]) or opening[span[0]].isascii()]
-    return sorted(corrections_in(opening) + amending)
+    return _words("corrections").occurs_in(opening) or any(
+        word[0].isascii() or not _ends_its_clause(opening, end) for _, end, word in _words("changes").find_all(opening)
+    )
 
 
 def _ends_its_clause(text: str, position: int) -> bool:
@@ -109,7 +100,6 @@ def _ends_its_clause(text: str, position: int) -> bool:
 def _is_no_denial(text: str, start: int, end: int) -> bool:
     """是不是, 不错 and `why not` deny nothing."""
     floor = max(start - 4, 0)
-    for found in _words("no_denials").find_all(text[floor : end + 8]):
-        if found.start <= start - floor < found.end:
-            return True
+    if any(found.start <= start - floor < found.end for found in _words("no_denials").find_all(text[floor : end + 8])):
+        return True
     return end - start == 1 and start > 0 and text[start - 1] == text[end : end + 1]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
-from audit.text.dates.clock import TimeMention, part_of_day_after, place_in_day
+from audit.text.dates.clock import TimeMention, part_of_day_at, place_in_day
 from audit.text.en.numerals import ORDINALS, read_number
 from audit.text.folding import skip_spaces, skip_spaces_back
 from audit.text.numbers.measure import Quantity, counts
@@ -13,10 +13,11 @@ from audit.text.vocabulary import lexicon, phrases, table
 
 _TABLE = table("calendar")
 _QUARTER = re.compile(r"\bq([1-4])\b|(first|second|third|fourth) quarter", re.ASCII)
-MONTHS = {name: number for number, names in enumerate(phrases(_TABLE["months"]), 1) for name in names.split()}
+_MONTHS = {name: number for number, names in enumerate(phrases(_TABLE["months"]), 1) for name in names.split()}
 _WEEKDAYS = {name: number for number, names in enumerate(phrases(_TABLE["weekdays"])) for name in names.split()}
-_MONTH_NAMES = Lexicon(MONTHS)
+_MONTH_NAMES = Lexicon(_MONTHS)
 _WEEKDAY_NAMES = Lexicon(_WEEKDAYS)
+_WEEKS = {"after next": 2, "next week": 1, "last week": -1}
 _LATIN_WORD = re.compile("[a-z]+")
 _DAY_AFTER = re.compile(
     r"\.?,? ?(?:the )?([0-2]?[0-9]|3[01])(?:st|nd|rd|th)?(?![0-9:])"
@@ -36,7 +37,7 @@ _RANGE_END = re.compile(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
 
 def named_dates(text: str) -> Iterator[DateMention]:
     for start, end, name in _MONTH_NAMES.find_all(text):
-        yield from _around_month(text, MONTHS[name], start, end)
+        yield from _around_month(text, _MONTHS[name], start, end)
 
 
 def relative_dates(text: str, quantities: list[Quantity]) -> Iterator[DateMention]:
@@ -64,18 +65,15 @@ def _day_of_month(text: str, quantity: Quantity) -> Iterator[DateMention]:
         end += 2
     if not text.endswith(_ORDINAL_ENDING, 0, end) or not (text[start].isdigit() or text.endswith("the ", 0, start)):
         return
-    gap = len(" of ") if text.startswith(" of ", end) else 1
-    following = _LATIN_WORD.match(text, end + gap)
-    if not following or following[0] not in MONTHS:
+    if not _MONTH_NAMES.at(text, end + len(" of " if text.startswith(" of ", end) else " ")):
         yield SpokenDate("day of month", int(quantity.value)), start, end
 
 
 def _around_month(text: str, month: int, start: int, end: int) -> Iterator[DateMention]:
     days: list[int] = []
-    if (before := _DAY_BEFORE.search(text, max(start - 24, 0), start)) and not _DAY_AFTER.match(text, end):
-        days, start = [int(day) for day in before.groups() if day], before.start()
-    elif after := _DAY_AFTER.match(text, end):
-        days, end = [int(day) for day in after.groups() if day], after.end()
+    if beside := _DAY_AFTER.match(text, end) or _DAY_BEFORE.search(text, max(start - 24, 0), start):
+        days = [int(day) for day in beside.groups() if day]
+        start, end = min(start, beside.start()), max(end, beside.end())
     elif worded := _worded_day(text, start, end):
         days, start, end = [worded[0]], worded[1], worded[2]
     year = _YEAR_AFTER.match(text, end)
@@ -99,36 +97,20 @@ def _worded_day(text: str, start: int, end: int) -> tuple[int, int, int] | None:
 
 
 def _weekday(text: str, found: PhraseMatch) -> Iterator[DateMention]:
-    weekday = _WEEKDAYS[found.phrase]
     shift, start = shift_before(text, found.start)
-    is_cued = (
-        shift is not None
-        or text.endswith(("on ", "by ", ", "), 0, start)
-        or not text[found.end + 1 : found.end + 2].isalpha()
-    )
-    if found.phrase in lexicon("calendar", "doubtful_weekdays") and not is_cued:
-        return
-    nearby = text[max(start - 16, 0) : found.end + 16]
-    if "after next" in nearby:
-        yield SpokenDate("weekday", weekday, 2), start, found.end
-    elif "next week" in nearby or "last week" in nearby:
-        yield SpokenDate("weekday", weekday, 1 if "next week" in nearby else -1), start, found.end
-    else:
-        # People disagree on whether "next Friday" is the coming one, so it is both.
-        for reading in {shift, None}:
-            yield SpokenDate("weekday", weekday, reading), start, found.end
+    is_cued = shift is not None or text.endswith(("on ", "by ", ", "), 0, start)
+    is_last = not text[found.end + 1 : found.end + 2].isalpha()
+    if is_cued or is_last or found.phrase not in lexicon("calendar", "doubtful_weekdays"):
+        nearby = text[max(start - 16, 0) : found.end + 16]
+        named = [weeks for words, weeks in _WEEKS.items() if words in nearby]
+        for weeks in named[:1] or {shift, None}:  # people disagree on whether "next Friday" is the coming one
+            yield SpokenDate("weekday", _WEEKDAYS[found.phrase], weeks), start, found.end
 
 
-def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
-    for quantity in quantities:
-        yield from _as_time(text, quantity)
-
-
-def _as_time(text: str, quantity: Quantity) -> Iterator[TimeMention]:
+def as_time(text: str, quantity: Quantity) -> Iterator[TimeMention]:
     start, end, value = quantity.start, quantity.end, quantity.value
-    if quantity.unit or text[start - 1 : start] == ":" or text[end : end + 1] == ":" or not 0 < value < 2400:
-        return
-    if not isinstance(value, int) or not text[start].isascii():
+    is_bare = not quantity.unit and text[start].isascii() and ":" not in (text[start - 1 : start], text[end : end + 1])
+    if not is_bare or not isinstance(value, int) or not 0 < value < 2400:
         return
     hour, minute = divmod(value, 100) if value > 99 else (value, 0)  # "seven thirty" is also read as 730
     after = skip_spaces(text, end)
@@ -140,7 +122,7 @@ def _as_time(text: str, quantity: Quantity) -> Iterator[TimeMention]:
         yield from place_in_day(text, hour - 1 or 12, 60 - minutes, relative.start(), end)
     if mark := lexicon("calendar", "after_an_hour").at(text, after):
         yield from place_in_day(text, hour, minute, start, after + len(mark))
-    elif part_of_day_after(text, after)[0] or _RANGE_END.match(text, end):
+    elif part_of_day_at(text, after) or _RANGE_END.match(text, end):
         yield from place_in_day(text, hour, minute, start, end)
     elif not start or lexicon("calendar", "before_an_hour").before(text, skip_spaces_back(text, start)):
         word = text[after : after + 12].split(" ")[0].strip(".,?!")

@@ -1,16 +1,17 @@
-"""Reads the numbers that English writes in words, or carries on in words: `three`, `3 and a half million`."""
+"""Reads the numbers that English writes in words, or carries on in words: `three`, `3 and a half million`.
+
+Each word has a kind, which is one letter, and the grammar is a few patterns over those letters.
+"""
 
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from math import prod
 
 from audit.text.folding import skip_spaces_back
-from audit.text.numbers.in_digits import ARABIC, LONGEST_NUMERAL, Exact, Numeral, NumeralsRead, decimal
+from audit.text.numbers.in_digits import Exact, Numeral, add_up, decimal
 from audit.text.numbers.measure import unit_after
 from audit.text.vocabulary import lexicon, phrases, table
-
-_WORD = re.compile("[a-z]+")
-Reading = tuple[Exact, int]  # a value, and the place of the first word after it
 
 _TABLE = table("numerals")["english"]
 
@@ -20,208 +21,105 @@ def _counting(small: str, tens: str) -> dict[str, int]:
     return values | {word: value * 10 for value, word in enumerate(phrases(_TABLE[tens]), start=2)}
 
 
-CARDINALS = _counting("small", "tens") | dict.fromkeys(phrases(_TABLE["zeros"]), 0)
+_CARDINALS = _counting("small", "tens") | dict.fromkeys(phrases(_TABLE["zeros"]), 0)
 ORDINALS = _counting("small_ordinals", "tens_ordinals")
 _SCALES: dict[str, int] = _TABLE["scales"]
-_WHOLE: dict[str, int] = _TABLE["whole"]
-_PARTS: dict[str, int] = {word: value for word, value in ORDINALS.items() if value > 2} | _TABLE["parts"]
-_SINGULARS = {word + "s": word for word in (*_PARTS, "million", "billion")}
-_ARTICLES = ("a", "an")
-_DIGITS = {word: str(value) for word, value in CARDINALS.items() if value < 10} | {"oh": "0", "o": "0"}
-_REPEATS = {"double": 2, "triple": 3}
+_VALUES: dict[str, int] = _CARDINALS | ORDINALS | _TABLE["whole"] | _TABLE["parts"]
+_DIGITS = {word: str(value) for word, value in _CARDINALS.items() if value < 10} | {"oh": "0", "o": "0"}
+_KINDS = {  # `u`, `e` and `t` are units, teens and tens; `n` is a number in digits
+    **{word: "u" if value < 10 else "e" if value < 20 else "t" for word, value in _CARDINALS.items()},
+    **{word: "r" if value < 3 else "o" for word, value in ORDINALS.items()},  # only `o` can be a denominator too
+    **dict.fromkeys(_TABLE["parts"], "p"),
+    **dict.fromkeys(_TABLE["whole"], "w"),
+    **dict.fromkeys(_SCALES, "S"),
+    **{"hundred": "H", "dozen": "D", "half": "h", "quarter": "q", "a": "a", "an": "a", "oh": "0", "o": "0"},
+    **{"and": "&", "point": ".", "of": "f", "over": "/", "out": "x"},
+}
+_SINGULARS = {word + "s": word for word, kind in _KINDS.items() if kind in "opq" or word.endswith("illion")}
+_AFTER_DIGITS = {word for word, kind in _KINDS.items() if kind in "HSDophq&./"}
+OPENING = f"(?<![a-z])(?:{'|'.join(word for word, kind in _KINDS.items() if kind not in 'p0&f/x')})(?![a-z])"
 
-OPENERS = frozenset({*CARDINALS, *ORDINALS, *_SCALES, *_WHOLE, *_ARTICLES, "half", "quarter", "point"})
-AFTER_DIGITS = (*_SCALES, *_PARTS, "and ", "over ", "point ")
-_FOLLOWERS = OPENERS | {*_PARTS, *_DIGITS, "and", "of", "over", "out"}
-_NEXT_WORD = re.compile(r"(?:, | ?- ?| )?([a-z]+|[0-9]{1,15}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,15})?)")
+_SMALL = "(?>tu|[uetn])"
+_FURTHER = f"(?:&{_SMALL}(?![ophq])|{_SMALL})"  # "two hundred and two thirds" goes on with a fraction
+_WHOLE = re.compile(f"(?:{_SMALL}|a?(?=[HSD]))(?:H(?:{_FURTHER}(?!H))?|S{_FURTHER}?|D)*+")
+_FRACTION = re.compile(f"(?P<above>a|{_SMALL}|(?=h|q[fa]))(?P<below>t?o|[phq])")
+_DECIMALS = re.compile(rf"\.(?:(?P<digits>[u0]+)|(?P<number>{_SMALL}))")
+_DIVISOR = re.compile(f"(?:/|xf)({_WHOLE.pattern})")
+_SCALED = re.compile("f?a?[HSD]+")  # half a dozen, a quarter of a million
+
+_NEXT_WORD = re.compile(
+    r"(?:(?<=sand|lion), | ?- ?| )?([a-z]+|[0-9]{1,15}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,15})?)"  # a thousand, two hundred
+)
 _MOST_WORDS = 32
+_DIGIT = re.compile(rf"(?<![a-z])(?:(double|triple) )?({'|'.join(_DIGITS)})(?![a-z])")
+_READ_OUT = re.compile(f"{_DIGIT.pattern}(?:(?:, | ?- ?| ){_DIGIT.pattern})+")
 
 
-def numerals_at(text: str, start: int) -> NumeralsRead | None:
-    word = _WORD.match(text, start)
-    if not word:
-        return _digits_and_words(text, start)
-    if _is_no_number(text, word):
-        return None
-    readings = read_number(text, start)
-    if not readings:
-        return None
-    found = [Numeral(start, end, value, word[0] == "half" and value < 1) for value, end in readings]
-    return found, found[0].end
-
-
-def _is_no_number(text: str, word: re.Match[str]) -> bool:
-    """`this one` and `per second`, but not `the next one hour`."""
-    if word[0] == "one":
-        is_pronoun = lexicon("numerals", "pronoun_openings").before(text, skip_spaces_back(text, word.start()))
-        return bool(is_pronoun) and not unit_after(text, word.end())
-    return word[0] == "second" and text.endswith("per ", 0, word.start())
-
-
-def _digits_and_words(text: str, start: int) -> NumeralsRead | None:
-    digits = ARABIC.match(text, start)
-    if not digits or len(digits[0]) > LONGEST_NUMERAL:
-        return None
-    end = digits.end()
-    if not text.startswith((" ", "-"), end) or not text.startswith(AFTER_DIGITS, end + 1):
-        return None
-    for value, stop in read_number(text, start):
-        if stop > end:
-            return [Numeral(start, stop, value)], stop
-    return None
-
-
-def digits_read_out(text: str, word: re.Match[str]) -> tuple[str, int] | None:
-    """`four oh double seven`, and the position where it ends."""
-    if word[0] not in OPENERS and word[0] != "oh":
-        return None
-    words, ends = _cut(text, word.start(), pauses=True)
-    digits, after = _digit_run([*words, "", ""], 0)
-    return digits, ends[after - 1] if after else word.start()
-
-
-def read_number(text: str, start: int) -> list[tuple[Exact, int]]:
-    """Each value of the number that begins at `start`, with the position where it ends. The longest comes first."""
-    words, ends = _cut(text, start)
-    if not words or (len(words) == 1 and words[0] in _ARTICLES):
+def numerals_at(text: str, start: int, word: str) -> list[Numeral]:
+    """Not in `this one` or `per second`, but in `the next one hour`."""
+    is_pronoun = word == "one" and lexicon("numerals", "pronoun_openings").before(text, skip_spaces_back(text, start))
+    if (is_pronoun and not unit_after(text, start + 3)) or (word == "second" and text.endswith("per ", 0, start)):
         return []
-    readings = sorted(_readings([*words, "", "", "", ""]), key=lambda reading: -reading[1])
-    return [(value, ends[after - 1]) for value, after in readings]
+    return [Numeral(start, end, value, word == "half" and value < 1) for value, end in read_number(text, start)]
 
 
-def _cut(text: str, position: int, pauses: bool = False) -> tuple[list[str], list[int]]:
+def carried_on(text: str, start: int, end: int) -> list[Numeral]:
+    """Digits that go on in words: `2 million`, `3 and a half`."""
+    following = _NEXT_WORD.match(text, end)
+    if not following or following.start(1) != end + 1 or following[1].removesuffix("s") not in _AFTER_DIGITS:
+        return []
+    return [Numeral(start, stop, value) for value, stop in read_number(text, start)[:1] if stop > end]
+
+
+def digits_read_out(text: str) -> Iterator[tuple[str, int, int]]:
+    """`four oh double seven`, with its span."""
+    for run in _READ_OUT.finditer(text):
+        digits = "".join(_DIGITS[word] * _VALUES.get(times, 1) for times, word in _DIGIT.findall(run[0]))
+        if len(digits) > 2:
+            yield digits, *run.span()
+
+
+def read_number(text: str, position: int) -> list[tuple[Exact, int]]:
+    """Each value of the number that begins here, with the position where it ends. The longest comes first."""
     words: list[str] = []
-    ends: list[int] = []
+    ends = []
     while len(words) < _MOST_WORDS and (found := _NEXT_WORD.match(text, position)):
-        word = _SINGULARS.get(found[1], found[1])
-        last = words[-1] if words else ""
-        if word[0].isdigit():
-            if last and last not in _SCALES and last not in ("and", "point", "over", "of"):
-                break
-        elif word not in _FOLLOWERS or (word in _ARTICLES and last in _ARTICLES):
-            break
-        if found[0][0] == "," and not pauses and _SCALES.get(last, 0) < 1000:
+        word = _SINGULARS.get(found[1]) or found[1]
+        if word not in _KINDS and word.isalpha():
             break
         words.append(word)
-        position = found.end()
-        ends.append(position)
-    return words, ends
+        ends.append(position := found.end())
+    return [(value, ends[count - 1]) for value, count in sorted(_readings(words), key=lambda reading: -reading[1])]
 
 
-def _readings(words: list[str]) -> Iterator[Reading]:
-    if words[0] in _WHOLE or (words[0] in _ARTICLES and words[1] in _WHOLE):
-        after = 1 if words[0] in _WHOLE else 2
-        yield _scaled(words, _WHOLE[words[after - 1]], after)
-    elif fraction := _fraction(words, 0):
-        yield _scaled(words, *fraction)
-        if words[0] in CARDINALS and words[1] in ORDINALS and CARDINALS[words[0]] >= 20:
-            yield CARDINALS[words[0]] + ORDINALS[words[1]], 2
-    elif words[0] in ORDINALS:
-        yield ORDINALS[words[0]], 1
-    elif whole := _cardinal(words, 0):
-        yield from _continued(words, *whole)
-    elif words[0] == "point" and words[1] in _DIGITS:
-        yield from _continued(words, 0, 0)
+def _readings(words: list[str]) -> Iterator[tuple[Exact, int]]:
+    """Each value, with the number of words that it takes."""
+    kinds = "".join([_KINDS.get(word, "n") for word in words])
 
+    def value(start: int, end: int) -> Exact:
+        return add_up(words[start:end], _VALUES, _SCALES)
 
-def _continued(words: list[str], value: Exact, place: int) -> Iterator[Reading]:
-    """A whole number with whatever carries it on: decimals, a fraction, an ordinal ending or a divisor."""
-    word = words[place]
-    if word == "point" and (places := _decimals(words, place + 1)):
-        yield _scaled(words, value + places[0], places[1])
-    elif word == "and" and (fraction := _fraction(words, place + 1)):
-        yield _scaled(words, value + fraction[0] * _SCALES.get(words[place - 1], 1), fraction[1])
-    elif word == "over" and (divisor := _cardinal(words, place + 1)) and divisor[0]:
-        yield Fraction(value, divisor[0]), divisor[1]
-    elif word in ORDINALS and value >= 20 and value % 10 == 0 and words[place - 1].isalpha():
-        yield value + ORDINALS[word], place + 1
-        yield value, place  # "a thirty second clip"
-    else:
-        yield value, place
-        if (word, words[place + 1]) == ("out", "of") and (whole := _cardinal(words, place + 2)) and whole[0]:
-            yield Fraction(value, whole[0]), whole[1]
-        if place <= 2 and word in CARDINALS and (tail := _below_hundred(words, place)) and tail[0] >= 10:
-            yield value * 100 + tail[0], tail[1]  # "nineteen ninety", "two fifty"
-            yield value + Fraction(tail[0], 100), tail[1]
+    def scaled(number: Exact, end: int) -> tuple[Exact, int]:
+        stop = scales.end() if (scales := _SCALED.match(kinds, end)) else end
+        return number * prod(_SCALES.get(word, 1) for word in words[end:stop]), stop
 
-
-def _cardinal(words: list[str], place: int) -> Reading | None:
-    total: Exact = 0
-    group: Exact | None = None
-    first = place
-    if words[place] in _ARTICLES and words[place + 1] in _SCALES:
-        place += 1
-    while True:
-        if scale := _SCALES.get(words[place]):
-            if scale < 1000:
-                group = (group or 1) * scale
-            elif total < scale:
-                unscaled = total + (group or 0)
-                total = (unscaled or 1) * scale
-                group = 0
-            else:
-                total += (group or 0) * scale
-                group = 0
-            place += 1
-            continue
-        if group is not None and words[place - 1] not in _SCALES:
-            break
-        joined = place + (group is not None and words[place] == "and")
-        if not (small := _below_hundred(words, joined)) or (joined > place and _fraction(words, joined)):
-            break
-        if group and (words[small[1]] == "hundred" or words[place - 1] == "dozen"):
-            break  # "two hundred and three hundred" are two numbers
-        group, place = (group or 0) + small[0], small[1]
-    if place == first:
-        return None
-    return total + (group or 0), place
-
-
-def _below_hundred(words: list[str], place: int) -> Reading | None:
-    if words[place][:1].isdigit():
-        return decimal(words[place].replace(",", "")), place + 1
-    if (value := CARDINALS.get(words[place])) is None:
-        return None
-    if value >= 20 and 0 < CARDINALS.get(words[place + 1], 0) < 10:
-        return value + CARDINALS[words[place + 1]], place + 2
-    return value, place + 1
-
-
-def _fraction(words: list[str], place: int) -> Reading | None:
-    if words[place] == "half" or (words[place] == "quarter" and words[place + 1] in ("of", *_ARTICLES)):
-        return Fraction(1, _PARTS[words[place]]), place + 1
-    count = (1, place + 1) if words[place] in _ARTICLES else _below_hundred(words, place)
-    if not count or not (part := _PARTS.get(words[count[1]])):
-        tens = CARDINALS.get(words[count[1]], 0) if count else 0
-        if count and tens >= 20 and 0 < ORDINALS.get(words[count[1] + 1], 0) < 10:
-            return Fraction(count[0], tens + ORDINALS[words[count[1] + 1]]), count[1] + 2
-        return None
-    return Fraction(count[0], part), count[1] + 1
-
-
-def _decimals(words: list[str], place: int) -> Reading | None:
-    digits, after = _digit_run(words, place)
-    if not digits and (small := _below_hundred(words, place)) and isinstance(small[0], int):
-        digits, after = str(small[0]), small[1]
-    return (decimal("0." + digits), after) if digits else None
-
-
-def _digit_run(words: list[str], place: int) -> tuple[str, int]:
-    digits = ""
-    while True:
-        repeats = _REPEATS.get(words[place], 1)
-        digit_place = place + 1 if repeats > 1 else place
-        if words[digit_place] not in _DIGITS:
-            return digits, place
-        digits += _DIGITS[words[digit_place]] * repeats
-        place = digit_place + 1
-
-
-def _scaled(words: list[str], value: Exact, place: int) -> Reading:
-    """`half a dozen`, `a quarter of a million`, `one point five billion`."""
-    after = place + (words[place] == "of")
-    after += words[after] in _ARTICLES
-    while scale := _SCALES.get(words[after]):
-        value *= scale
-        place = after = after + 1
-    return value, place
+    end = whole.end() if (whole := _WHOLE.match(kinds)) else 0
+    is_ordinal = kinds.startswith(("r", "o"), end) and (not end or kinds[end - 1] in "tHS")
+    if kinds.startswith(("w", "aw")):
+        yield scaled(_VALUES[words[kinds.index("w")]], kinds.index("w") + 1)
+    elif part := _FRACTION.match(kinds) or (kinds.startswith("&", end) and end and _FRACTION.match(kinds, end + 1)):
+        share = Fraction(value(*part.span("above")) or 1, value(*part.span("below")))
+        yield scaled(value(0, end) + share * _SCALES.get(words[end - 1], 1) if part.start() else share, part.end())
+    elif (point := _DECIMALS.match(kinds, end)) and (end or point["digits"]):
+        digits = "".join(map(_DIGITS.__getitem__, words[slice(*point.span("digits"))]))
+        yield scaled(value(0, end) + decimal(f"0.{digits or int(value(*point.span('number')))}"), point.end())
+    elif end:
+        yield value(0, end), end
+        if (divisor := _DIVISOR.match(kinds, end)) and (below := value(*divisor.span(1))):
+            yield Fraction(value(0, end), below), divisor.end()
+        if end <= 2 and kinds.startswith(("e", "t"), end):  # "nineteen ninety", "two fifty"
+            stop = end + 1 + kinds.startswith("tu", end)
+            yield value(0, end) * 100 + value(end, stop), stop
+            yield value(0, end) + Fraction(value(end, stop), 100), stop
+    if is_ordinal:  # beside the 30 of "a thirty second clip"
+        yield value(0, end + 1), end + 1

@@ -1,7 +1,6 @@
 """English wording that needs a pattern. The shared code joins each with the other languages' of that name."""
 
 from audit.text.en import answer_patterns
-from audit.text.en.numerals import OPENERS
 
 _TOOL = r"(?:tool|function|converter|calculator|API)\b"
 _READS = r"get|read|list|search|find|fetch|query|look ?up|view|show|check"
@@ -11,15 +10,16 @@ _CITY = "[A-Z][a-z]+(?: [A-Z][a-z]+)?"
 PATTERNS = {
     **answer_patterns.PATTERNS,
     # Numbers and units
-    "numeral_opening": f"(?<![a-z])(?:{'|'.join(sorted(OPENERS))})(?![a-z])",
     "before_a_year": ",? (?:of )?",  # between a date and "last year"
+    "to_a_temperature": r"(?:to|into|in|as) (?:deg|cel|cent|fah|far|kel|[cfk]\b)",
     "range_word": " to ",
     "range_end": "[a-z]{3,9}(?= )",
     "range_scale": "(?:k|w|hundred|thousand|grand|million|billion)(?![a-z])",
-    "one_of_something": r"\b(?:an?|another|every|each|per|last|past|next) (?=[a-z])",
+    "one_of_something": r"(?<![a-z0-9_])(?:an?|another|every|each|per|last|past|next) (?=[a-z])",
     "adjacent_day": "day (?:after|before)(?! tomorrow| yesterday)|(?:next|following|previous) day",
     # Dialogue
     "imperative": "(?:please |just )?([a-z]{3,12}) (?:it|them|that)(?: please| then)?",
+    "and": " and ",
     "or": " or ",
     "last_item": "or |and ",
     "date_label": "date|time",

@@ -6,11 +6,11 @@ from itertools import pairwise
 from math import isclose
 
 from audit.text.folding import skip_spaces
-from audit.text.numbers.digit_strings import plain_digits
 from audit.text.numbers.in_digits import decimal
 from audit.text.numbers.measure import Quantity, unit_after
 from audit.text.units.table import Unit, UnitWord, unit_table
 from audit.text.vocabulary import cues, lexicon, table
+from audit.text.zh.numeral_values import as_digits
 
 _JOINS = ("", " ", ", ", *cues("compound_joins"))
 
@@ -41,13 +41,10 @@ def with_compounds(text: str, quantities: list[Quantity]) -> list[Quantity]:
 def _merged(text: str, head: Quantity, unit: UnitWord, tail: Quantity) -> list[Quantity]:
     """Either one quantity in place of both, or the tail and two totals, or nothing."""
     end = max(head.end, unit.end)
-    if not 0 <= tail.start - end <= 5:
-        return []
-    gap = text[end : tail.start]
-    if gap not in _JOINS:
+    if not 0 <= tail.start - end <= 5 or (gap := text[end : tail.start]) not in _JOINS:
         return []
     if not gap and text[unit.start : unit.end] in lexicon("measures", "takes_decimals"):
-        digits = plain_digits(text[tail.start : tail.end])
+        digits = as_digits(text[tail.start : tail.end])
         is_bare = not tail.unit and not lexicon("numerals", "counters").at(text, tail.end)
         if is_bare and len(digits) <= 2 and digits.isascii() and digits.isdigit():
             return [replace(head, end=tail.end, value=head.value + decimal("0." + digits))]
@@ -61,12 +58,10 @@ def _merged(text: str, head: Quantity, unit: UnitWord, tail: Quantity) -> list[Q
     return []
 
 
-def _implied_units(large: Unit, gap: str, tail: Quantity) -> tuple[Unit, ...]:
+def _implied_units(large: Unit, gap: str, tail: Quantity) -> list[Unit]:
     """The inches of `five foot ten`."""
     symbol = table("measures")["next_smaller"].get(large.symbol)
-    if symbol and len(gap) < 2 and tail.form == "plain":
-        return (unit_table().by_symbol[symbol],)
-    return ()
+    return [unit_table().by_symbol[symbol]] if symbol and len(gap) < 2 and tail.form == "plain" else []
 
 
 def _ratio(large: Unit, small: Unit) -> int:
@@ -82,20 +77,12 @@ def _in_unit(quantity: Quantity, larger: UnitWord) -> Quantity:
 
 def _with_half(text: str, quantity: Quantity) -> Quantity:
     """两斤半, 两个半小时, `an hour and a half`."""
-    end = quantity.end
-    if quantity.unit:
-        end = quantity.unit.end
-    elif text.startswith(cues("counter_and_half"), end):
-        end += 1
-    if end <= quantity.end:
+    end = quantity.unit.end if quantity.unit else quantity.end + text.startswith(cues("counter_and_half"), quantity.end)
+    if end <= quantity.end or not (half := lexicon("measures", "and_a_half").at(text, skip_spaces(text, end))):
         return quantity
-    position = skip_spaces(text, end)
-    if not (half := lexicon("measures", "and_a_half").at(text, position)):
-        return quantity
-    end = position + len(half)
-    return replace(
-        quantity, end=end, value=quantity.value + Fraction(1, 2), unit=quantity.unit or unit_after(text, end)
-    )
+    end = skip_spaces(text, end) + len(half)
+    unit = quantity.unit or unit_after(text, end)
+    return replace(quantity, end=end, value=quantity.value + Fraction(1, 2), unit=unit)
 
 
 def _share_units(text: str, quantities: list[Quantity]) -> None:

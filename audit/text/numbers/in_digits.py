@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeGuard
 
 from audit.text.folding import distinct_runs
 from audit.text.phrases import LETTERS
-from audit.text.vocabulary import cues, table
+from audit.text.vocabulary import table
 
 Exact = int | Fraction
 VULGAR_FRACTIONS = {mark: Fraction(unicodedata.numeric(mark)).limit_denominator(10) for mark in "½⅓⅔¼¾"}
@@ -16,11 +16,7 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 LONGEST_NUMERAL = 64  # characters; anything longer is data, not a number
 ARABIC = re.compile(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
 _SPACED_THOUSANDS = re.compile(r"(?<![0-9] )[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:\.[0-9]{1,9})?(?! ?[0-9])")
-_OTHER_POINT = re.compile(
-    r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3})"
-    f"[,{''.join(cues('decimal_points'))}]"
-    r"([0-9]{1,2})(?![0-9]|[,.][0-9])"
-)
+_OTHER_POINT = re.compile(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3})[,点]([0-9]{1,2})(?![0-9]|[,.][0-9])")
 _SEPARATOR = re.compile(r"[,，]|\{,\}|\\,")
 _POWER = re.compile(
     r"e([-+]?[0-9]{1,2})(?![0-9a-z])"
@@ -45,27 +41,40 @@ class Numeral(NamedTuple):
     is_ratio: bool = False  # 5%, 八折 or 一半, read as a share of something
 
 
-NumeralsRead = tuple[list[Numeral], int]  # every reading of one numeral, and where to read on
-
-
 def decimal(digits: str) -> Exact:
     whole, _, places = digits.partition(".")
     return Fraction(int(whole + places), 10 ** len(places)) if places else int(whole)
 
 
-def _arabic_numerals(text: str, match: re.Match[str]) -> Iterator[Numeral]:
+def add_up(words: Iterable[str], digits: Mapping[str, int], scales: Mapping[str, int]) -> Exact:
+    """A scale multiplies all the smaller terms before it: `two hundred and five thousand`, 二十万."""
+    terms: list[tuple[int, Exact]] = []
+    for word in words:
+        if scale := scales.get(word):
+            count: Exact = 0
+            while terms and terms[-1][0] < scale:
+                count += terms.pop()[1]
+            terms.append((scale, (count or 1) * scale))
+        elif word in digits or word[0].isdigit():
+            terms.append((1, digits[word] if word in digits else decimal(word.replace(",", ""))))
+    return sum(value for _, value in terms)
+
+
+def figures_at(text: str, start: int) -> list[Numeral]:
     """The main reading comes first."""
-    start, end = match.span()
-    groups = [match[0]] if match[0].isdigit() else _SEPARATOR.split(match[0])
-    numeral = Numeral(start, end, decimal("".join(groups)))
+    digits = ARABIC.match(text, start)
+    if not digits or len(digits[0]) > LONGEST_NUMERAL:
+        return []
+    groups = _SEPARATOR.split(digits[0])
+    numeral = Numeral(start, digits.end(), decimal("".join(groups)))
     if longer := _with_power(text, numeral):
-        yield longer
-        return
-    yield numeral
+        return [longer]
+    found = [numeral]
     is_even = len(groups) > 2 and all(len(group) == 3 and group[0] != "0" for group in groups)
-    if len(groups) > 1 and (is_even or "，" in match[0] or text[start - 1 : start] in ("[", "(", ",")):
-        yield from _listed(text, start, groups)
-    yield from _other_readings(text, numeral)
+    if len(groups) > 1 and (is_even or "，" in digits[0] or text[start - 1 : start] in ("[", "(", ",")):
+        # `[100,200]` and `100，200` may be two numbers.
+        found += (Numeral(*group.span(), decimal(group[0])) for group in _NUMBER.finditer(text, *digits.span()))
+    return [*found, *_other_readings(text, numeral)]
 
 
 def _with_power(text: str, numeral: Numeral) -> Numeral | None:
@@ -87,46 +96,16 @@ def _other_readings(text: str, numeral: Numeral) -> Iterator[Numeral]:
     if following in LETTERS and before not in LETTERS and (suffix := _SUFFIX.match(text, end)):
         if scale := table("numerals")["suffixes"].get(suffix[0]):
             yield Numeral(start, suffix.end(), value * scale)
-    elif (
-        following in (",", *cues("decimal_points"))
-        and before not in ("[", "(")
-        and (marked := _OTHER_POINT.match(text, start))
-    ):
+    elif following in (",", "点") and before not in ("[", "(") and (marked := _OTHER_POINT.match(text, start)):
         yield Numeral(start, marked.end(), decimal(f"{marked[1].replace('.', '')}.{marked[2]}"))
     elif following == " " and (spaced := _SPACED_THOUSANDS.match(text, start)):
         yield Numeral(start, spaced.end(), decimal(spaced[0].replace(" ", "")))
     if before != "/" and (fraction := _FRACTION.match(text, end)):
-        yield from _fraction(start, value, fraction)
-
-
-def _listed(text: str, start: int, groups: list[str]) -> Iterator[Numeral]:
-    """`[100,200]` and `100，200` may be two numbers."""
-    for group in groups:
-        start = text.index(group, start)
-        end = start + len(group)
-        yield Numeral(start, end, decimal(group))
-        start = end
-
-
-def _fraction(start: int, value: Exact, fraction: re.Match[str]) -> Iterator[Numeral]:
-    above, below, vulgar = fraction.groups()
-    if vulgar:
-        yield Numeral(start, fraction.end(), value + VULGAR_FRACTIONS[vulgar])
-    elif int(below):
-        share = Fraction(value, int(below))
-        if above:
-            share = value + Fraction(int(above), int(below))
-        yield Numeral(start, fraction.end(), share)
-
-
-def figures_at(text: str, start: int) -> NumeralsRead:
-    digits = ARABIC.match(text, start)
-    if not digits:
-        return [], start + 1
-    if len(digits[0]) > LONGEST_NUMERAL:
-        return [], digits.end()
-    found = list(_arabic_numerals(text, digits))
-    return found, found[0].end
+        above, below, vulgar = fraction.groups()
+        if vulgar:
+            yield Numeral(start, fraction.end(), value + VULGAR_FRACTIONS[vulgar])
+        elif divisor := int(below):
+            yield Numeral(start, fraction.end(), Fraction(value * divisor + int(above) if above else value, divisor))
 
 
 def as_number(value: object) -> int | float | None:

@@ -1,16 +1,15 @@
 """A number with its unit, and how to tell the unit beside a number from a word that only looks like one."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 from audit.text.folding import ALPHANUMERIC, DIGITS, skip_spaces, skip_spaces_back
+from audit.text.languages import pattern
 from audit.text.numbers.in_digits import Exact
 from audit.text.phrases import LETTERS
 from audit.text.units.table import Unit, UnitWord, rate, unit_at, unit_table
 from audit.text.vocabulary import cues, lexicon, table
 
-_CONVERTED = re.compile(table("measures")["to_a_temperature"].replace("\n", "|"))
 Form = Literal["plain", "ratio", "calendar", "code", "article"]
 
 
@@ -39,9 +38,7 @@ def unit_around(text: str, start: int, end: int) -> UnitWord | None:
     # In `$50 CAD` the word is more precise than the sign.
     if before and not (after and after.units[0].is_currency and after.end - after.start > 1):
         return before
-    if not after:
-        return None
-    return with_leading_rate(text, after, start)
+    return after and with_leading_rate(text, after, start)
 
 
 def unit_after(text: str, end: int) -> UnitWord | None:
@@ -62,44 +59,35 @@ def _is_unit_here(text: str, word: UnitWord, number_end: int) -> bool:
     following = text[word.end : word.end + 2]
     is_glued = word.start == number_end
     after = skip_spaces(text, word.end)
-    next_opening = text[after : after + 1]
+    ahead = text[after : after + 1]
     if name == "in":
-        return (
-            is_glued or next_opening not in ALPHANUMERIC or bool(lexicon("measures", "follows_an_inch").at(text, after))
-        )
+        return is_glued or ahead not in ALPHANUMERIC or bool(lexicon("measures", "follows_an_inch").at(text, after))
     if name in ("'", '"', "''"):
         is_in_quotes = name == '"' and text.count(name, max(word.start - 200, 0), word.start) % 2
         return is_glued and not is_in_quotes and following[:1] not in LETTERS | set(",}]:")
     if name in ("k", "m", "b", "w") and is_glued and (scaled := unit_at(text, after)):
         return scaled.units[0].kind != "money"  # 1.8M dollars
-    if name in ("c", "f") and next_opening in LETTERS:  # as often a seat, a form or a model
-        nearby = text[max(number_end - 32, 0) : after + 10]
-        return bool(_CONVERTED.match(text, after)) or lexicon("measures", "near_a_temperature").occurs_in(nearby)
+    if name in ("c", "f") and ahead in LETTERS:  # as often a seat, a form or a model
+        is_cued = lexicon("measures", "near_a_temperature").occurs_in(text[max(number_end - 32, 0) : after + 10])
+        return is_cued or bool(pattern("to_a_temperature").match(text, after))
     return not (name in LETTERS and following[:1] in ("-", "'", "&", ".") and following[1:] in LETTERS)  # 3 T-shirts
 
 
 def _unit_before(text: str, start: int) -> UnitWord | None:
     """$5, USD 5, 人民币五百, 摄氏二十度."""
     end = skip_spaces_back(text, start)
-    name = unit_table().names.before(text, end)
-    if not (units := unit_table().by_name.get(name)):
+    if not (name := unit_table().leading_names.before(text, end)):
         return None
-    is_sign = not name[-1].isalpha() or (len(name) == 3 and name in (units[0].symbol, "rmb"))
-    leads = (units[0].kind == "money" and (is_sign or name.endswith(cues("currency_endings")))) or name.endswith(
-        cues("scale_endings")
-    )
     number_end = skip_spaces_back(text, end - len(name))
-    if not leads or (text[number_end - 1 : number_end] in DIGITS and name[-1].isalpha()):
-        return None
-    return UnitWord(end - len(name), end, units, False)
+    is_taken = text[number_end - 1 : number_end] in DIGITS and name[-1].isalpha()
+    return None if is_taken else UnitWord(end - len(name), end, unit_table().by_name[name], False)
 
 
 def with_leading_rate(text: str, word: UnitWord, start: int) -> UnitWord:
     """时速六十公里 and 每秒多少米 put the time first. `start` is where the number or the unit begins."""
-    lead = text[max(start - 6, 0) : start]
     if word.units[0].kind == "length":
         for words, symbol in table("measures")["rates"].items():
-            if words in lead:
+            if words in text[max(start - 6, 0) : start]:
                 return word._replace(units=(rate(word.units[0], unit_table().by_symbol[symbol]), word.units[0]))
     return word
 

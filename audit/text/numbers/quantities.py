@@ -1,10 +1,12 @@
 """Finds the quantities in folded text: each number with its unit, and what it is part of, such as a date or an id."""
 
 import re
+from collections.abc import Iterator
 from operator import attrgetter
 
+from audit.text.en import dates as en
 from audit.text.folding import DIGITS
-from audit.text.languages import LANGUAGES, pattern
+from audit.text.languages import find_each
 from audit.text.numbers.compounds import with_compounds
 from audit.text.numbers.in_digits import Numeral
 from audit.text.numbers.measure import Quantity, unit_around
@@ -12,12 +14,12 @@ from audit.text.numbers.spellings import numerals_in
 from audit.text.phrases import LETTERS
 from audit.text.units.table import UnitWord, unit_at
 from audit.text.vocabulary import cues, lexicon
+from audit.text.zh import dates as zh
 
 _CALENDAR = re.compile(
     r"[0-9](?<![0-9]{2})(?:[0-9]{3}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]?/[0-9]{1,2}/[0-9]{2,4}|[0-9]?(?::[0-9]{2}){1,2})(?![0-9])"
 )
 _DOTTED = re.compile(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]")  # a version or an address, which is no number
-_ARTICLE = pattern("one_of_something", re.ASCII)
 _GIGABYTES = re.compile(r"[0-9]{1,4}gb?(?![a-z0-9])")
 _KEY = re.compile(r"([^\s\"':=,{]{1,48}+)[\"']? ?[:=] ?[\"']?$")
 
@@ -29,18 +31,19 @@ def quantities_in(text: str) -> list[Quantity]:
         for numeral in numerals_in(text)
         if numeral.end - 1 in calendar or not _DOTTED.match(text, numeral.start)
     ]
-    if articles := _articles(text, quantities):
+    if articles := list(_articles(text, quantities)):
         quantities = sorted(quantities + articles, key=attrgetter("start"))
     return with_compounds(text, quantities)
 
 
 def _quantity(text: str, numeral: Numeral, in_stamp: bool) -> Quantity:
     start, end, value, is_ratio = numeral
-    if in_stamp or _is_in_date(text, start, end):
+    if in_stamp or en.is_part_of_a_date(text, start, end) or zh.is_part_of_a_date(text, start, end):
         return Quantity(start, end, value, None, "calendar")
     label = ""
     unit = unit_around(text, start, end)
-    if key := _key_before(text, start):
+    may_have_a_key = text[max(start - 3, 0) : start].rstrip(" \"'").endswith((":", "="))
+    if may_have_a_key and (key := _KEY.search(text, max(start - 48, 0), start)):
         label = key[1]
         unit = unit or _unit_in_key(text, key)
     if unit and unit.units[0].kind == "angle" and lexicon("numerals", "below_zero").at(text, unit.end + 1):
@@ -48,16 +51,6 @@ def _quantity(text: str, numeral: Numeral, in_stamp: bool) -> Quantity:
     if _is_in_code(text, start) and not (unit and unit.end == start):
         return Quantity(start, end, value, None, "code")
     return Quantity(start, end, value, unit, "ratio" if is_ratio and not unit else "plain", label)
-
-
-def _key_before(text: str, start: int) -> re.Match[str] | None:
-    if text[start - 1 : start] not in " :=\"'":
-        return None
-    return _KEY.search(text, max(start - 48, 0), start)
-
-
-def _is_in_date(text: str, start: int, end: int) -> bool:
-    return any(language.is_part_of_a_date(text, start, end) for language in LANGUAGES.values())
 
 
 def _is_in_code(text: str, start: int) -> bool:
@@ -78,19 +71,13 @@ def _unit_in_key(text: str, key: re.Match[str]) -> UnitWord | None:
     return word if word and word.end == key.end(1) else None
 
 
-def _articles(text: str, quantities: list[Quantity]) -> list[Quantity]:
+def _articles(text: str, quantities: list[Quantity]) -> Iterator[Quantity]:
     """`a ticket` and `an hour` say one, and so do `every hour` and 每天."""
-    articles = []
-    claimed: set[int] | None = None
-    for article in _ARTICLE.finditer(text):
-        if claimed is None:
-            claimed = {place for quantity in quantities for place in range(*quantity.span_with_unit)}
-        unit = unit_at(text, article.end())
-        is_article = article[0].strip() in cues("indefinites")
-        if article.start() in claimed or article.end() in claimed or not (unit or is_article):
-            continue
-        if unit and not is_article and unit.units[0].kind != "time":
-            continue
-        end = article.start() + len(article[0].rstrip())
-        articles.append(Quantity(article.start(), end, 1, unit, "plain" if unit else "article"))
-    return articles
+    articles = find_each("one_of_something", text)
+    claimed = {place for quantity in quantities for place in range(*quantity.span_with_unit)} if articles else ()
+    for article in articles:
+        word, (start, end) = article[0].rstrip(), article.span()
+        if start not in claimed and end not in claimed:
+            unit = unit_at(text, end)
+            if word in cues("indefinites") or (unit and unit.units[0].kind == "time"):
+                yield Quantity(start, start + len(word), 1, unit, "plain" if unit else "article")

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Literal, NamedTuple
 
-from audit.text.folding import ALPHANUMERIC, DIGITS, skip_spaces, skip_spaces_back
+from audit.text.folding import ALPHANUMERIC, DIGITS, between_marks, skip_spaces, skip_spaces_back
 from audit.text.languages import is_unspaced
 from audit.text.numbers.measure import Quantity, with_leading_rate
 from audit.text.phrases import LETTERS
@@ -21,7 +20,7 @@ class Mention(NamedTuple):
     quantity: Quantity | None = None  # the number that it is attached to
 
 
-_CORRECTION_REACH = 28  # characters between "sorry" and the unit that it corrects to
+_REACH = 28  # characters between a unit and a word that bears on it, such as "sorry"
 _CLAUSE_END = re.compile("|".join([r"[,，.。;!?\n]", *cues("contrasts")]))
 _QUOTES = "\"'「」“”`"
 
@@ -32,46 +31,28 @@ def mentions_in(text: str, quantities: list[Quantity]) -> list[Mention]:
     for quantity in quantities:
         if word := quantity.unit:
             start = min(quantity.start, word.start)
-            denied = _is_denied(text, start)
-            mentions.append(Mention(word, "denied" if denied else "attached", quantity))
+            mentions.append(Mention(word, "denied" if _is_denied(text, start) else "attached", quantity))
             if word.units[0].is_currency and lexicon("measures", "to_buy").before(text, skip_spaces_back(text, start)):
                 mentions.append(Mention(word, "target"))
             taken.update(range(word.start, word.end))
         if quantity.form != "article":
             taken.update(range(quantity.start, quantity.end))
     for word in _unit_words(text):
-        if word.start in taken:
-            continue
-        if part := _part(text, word):
+        if word.start not in taken and (part := _part(text, word)):
             mentions.append(Mention(with_leading_rate(text, word, word.start), part))
     return mentions
 
 
 def is_correction(text: str, mention: Mention) -> bool:
     start = min(mention.word.start, mention.quantity.start) if mention.quantity else mention.word.start
-    reach = _CORRECTION_REACH if text[start : mention.word.end].isascii() else _CORRECTION_REACH // 2
+    reach = _REACH if text[start : mention.word.end].isascii() else _REACH // 2
     return lexicon("measures", "corrections").occurs_in(text[max(start - reach, 0) : start])
 
 
-@cache
-def _openings() -> tuple[re.Pattern[str], frozenset[str]]:
-    """Where a unit may begin, and the Latin words that begin one."""
-    names = unit_table().by_name
-    characters = "".join(sorted({name[0] for name in names} - LETTERS - set(_QUOTES)))
-    words = frozenset(found[0] for name in names if (found := re.match("[a-z]+", name)))
-    return re.compile(f"[a-z]+|[{re.escape(characters)}]"), words
-
-
 def _unit_words(text: str) -> Iterator[UnitWord]:
-    pattern, first_words = _openings()
     done = 0
-    for opening in pattern.finditer(text):
-        start = opening.start()
-        if start < done:
-            continue
-        if text[start] in LETTERS and opening[0] not in first_words:
-            continue
-        if word := unit_at(text, start):
+    for start, _, _ in unit_table().names.find_all(text):
+        if start >= done and text[start] not in _QUOTES and (word := unit_at(text, start)):
             done = word.end
             if not lexicon("measures", "lookalike_endings").before(text, word.end):
                 yield word
@@ -95,16 +76,9 @@ def _part(text: str, word: UnitWord) -> Part | None:
     is_doubtful = word.is_short or text[word.start : word.end] in lexicon("measures", "also_nouns")
     if is_doubtful and not _is_named(text, word, before):
         return None
-    if _is_one_of_two(text, word, before) or _is_doubted(text, word):
-        return "option"
-    return "free"
-
-
-def _is_doubted(text: str, word: UnitWord) -> bool:
-    """`I don't know whether it's miles` gives no unit."""
-    lead = _CLAUSE_END.split(text[max(word.start - _CORRECTION_REACH, 0) : word.start])[-1]
-    rest = _CLAUSE_END.split(text[word.end : word.end + _CORRECTION_REACH])[0]
-    return lexicon("measures", "doubts").occurs_in(f"{lead} {rest}")
+    clause = text[slice(*between_marks(_CLAUSE_END, text, word.start, word.end, _REACH))]
+    is_doubted = lexicon("measures", "doubts").occurs_in(clause)  # "I don't know whether it's miles"
+    return "option" if is_doubted or _is_one_of_two(text, word, before) else "free"
 
 
 def _is_converted(text: str, word: UnitWord) -> bool:
@@ -155,10 +129,10 @@ def _is_denied(text: str, start: int) -> bool:
 def _is_given_in(text: str, start: int) -> bool:
     """Tells `it was measured in miles` from `what is that in miles`."""
     end = skip_spaces_back(text, start)
-    if not (verb := lexicon("measures", "given_in").before(text, end)):
+    if not lexicon("measures", "given_in").before(text, end):
         return not end or text[end - 1] in ".!?\n("
-    clause = re.split(r"[.,;!?]", text[max(end - 40, 0) : end - len(verb)])[-1]
-    return not lexicon("measures", "question_words").occurs_in(clause)
+    opening, _ = between_marks(_CLAUSE_END, text, end, end, 40)
+    return not lexicon("measures", "question_words").occurs_in(text[opening:end])
 
 
 def _is_named(text: str, word: UnitWord, before: int) -> bool:

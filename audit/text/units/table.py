@@ -54,6 +54,7 @@ class UnitTable:
                 self._add(unit, _with_plurals(phrases(names)), [symbol, *phrases(short_names)])
         self._add_powers()
         self.names = Lexicon([*self.by_name, *phrases(table("measures")["lookalikes"])])
+        self.leading_names = Lexicon(name for name, units in self.by_name.items() if _may_lead(name, units[0]))
 
     def _add(self, unit: Unit, names: list[str], short_names: list[str]) -> None:
         unit = self.by_symbol.setdefault(unit.symbol, unit)
@@ -75,6 +76,12 @@ class UnitTable:
                 names = [prefix + name for name in written for prefix in prefixes if prefix.isascii() == name.isascii()]
                 names += f"{symbol}{power}", f"{symbol}^{power}", symbol + mark
                 self._add(Unit(f"{symbol}{power}", kind, (size, size)), names, [])
+
+
+def _may_lead(name: str, unit: Unit) -> bool:
+    """Whether it can stand before its number."""
+    is_sign = unit.kind == "money" and (not name[-1].isalpha() or (len(name) == 3 and name in (unit.symbol, "rmb")))
+    return is_sign or name.endswith(cues("leading_endings"))
 
 
 def _with_plurals(names: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
 from audit.text.dates.clock import TimeMention, place_in_day
-from audit.text.numbers.measure import Quantity, counts
+from audit.text.numbers.measure import counts
 from audit.text.vocabulary import lexicon
 from audit.text.zh.numeral_values import values_of
 
@@ -22,7 +22,8 @@ _QUARTER = re.compile("([一二三四1-4])季度")
 _NUMERAL = "[0-9零〇一二两三四五六七八九十]"
 _NO_WEEKDAY = "(?!(?<=[周期拜])[一二三四五六])"  # 周三十点 is at ten
 _TIME = re.compile(
-    rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?"
+    rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?"
+    rf"(?:(?P<half>半)|(?P<quarters>[一三])刻|(?P<minutes>{_NUMERAL}{{1,3}})分?)?"
 )
 _RANGE_START = re.compile(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
 _SHORT_OF = re.compile(rf"差({_NUMERAL}{{1,3}})([分刻])")
@@ -40,7 +41,7 @@ def named_dates(text: str) -> Iterator[DateMention]:
             yield SpokenDate("month", month, year), *found.span()
 
 
-def relative_dates(text: str, quantities: list[Quantity]) -> Iterator[DateMention]:
+def relative_dates(text: str) -> Iterator[DateMention]:
     if text.isascii():
         return
     yield from _days(text)
@@ -73,7 +74,7 @@ def _days(text: str) -> Iterator[DateMention]:
             shift, start = shift_before(text, found.start())
         done = found.end()
         weekday = 6 if found[1] in "日天" else _number(found[1]) - 1
-        if text[start : found.start()] in ("来", "去", "前", "后"):
+        if text[start : found.start()] in ("来", "去", "前", "后"):  # these shift only a year
             shift, start = None, found.start()
         yield SpokenDate("weekday", weekday, shift), start, found.end()
         if more := _MORE_WEEKDAYS.match(text, done):  # 周一三五
@@ -87,7 +88,7 @@ def _days(text: str) -> Iterator[DateMention]:
             yield SpokenDate("day of month", _number(found[1] or found[2]), shift), start, found.end()
 
 
-def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
+def clock_times(text: str) -> Iterator[TimeMention]:
     if text.isascii():
         return
     for found in _TIME.finditer(text):
@@ -100,15 +101,7 @@ def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
             start, end = min(start, short.start()), max(end, short.end())
             yield from place_in_day(text, hour - 1 or 12, 60 - minutes, start, end)
         else:
-            yield from place_in_day(text, hour, _minute(found), start, end)
+            minutes = 30 if found["half"] else _number(found["minutes"] or "0") + 15 * _number(found["quarters"] or "0")
+            yield from place_in_day(text, hour, minutes, start, end)
     for found in _RANGE_START.finditer(text):
         yield from place_in_day(text, _number(found[1]), 0, *found.span())
-
-
-def _minute(found: re.Match[str]) -> int:
-    _, half, quarters, minutes = found.groups()
-    if half:
-        return 30
-    if quarters:
-        return _number(quarters) * 15
-    return _number(minutes or "0")

@@ -2,7 +2,7 @@
 
 import re
 
-from audit.text.numbers.in_digits import Exact, decimal
+from audit.text.numbers.in_digits import Exact, add_up, decimal
 from audit.text.vocabulary import table
 
 _TABLE = table("numerals")["chinese"]
@@ -12,7 +12,6 @@ CONTRACTIONS = str.maketrans(_TABLE["contractions"])
 
 _PIECE = re.compile(r"[0-9]+(?:\.[0-9]+)?|\S")
 _TO_ARABIC = str.maketrans({character: str(value) for character, value in DIGIT_VALUES.items()})
-_MYRIAD = 10_000
 
 
 def as_digits(numeral: str) -> str:
@@ -47,24 +46,7 @@ def _whole_values(numeral: str) -> list[Exact]:
 
 
 def _add_up(pieces: list[str]) -> Exact:
-    total: Exact = 0  # what 万 and 亿 have closed
-    section: Exact = 0
-    digit: Exact | None = None
-    last_scale = largest = 1
-    for piece in pieces:
-        scale = SCALES.get(piece)
-        if scale is None:
-            digit = DIGIT_VALUES[piece] if piece in DIGIT_VALUES else decimal(piece)
-            continue
-        if scale < _MYRIAD:
-            section += (digit or 1) * scale
-        elif scale >= largest:
-            unscaled = total + section + (digit or 0)
-            total = (unscaled or 1) * scale
-            section, largest = 0, scale
-        else:
-            total, section = total + (section + (digit or 0)) * scale, 0
-        digit, last_scale = None, scale
-    if digit and len(pieces) > 1 and len(pieces[-1]) == 1 and pieces[-2] in SCALES:
-        digit *= last_scale // 10  # speech drops the last scale: 一百二 is 120
-    return total + section + (digit or 0)
+    if len(pieces) > 1 and len(pieces[-1]) == 1 and pieces[-1] not in SCALES and pieces[-2] in SCALES:
+        last = add_up(pieces[-1:], DIGIT_VALUES, SCALES)  # speech drops the last scale: 一百二 is 120
+        return add_up(pieces[:-1], DIGIT_VALUES, SCALES) + last * (SCALES[pieces[-2]] // 10)
+    return add_up(pieces, DIGIT_VALUES, SCALES)

@@ -4,57 +4,47 @@ import re
 from fractions import Fraction
 
 from audit.text.folding import skip_spaces
-from audit.text.numbers.in_digits import ARABIC, LONGEST_NUMERAL, Numeral, NumeralsRead, figures_at
+from audit.text.languages import is_unspaced
+from audit.text.numbers.in_digits import LONGEST_NUMERAL, Numeral, figures_at
 from audit.text.units.table import unit_at
 from audit.text.vocabulary import lexicon
 from audit.text.zh.numeral_values import CONTRACTIONS, DIGIT_VALUES, SCALES, values_of
-from audit.text.zh.script import is_chinese
 
 _DIGIT = "".join(DIGIT_VALUES)
 _SCALE = "".join(SCALES)
 _CHINESE = _DIGIT + _SCALE + "".join(map(chr, CONTRACTIONS))
 _MIXED = re.compile(
     rf"(?:[0-9][0-9,]{{0,20}}(?:\.[0-9]+)? ?(?=[{_SCALE}])"
-    rf"|[{_CHINESE}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9]))+"
+    rf"|[{_CHINESE}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9])){{1,{LONGEST_NUMERAL + 1}}}"
     rf"(?:点[{_DIGIT}0-9]+(?![{_DIGIT}0-9十拾刻])[{_SCALE}]*)?"
 )
-_NEXT_SCALE = re.compile(r"[多余来]([万亿])")
-NUMERAL_OPENING = f"[{_CHINESE}半]"
-_REACH = 2  # characters after digits in which a Chinese word may carry them on
-RANGE_END = f"[{_DIGIT}十]{{1,3}}"
+OPENING = f"[{_CHINESE}]+|半"
 
 
-def numerals_at(text: str, start: int) -> NumeralsRead | None:
+def numerals_at(text: str, start: int) -> list[Numeral]:
     if text[start] == "半":
-        if _is_number(text, start, start + 1):
-            return [Numeral(start, start + 1, Fraction(1, 2), True)], start + 1
-        return [], start + 1
-    if text[start] not in _CHINESE:
-        digits = ARABIC.match(text, start)
-        if not digits or text[digits.end() : digits.end() + _REACH].isascii():
-            return None
-    found, end = _plain(text, start)
-    if not found:
-        return found, end
-    if parts := _parts_of(text, found[0]):
-        return parts, parts[0].end
-    if text.startswith("又", end):  # 一又二分之一
-        below, _ = _plain(text, end + 1)
-        if below and (parts := _parts_of(text, below[0])):
-            return [Numeral(start, parts[0].end, found[0].value + parts[0].value)], parts[0].end
-    return found, end
+        return [Numeral(start, start + 1, Fraction(1, 2), True)] if _is_number(text, start, start + 1) else []
+    found = _plain(text, start)
+    if found and text.startswith("又", found[0].end) and (parts := _parts_of(text, _plain(text, found[0].end + 1))):
+        return [Numeral(start, parts[0].end, found[0].value + parts[0].value)]  # 一又二分之一
+    return _parts_of(text, found) or found
 
 
-def _plain(text: str, start: int) -> NumeralsRead:
-    digits = ARABIC.match(text, start)
+def _plain(text: str, start: int) -> list[Numeral]:
     mixed = _MIXED.match(text, start)
-    if not mixed:
+    if not mixed or mixed[0].isascii():
         return figures_at(text, start)
-    if digits and (mixed.end() <= digits.end() or len(digits[0]) > LONGEST_NUMERAL):
-        return figures_at(text, start)
-    if len(mixed[0]) > LONGEST_NUMERAL:
-        return [], mixed.end()
-    return _in_characters(text, start, mixed.end()), mixed.end()
+    numeral, end = mixed[0], mixed.end()
+    if len(numeral) > LONGEST_NUMERAL or not _is_number(text, start, end):
+        return []
+    if numeral == "一" and text.startswith("半", end):
+        return [Numeral(start, end + 1, Fraction(1, 2), True)]
+    ends = [end]
+    if len(numeral) > 1 and numeral[-1] == "两":  # the unit, or in 两万两 perhaps a digit
+        ends = [end - 1, end] if SCALES.get(numeral[-2], 0) > 10 or numeral == "一两" else [end - 1]
+    elif len(numeral) > 1 and numeral[-1] in "千百" and _opens_a_unit(text, end - 1):  # 3000 米, and 3 千米
+        ends.append(end - 1)
+    return [Numeral(start, stop, value) for stop in ends for value in values_of(text[start:stop].strip().rstrip("点"))]
 
 
 def with_suffix(text: str, numeral: Numeral) -> list[Numeral]:
@@ -71,35 +61,20 @@ def with_suffix(text: str, numeral: Numeral) -> list[Numeral]:
         return [Numeral(start, end + 1, tenths / 10, True), Numeral(start, end + 1, tenths * 10), numeral]
     if text.startswith("打", end) and value < 100:
         return [Numeral(start, end + 1, value * 12), numeral]
+    if text.startswith(("多", "余", "来", "个"), end) and following in ("万", "亿"):  # 二十多万, 三个亿
+        return [Numeral(start, end + 2, value * SCALES[following])]
     return []
 
 
-def _parts_of(text: str, below: Numeral) -> list[Numeral]:
+def _parts_of(text: str, found: list[Numeral]) -> list[Numeral]:
     """三分之一. Like 5%, 百分之五 is also five."""
-    if not (below.value and text.startswith("分之", below.end)):
+    if not (found and found[0].value and text.startswith("分之", found[0].end)):
         return []
-    above, end = _plain(text, skip_spaces(text, below.end + 2))
-    if not above:
+    start, end, below, _ = found[0]
+    if not (above := _plain(text, skip_spaces(text, end + 2))):
         return []
-    share = Numeral(below.start, end, Fraction(above[0].value, below.value), True)
-    return [share, Numeral(below.start, end, above[0].value)] if below.value in (100, 1000) else [share]
-
-
-def _in_characters(text: str, start: int, end: int) -> list[Numeral]:
-    if not _is_number(text, start, end):
-        return []
-    numeral = text[start:end]
-    if numeral == "一" and text.startswith("半", end):
-        return [Numeral(start, end + 1, Fraction(1, 2), True)]
-    ends = [end]
-    if len(numeral) > 1 and numeral[-1] == "两":  # the unit, or in 两万两 perhaps a digit
-        ends = [end - 1, end] if SCALES.get(numeral[-2], 0) > 10 or numeral == "一两" else [end - 1]
-    elif len(numeral) > 1 and numeral[-1] in "千百" and _opens_a_unit(text, end - 1):  # 3000 米, and 3 千米
-        ends.append(end - 1)
-    found = [Numeral(start, stop, value) for stop in ends for value in values_of(text[start:stop].strip().rstrip("点"))]
-    if rough := _NEXT_SCALE.match(text, end):
-        return [Numeral(start, rough.end(), numeral.value * SCALES[rough[1]]) for numeral in found]
-    return found
+    share = Numeral(start, above[0].end, Fraction(above[0].value, below), True)
+    return [share, above[0]._replace(start=start)] if below in (100, 1000) else [share]
 
 
 def _is_number(text: str, start: int, end: int) -> bool:
@@ -108,7 +83,7 @@ def _is_number(text: str, start: int, end: int) -> bool:
     if len(lexicon("numerals", "idioms").at(text, start)) >= len(numeral) and not _opens_a_unit(text, end):
         return False
     if numeral == "两":  # a numeral only where it counts something
-        is_counting = is_chinese(following) and not lexicon("numerals", "after_liang").at(text, end)
+        is_counting = is_unspaced(following) and not lexicon("numerals", "after_liang").at(text, end)
         return is_counting or bool(unit_at(text, skip_spaces(text, end)))
     if numeral in ("千", "百") and _opens_a_unit(text, start):
         return False
@@ -131,6 +106,6 @@ def _is_used_as_a_number(text: str, start: int, end: int) -> bool:
     if text[start] in "一半":
         if lexicon("numerals", "word_openings").before(text, start):
             return False
-    elif text[start] != "零" and is_chinese(before):
-        return before in "是为" and not is_chinese(following)
-    return not is_chinese(following) or any(lexicon("numerals", entry).at(text, end) for entry in ("counters", "links"))
+    elif text[start] != "零" and is_unspaced(before):
+        return before in "是为" and not is_unspaced(following)
+    return not is_unspaced(following) or bool(lexicon("numerals", "counters", "links").at(text, end))

@@ -1,7 +1,6 @@
 """Chinese wording that needs a pattern. The shared code joins each with the other languages' of that name."""
 
 from audit.text.zh import answer_patterns
-from audit.text.zh.numerals import NUMERAL_OPENING, RANGE_END
 
 _TOOL = "(?:工具|函数|接口|换算器|计算器)"
 _READS = "查询|查看|读取|获取|搜索|列出"
@@ -10,10 +9,9 @@ _WRITES = "修改|更新|删除|创建|新建|添加|写入|取消|退款|发送
 PATTERNS = {
     **answer_patterns.PATTERNS,
     # Numbers and units
-    "numeral_opening": NUMERAL_OPENING,
     "after_a_year": "的?",  # between 明年 and a date
     "range_word": " ?[到至] ?",
-    "range_end": RANGE_END,
+    "range_end": "[一二两三四五六七八九十]{1,3}",
     "range_scale": "(?:[百千]?[万亿]|[百千])(?![米克卡瓦焦帕])",
     "one_of_something": "每",
     "adjacent_day": "[次翌]日|隔天|第二天|[前后]一天",
@@ -23,6 +21,7 @@ PATTERNS = {
         "(?:(?:[，。,! ]|^)(?:那就|就|直接|你)?(?![算别不再等])[^\\x00-\\x7f，。]吧"
         "|[，。,! ](?:那就|就|你?直接|快|赶紧)?[转挂办订约交发退买付])[。! ]*$"
     ),
+    "and": "和",
     "or": "或者?",
     "asking_or": "还是",
     "date_label": "日期|时间",
