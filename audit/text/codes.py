@@ -1,21 +1,21 @@
 """Finds the links, addresses and ids in folded text."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
+from audit.text.lazy import lazy
+
 Kind = Literal["link", "email", "address", "id"]
-_CODE = re.compile(
-    r"(?<![a-z0-9])(?=[a-z_.+-]{0,64}+[0-9@:])(?:"  # quickly past ordinary words
+_CODE = lazy(
+    r"(?a:\b)(?=[a-z_.+-]{0,64}+[0-9@:])(?:"  # quickly past ordinary words
     r"(?P<link>https?://[!#-&*-;=?-Z^-{}~]++)"
     r"|(?<![a-z0-9_.+-])(?P<email>[a-z0-9_.+-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)++)"
     r"|(?<![0-9.])(?P<address>[0-9]{1,3}(?:\.[0-9]{1,3}){3})(?![0-9])"
     r"|(?<![a-z0-9_-])(?<![0-9][.,:])(?P<id>(?=[a-z_-]*+[0-9])[a-z0-9]++(?:[_-][a-z0-9]++)*+)(?![.,:][0-9]))"
 )
 # A date, a range, or a number with its unit: `2026-03-01`, `10-15`, `128gb`, `24-hour`.
-_NO_ID = re.compile(r"[0-9]{4}-[0-9]{1,2}(?:-[0-9]{1,2}.*)?|[0-9]{1,4}[-x][0-9]{1,4}[a-z]*|[0-9]{1,5}(?:-?[a-z]++)++")
+_NO_ID = lazy(r"[0-9]{4}-[0-9]{1,2}(?:-[0-9]{1,2}.*)?|[0-9]{1,4}[-x][0-9]{1,4}[a-z]*|[0-9]{1,5}(?:-?[a-z]++)++")
 _SHORTEST = 4
-_SEPARATOR = re.compile(r"[-_ ()]")
 _SHAPES = str.maketrans("0123456789abcdefghijklmnopqrstuvwxyz", "9" * 10 + "a" * 26)
 
 
@@ -35,7 +35,7 @@ def codes_in(text: str) -> Iterator[Code]:
 
 def squashed(text: str) -> str:
     """Without the separators that people add and drop."""
-    return _SEPARATOR.sub("", text)
+    return text.replace("-", "").replace("_", "").replace(" ", "").replace("(", "").replace(")", "")
 
 
 def shape_of(code: str) -> str:

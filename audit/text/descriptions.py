@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from audit.text.languages import alternatives, pattern
+from audit.text.lazy import lazy
 
 _AFTER = rf"""["'`]?\s*(?:=|:|-+ |\(|—|->|→|{alternatives("means")}|(?=[^\x00-\x7f，。、]))\s*([^,，;。\n)=]+)"""
 _BEFORE = rf"""([^\s,，;。、:()=]+)\s*(?:\(|=|:|{alternatives("is_written_as")})\s*["'`]?"""
-_ALTERNATIVES = re.compile(rf"[、/]|{alternatives('or')}|\. ")
-_CLOSING_GLOSSES = re.compile(r"(?:^|[:(] ?)((?:[^\x00-\x7f，。、]{1,8}[/、，]){1,12}[^\x00-\x7f，。、]{1,8})[)。 ]*$")
-_CLOSING_LIST = re.compile(
+_ALTERNATIVES = lazy(rf"[、/]|{alternatives('or')}|\. ")
+_CLOSING_GLOSSES = lazy(r"(?:^|[:(] ?)((?:[^\x00-\x7f，。、]{1,8}[/、，]){1,12}[^\x00-\x7f，。、]{1,8})[)。 ]*$")
+_CLOSING_LIST = lazy(
     r"[:：(（] ?\w{1,12}(?:(?:, ?|[、/])\w{1,12})*,? ?"
     rf"(?:{alternatives('last_value')}|[、/])"
     r" ?\w{1,12}[.。)）]?$",

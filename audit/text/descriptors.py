@@ -1,16 +1,16 @@
 """The words by which people can point to a record, given one of its values. Text is folded."""
 
-import re
 from functools import lru_cache
 
 from audit.text import glossary
 from audit.text.dates.moments import moments_in
 from audit.text.languages import language_of
+from audit.text.lazy import lazy
 from audit.text.terms import Term, terms_of
 from audit.text.vocabulary import lexicon
 
 _TITLES = ("title", "name", "nickname", "alias")
-_DATED = re.compile("[0-9]{1,4}[^0-9a-z ][0-9]{1,2}[^0-9a-z ][0-9]")
+_DATED = lazy("[0-9]{1,4}[^0-9a-z ][0-9]{1,2}[^0-9a-z ][0-9]")
 _LONGEST_NAME = 12  # characters, in a script without spaces
 _LONGEST = 500
 

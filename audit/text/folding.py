@@ -4,17 +4,18 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from audit.text.lazy import lazy
 from audit.text.phrases import LETTERS
 from audit.text.vocabulary import table
 
 Span = tuple[int, int]
 DIGITS = frozenset("0123456789")
 ALPHANUMERIC = LETTERS | DIGITS
-SENTENCE_END = re.compile(r"[。!?;\n]|\.(?=\s|$)")
-SENTENCE = re.compile(r"(?:[^。!?;\n.]++|\.(?=\S))*+[。!?;\n.]?")  # with its closing mark
+SENTENCE_END = lazy(r"[。!?;\n]|\.(?=\s|$)")
+SENTENCE = lazy(r"(?:[^。!?;\n.]+|\.(?=\S))*[。!?;\n.]?")  # with its closing mark
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/\\]))")
+_WORD_BREAK = lazy(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
+_ESCAPE = lazy(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/\\]))")
 
 
 def fold(text: str) -> str:
@@ -38,8 +39,9 @@ def sentences(text: str) -> list[str]:
 
 
 def between_marks(marks: re.Pattern[str], text: str, start: int, end: int, reach: int) -> Span:
-    """The clause or sentence around a span. It has at most `reach` characters on each side, to keep time linear."""
-    opening = max(start - reach, 0)
+    """The clause or sentence around a span, within its line and `reach` characters, which keeps time linear."""
+    floor = max(start - reach, 0)
+    opening = text.rfind("\n", floor, start) + 1 or floor
     for mark in marks.finditer(text, opening, start + 4):  # a mark may depend on what follows it
         if mark.end() <= start:
             opening = mark.end()
@@ -93,10 +95,13 @@ def _escaped(escape: re.Match[str]) -> str:
 
 
 @cache
-def _plain_forms() -> dict[int, str]:
-    forms = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-    del forms[ord("，")]  # it parts clauses far more often than thousands
-    forms |= {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x180)}
-    for pairs in table("characters").values():
-        forms |= {ord(pair[0]): pair[1] for pair in pairs.split()}
-    return forms | dict.fromkeys((0xA0, 0x2009, 0x202F, 0x3000), " ")
+def _plain_forms() -> list[int]:
+    """By code point. With a list, `translate` is several times quicker than with a dict that lacks most of them."""
+    forms = list(range(0x10000))
+    forms[0xFF01:0xFF5F] = range(0x21, 0x7F)
+    forms[0xC0:0x180] = (ord(unicodedata.normalize("NFD", chr(code))[0]) for code in range(0xC0, 0x180))
+    pairs = " ".join(table("characters").values()).split()
+    for pair in (*pairs, "\xa0 ", "\u2009 ", "\u202f ", "\u3000 "):
+        forms[ord(pair[0])] = ord(pair[1])
+    forms[ord("，")] = ord("，")  # it parts clauses far more often than thousands
+    return forms

@@ -19,14 +19,14 @@ class Lexicon(frozenset[str]):
 
     def at(self, text: str, start: int) -> str:
         """The phrase that begins at `start`, or an empty string."""
-        for length in self._lengths_by_first.get(text[start : start + 1], ()):
+        for length in self._lengths_by_opening.get(text[start : start + 2], (1,)):
             if (phrase := text[start : start + length]) in self and _is_edge(text, start + len(phrase)):
                 return phrase
         return ""
 
     def before(self, text: str, end: int) -> str:
         """The phrase that ends at `end`, or an empty string."""
-        for length in self._lengths_by_last.get(text[end - 1 : end], ()):
+        for length in self._lengths_by_ending.get(text[end - 2 : end], (1,)):
             if length <= end and (phrase := text[end - length : end]) in self and _is_edge(text, end - length):
                 return phrase
         return ""
@@ -58,17 +58,18 @@ class Lexicon(frozenset[str]):
         return AhoCorasick(list(self))
 
     @cached_property
-    def _lengths_by_first(self) -> dict[str, list[int]]:
-        return self._lengths(0)
+    def _lengths_by_opening(self) -> dict[str, list[int]]:
+        return self._lengths(slice(2))
 
     @cached_property
-    def _lengths_by_last(self) -> dict[str, list[int]]:
-        return self._lengths(-1)
+    def _lengths_by_ending(self) -> dict[str, list[int]]:
+        return self._lengths(slice(-2, None))
 
-    def _lengths(self, edge: int) -> dict[str, list[int]]:
+    def _lengths(self, edge: slice) -> dict[str, list[int]]:
+        """The lengths worth trying, longest first, given two characters."""
         lengths: dict[str, list[int]] = {}
-        for length, character in sorted({(len(phrase), phrase[edge]) for phrase in self}, reverse=True):
-            lengths.setdefault(character, []).append(length)
+        for length, characters in sorted({(len(phrase), phrase[edge]) for phrase in self}):
+            lengths.setdefault(characters, [1]).insert(0, length)
         return lengths
 
 

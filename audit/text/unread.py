@@ -12,18 +12,19 @@ from itertools import pairwise
 
 from audit.text.folding import fold
 from audit.text.languages import is_unspaced
+from audit.text.lazy import lazy
 from audit.text.units.table import units_named
 from audit.text.vocabulary import lexicon
 from audit.text.words import words_of
 
-_QUOTED = re.compile(
+_QUOTED = lazy(
     r"""["“„«「『`][^"“”»」』`\n]{0,400}["“”»」』`]|(?<!\w)'[^'\n]{0,400}'(?!\w)|\S{0,64}[@/_]\S{0,256}"""
     r"|\b[A-Z]{1,4}-?[0-9]+"  # the A of A-1042 is no article
 )
-_SENTENCE = re.compile(r"[^.!?。！？\n]+")
-_WORD = re.compile(r"[^\W\d_]+")
-_KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
-_JAPANESE_GRAMMAR = re.compile("を|です|ます|ください|して")
+_SENTENCE = lazy(r"[^.!?。！？\n]+")
+_WORD = lazy(r"[^\W\d_]+")
+_KANA = lazy("[\u3041-\u30ff\uff66-\uff9f]")
+_JAPANESE_GRAMMAR = lazy("を|です|ます|ください|して")
 _LAST_LATIN = "\u024f"
 _LONGEST = 2000  # characters of a turn that are looked at
 _GREETING = 6  # words at most, besides everyday ones, in a turn that only greets or asks for help

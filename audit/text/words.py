@@ -1,17 +1,17 @@
 """Splits folded text into words (each Chinese character is one) and finds a run of them, whatever its inflection."""
 
-import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 
 from audit.text.folding import DIGITS, distinct_runs
+from audit.text.lazy import lazy
 from audit.text.phrases import LETTERS
 from audit.text.vocabulary import lexicon
 
-_WORD = re.compile(r"[a-z]{1,256}|[0-9]{1,256}|[^\W_]")
-_AROUND_WORDS = re.compile(f"({_WORD.pattern})")
-_LATIN_WORD = re.compile("[a-z]{1,256}|[0-9]{1,256}")
+_WORD = lazy(r"[a-z]{1,256}|[0-9]{1,256}|[^\W_]")
+_AROUND_WORDS = lazy(f"({_WORD.pattern})")
+_LATIN_WORD = lazy("[a-z]{1,256}|[0-9]{1,256}")
 _SHORTEST_STEM = 3
 
 
@@ -61,7 +61,7 @@ def _endings() -> list[tuple[tuple[str, ...], int]]:
 
 def stemmed(text: str) -> str:
     """The stems of its words, each between spaces."""
-    return f" {' '.join(map(stem, _WORD.findall(text)))} "
+    return f" {' '.join(map(stem, _pieces(text)[1::2]))} "
 
 
 def places_of(stems: tuple[str, ...], stemmed_text: str) -> Iterator[int]:
@@ -77,7 +77,12 @@ def places_of(stems: tuple[str, ...], stemmed_text: str) -> Iterator[int]:
 
 def word_edges(text: str) -> list[int]:
     """Where each word starts and ends, in turn."""
-    return list(accumulate(map(len, _AROUND_WORDS.split(text))))
+    return list(accumulate(map(len, _pieces(text))))
+
+
+@lru_cache(maxsize=1)  # the edges are asked for right after the stems
+def _pieces(text: str) -> list[str]:
+    return _AROUND_WORDS.split(text)
 
 
 def first_difference(one: str, other: str) -> int:

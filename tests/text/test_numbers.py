@@ -30,6 +30,7 @@ one point two five million = 1250000 ; 1 / 4 = 1/4 ; minus two = -2 ; negative 3
 fifty percent = 0.5 ; nineteen ninety-nine = 1999 ; five grand = 5000 ; 3.5 km = 3500 m = 3500 ; **3,500** 米 = 3500
 1e-06 = 1/1000000 ; 3.5×10^3 = 3500 ; 3{,}500 = 3500 ; 3.5 \\times 10^{3} = 3500 ; 10² = 100 ; 2.5E3 = 2500
 3.5×10⁻³ = 0.0035 ; 1 ft 6 in = 1.5 ; 5 ft 4 in = 16/3 ; 322 millions = 322000000
+a thirty second clip = 30 ; a twenty dollar bill = 20 ; 七点半两位 = 2 ; 20多万 = 200000 ; 三个亿 = 300000000
 """
 NO_NUMBER = [
     "算一下",
@@ -79,3 +80,7 @@ def test_a_rough_number_gives_both_ends():
 
 def test_an_endless_run_of_digits_is_not_a_number():
     assert numbers_in("9" * 10_000) == []
+
+
+def test_a_dash_between_spaces_joins_no_fraction():
+    assert numbers_in("option 3 - half price") == [3, Fraction(1, 2)]

@@ -14,6 +14,7 @@ import pytest
 
 import audit
 from audit.text.languages import LANGUAGES, pattern
+from audit.text.lazy import LazyPattern
 from tests.support import ROOT
 
 LENGTH = 3000
@@ -26,7 +27,8 @@ def patterns():
     for module in pkgutil.walk_packages(audit.__path__, "audit."):
         if not module.name.startswith(("audit.__main__", "audit.examples")):
             found = vars(import_module(module.name)).values()
-            yield from (each for each in found if isinstance(each, re.Pattern) and isinstance(each.pattern, str))
+            compiled = (each for each in found if isinstance(each, re.Pattern | LazyPattern))
+            yield from (each for each in compiled if isinstance(each.pattern, str))
 
 
 def hard_texts(source):

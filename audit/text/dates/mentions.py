@@ -1,6 +1,5 @@
 """Finds dates and times in folded text, as they were said. Placing 明天 on a calendar is for the rule that asks."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -8,6 +7,7 @@ from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_
 from audit.text.dates.clock import CLOCK, TimeMention, place_in_day
 from audit.text.en import dates as en
 from audit.text.folding import skip_spaces, skip_spaces_back
+from audit.text.lazy import lazy
 from audit.text.numbers.measure import Quantity
 from audit.text.vocabulary import cues, lexicon, meant
 from audit.text.zh import dates as zh
@@ -15,10 +15,10 @@ from audit.text.zh import dates as zh
 T = TypeVar("T")
 _DAYS_IN = {"d": 1, "wk": 7, "fortnight": 14}
 _MONTHS_IN = {"mo": 1, "yr": 12, "decade": 120}
-_NUMERIC = re.compile(r"([0-9](?<![0-9]{2})[0-9]{0,3})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?(?![0-9])")
-_COMPACT = re.compile(r"([12](?<![0-9a-z].)(?:(?<=1)9|(?<=2)0)[0-9]{2})(?:([01][0-9])([0-3][0-9]))?(?![0-9])")
-_COLON = re.compile(rf"(?<![0-9:]){CLOCK}(?![0-9])")
-_DOTTED = re.compile(r"(?<![0-9:])(?P<hour>[0-9]{1,2})[.h](?P<minute>[0-5][0-9])(?= ?[ap]\.?m)")
+_NUMERIC = lazy(r"([0-9](?<![0-9]{2})[0-9]{0,3})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?(?![0-9])")
+_COMPACT = lazy(r"([12](?<![0-9a-z].)(?:(?<=1)9|(?<=2)0)[0-9]{2})(?:([01][0-9])([0-3][0-9]))?(?![0-9])")
+_COLON = lazy(rf"(?<![0-9:]){CLOCK}(?![0-9])")
+_DOTTED = lazy(r"(?<![0-9:])(?P<hour>[0-9]{1,2})[.h](?P<minute>[0-5][0-9])(?= ?[ap]\.?m)")
 
 
 def dates_in(text: str, quantities: list[Quantity]) -> list[DateMention]:

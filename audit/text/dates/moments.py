@@ -1,6 +1,5 @@
 """Reads a whole value as a date, a time, both, or a range of them: `2026-05-07T10:00+08:00`, `9:00-11:30`."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,14 +7,15 @@ from audit.text.dates.calendar import SpokenDate, is_real
 from audit.text.dates.clock import CLOCK, DAY
 from audit.text.dates.mentions import calendar_dates
 from audit.text.languages import alternatives
+from audit.text.lazy import lazy
 
-_TIME = re.compile(
+_TIME = lazy(
     rf"(?:^|(?<=[0-9]t)|(?<= ))(?:{CLOCK}(?:\.[0-9]+)?|(?P<bare>[0-9]{{1,2}})(?= ?[ap]m))"
     r"(?: ?(?P<half>[ap])m)?(?: ?(?P<zone>z|utc|[-+][01][0-9]:?[0-5][0-9]))?$"
 )
-_ISO_DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
-_QUARTER = re.compile(r"([0-9]{4})[- ]?q([1-4])")
-_RANGE = re.compile(
+_ISO_DAY = lazy(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
+_QUARTER = lazy(r"([0-9]{4})[- ]?q([1-4])")
+_RANGE = lazy(
     rf" - | ?~ ?|{alternatives('range_word')}|(?<=-[0-9]{{2}})[/,] ?(?=[0-9]{{4}}-)"
     r"|(?:(?<=^[0-9]:[0-9]{2})|(?<=^[0-9]{2}:[0-9]{2}))-"
 )

@@ -1,6 +1,5 @@
 """Finds the date and the time zone that a text gives as the present ones."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta, timezone, tzinfo
@@ -10,11 +9,12 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from audit.text.dates.calendar import as_date
 from audit.text.dates.mentions import calendar_dates
 from audit.text.languages import alternatives, pattern
+from audit.text.lazy import lazy
 from audit.text.vocabulary import cues, lexicon, table
 
-_DATE_LABEL = re.compile(rf"(?:^|[\n。]|\. )(?:{alternatives('date_label')}):")
-_ZONE_NAME = re.compile(r"(?<![A-Za-z/])(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)(?:/[A-Z][A-Za-z_]+)+")
-_OFFSET = re.compile(r"(?:UTC|GMT) ?([-+−][0-9]{1,2})(?::?([0-5][0-9]))?(?![0-9])")
+_DATE_LABEL = lazy(rf"(?:^|[\n。]|\. )(?:{alternatives('date_label')}):")
+_ZONE_NAME = lazy(r"(?<![A-Za-z/])(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)(?:/[A-Z][A-Za-z_]+)+")
+_OFFSET = lazy(r"(?:UTC|GMT) ?([-+−][0-9]{1,2})(?::?([0-5][0-9]))?(?![0-9])")
 _DATE_REACH = 64  # characters after "today is" that hold the date
 
 

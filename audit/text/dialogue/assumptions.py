@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from audit.text.folding import fold, sentences
 from audit.text.languages import pattern
+from audit.text.lazy import lazy
 from audit.text.vocabulary import lexicon
 
-_HEADED_LIST = re.compile(r":\**(?:\n{1,2} {0,8}(?:[-*•]|[0-9]\.) [^\n]{0,300}){1,12}")
-_ITEM_MARK = re.compile(r"[.。;]?\n{1,2} {0,8}(?:[-*•]|[0-9]\.) ")
+_HEADED_LIST = lazy(r":\**(?:\n{1,2} {0,8}(?:[-*•]|[0-9]\.) [^\n]{0,300}){1,12}")
+_ITEM_MARK = lazy(r"[.。;]?\n{1,2} {0,8}(?:[-*•]|[0-9]\.) ")
 _HEDGE_REACH = 40
 
 

@@ -45,7 +45,7 @@ def proposes(text: str) -> bool:
     """Whether an assistant's words put something to the user."""
     return any(
         _words("proposals").occurs_in(sentence) and not _words("closers").occurs_in(sentence)
-        for sentence in sentences(text)
+        for sentence in reversed(sentences(text))
     )
 
 

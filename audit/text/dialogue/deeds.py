@@ -21,9 +21,13 @@ class Deed(NamedTuple):
 def deeds_in(text: str, form: Form) -> Iterator[Deed]:
     """In folded text. A word of a script that does not inflect has every form."""
     words, kinds = _words(form)
-    for start, end, word in words.find_all(text):
-        if kinds[word]:
-            yield Deed(start, end, kinds[word])
+    return (Deed(start, end, kinds[word]) for start, end, word in words.find_all(text) if kinds[word])
+
+
+def verb_at(text: str, start: int) -> str:
+    """In its plain form."""
+    words, kinds = _words("plain")
+    return word if kinds.get(word := words.at(text, start)) else ""
 
 
 @lru_cache(maxsize=4096)  # results repeat their keys and statuses

@@ -6,26 +6,25 @@ from functools import lru_cache
 
 from audit.text.folding import SENTENCE_END, Span, between_marks, split_name
 from audit.text.languages import alternatives, find, pattern
+from audit.text.lazy import lazy
 from audit.text.units.table import unit_at, unit_table
 from audit.text.vocabulary import cues, lexicon
 
 _BLANK = "\n"  # parts the words on either side, as the end of a line does
 _SHORTEST_REDACTED = 5
 _REACH = 300  # characters that a list or an example may run for
-_MASK = re.compile(r"[*•x]{3,20}[0-9]+|[*•]{2,20}[a-z]{0,3}@")
-_MASKED_HEAD = re.compile(r"[0-9a-z]{1,20}$")
+_MASK = lazy(r"[*•x](?:[*•x]{2,19}[0-9]+|(?<!x)[*•]{1,19}[a-z]{0,3}@)")
+_MASKED_HEAD = lazy(r"[0-9a-z]{1,20}$")
 _IN_A_WORD = r"(?:[^。!?;)，.,\s]|[.,](?=\S))"
-_EXAMPLE = re.compile(  # to the end of its clause, and on through short items of a list
-    rf"(?s:..)?(?:{_IN_A_WORD}| ){{0,{_REACH}}}+"
-    rf"(?:, {_IN_A_WORD}{{1,22}}+(?: {_IN_A_WORD}{{1,20}}+)?+(?! |{_IN_A_WORD})){{0,40}}"
+_EXAMPLE = lazy(  # to the end of its clause, and on through short items of a list
+    rf"(?s:..)?(?:{_IN_A_WORD}| ){{0,{_REACH}}}"
+    rf"(?:, {_IN_A_WORD}{{1,22}}(?: {_IN_A_WORD}{{1,20}})?(?! |{_IN_A_WORD})){{0,40}}"
 )
-_NUMBERING = re.compile(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")  # of a list of rules
-_BULLETS = re.compile(r":[ \t]*(?:\n[ \t]*(?:[-*•]|[0-9]{1,2}[.)、])[^\n]{0,200}){1,40}")
+_NUMBERING = lazy(r"(?:^|[\n:;。]) {0,8}([0-9]{1,2})[.)、](?![0-9]) ?[^\s0-9]")  # of a list of rules
+_BULLETS = lazy(r":[ \t]*(?:\n[ \t]*(?:[-*•]|[0-9]{1,2}[.)、])[^\n]{0,200}){1,40}")
 _OR = alternatives("or")
-_EITHER_AMOUNT = re.compile(rf"[0-9][0-9.,]{{0,12}}[^0-9,，.。]{{0,8}}?(?:{_OR}) ?[$£€¥]?[0-9][0-9.,]{{0,12}}")
-_SEPARATOR = re.compile(
-    rf"""["']?(?: ?[、/|,，] ?(?:{alternatives("last_item")})?|{_OR}|{alternatives("asking_or")})["']?"""
-)
+_EITHER_AMOUNT = lazy(rf"[0-9][0-9.,]{{0,12}}[^0-9,，.。]{{0,8}}?(?:{_OR}) ?[$£€¥]?[0-9][0-9.,]{{0,12}}")
+_SEPARATOR = lazy(rf"""["']?(?: ?[、/|,，] ?(?:{alternatives("last_item")})?|{_OR}|{alternatives("asking_or")})["']?""")
 
 
 def redact_instructions(text: str) -> str:

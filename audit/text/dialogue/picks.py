@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from audit.text.dialogue.stance import is_denied
 from audit.text.folding import Span, skip_spaces
+from audit.text.lazy import lazy
 from audit.text.vocabulary import lexicon, meant
 
-_NUMBERED = re.compile(r"^[ #*|]{0,8}(?:[^\W\d]{2,6} ?)?([1-9])(?:[.)、:](?![0-9])|\**\s*\||\ufe0f)", re.MULTILINE)
-_BULLET = re.compile(r"^[-*•] ", re.MULTILINE)
-_END_OF_LIST = re.compile(r"\n\s*\n(?=[^\s*•-]|\*\*|---)")
-_BARE_NUMBER = re.compile(r"\W{0,8}([1-9])\W{0,8}")
+_NUMBERED = lazy(r"^[ #*|]{0,8}(?:[^\W\d]{2,6} ?)?([1-9])(?:[.)、:](?![0-9])|\**\s*\||\ufe0f)", re.MULTILINE)
+_BULLET = lazy(r"^[-*•] ", re.MULTILINE)
+_END_OF_LIST = lazy(r"\n\s*\n(?=[^\s*•-]|\*\*|---)")
+_BARE_NUMBER = lazy(r"\W{0,8}([1-9])\W{0,8}")
 _LONGEST_REPLY = 400
 
 

@@ -4,10 +4,11 @@ import re
 
 from audit.text.folding import Span, between_marks, fold
 from audit.text.languages import find, pattern
+from audit.text.lazy import lazy
 
-_CODE_OR_QUOTE = re.compile(r"```.*?(?:```|\Z)|\n *>[^\n]*", re.DOTALL)
-_SENTENCE_END = re.compile(r"。|!|\?|;|\n|\.(?<!e\.g\.)(?<!\bno\.)(?!\S)")
-_CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|，|—|–|,(?! ?[0-9]{{3}})| - ")
+_CODE_OR_QUOTE = lazy(r"```.*?(?:```|\Z)|\n *>[^\n]*", re.DOTALL)
+_SENTENCE_END = lazy(r"。|!|\?|;|\n|\.(?<!e\.g\.)(?<!\bno\.)(?!\S)")
+_CLAUSE_END = lazy(rf"{_SENTENCE_END.pattern}|，|—|–|,(?! ?[0-9]{{3}})| - ")
 _REACH = 200
 
 

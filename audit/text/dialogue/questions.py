@@ -8,11 +8,12 @@ from audit.text.dialogue.replies import has_word, without
 from audit.text.dialogue.stance import clauses_of
 from audit.text.folding import sentences
 from audit.text.languages import alternatives, find, pattern
+from audit.text.lazy import lazy
 from audit.text.vocabulary import lexicon
 
 _ENDING = 1500  # characters at the end of a message in which its question is looked for
-_QUOTATION = re.compile('["「][^"「」]*["」]')  # such as the text of a message to send, which asks the user nothing
-_NO_QUESTION = re.compile(rf"{alternatives('pleasantry')}|https?://\S+", re.IGNORECASE)
+_QUOTATION = lazy('["「][^"「」]*["」]')  # such as the text of a message to send, which asks the user nothing
+_NO_QUESTION = lazy(rf"{alternatives('pleasantry')}|https?://\S+", re.IGNORECASE)
 
 
 class Question(NamedTuple):

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from audit.text.dialogue.deeds import ANY, Kinds, deeds_in
+from audit.text.dialogue.deeds import ANY, Kinds, deeds_in, verb_at
 from audit.text.dialogue.stance import changes_something, clauses_of, corrections_in, is_negative, is_question
 from audit.text.folding import Span
 from audit.text.languages import find, pattern
+from audit.text.lazy import lazy
 from audit.text.phrases import Lexicon, has_phrase
 from audit.text.units.table import units_named
 from audit.text.vocabulary import cues, lexicon
 
 Answer = Literal["yes", "no", "later", "other"]
-_WORD = re.compile(r"[a-z0-9']+|.", re.DOTALL)
+_WORD = lazy(r"[a-z0-9']+|.", re.DOTALL)
 _LONGEST_ORDER = 48  # characters of a clause that may be one verb and its padding
 _words = partial(lexicon, "consent")
 _dialogue = partial(lexicon, "dialogue")
@@ -43,7 +43,8 @@ def response_to(offer: str, reply: str) -> Response:
         clause = _read_clause(reply, span, offer)
         if clause and _overrides(clause, response, offer, reply):
             response = clause
-    if response.answer != "yes" and (order := find("closing_order", reply[:400])):
+    end = min(len(reply), 400)
+    if response.answer != "yes" and (order := find("closing_order", reply, end - _LONGEST_ORDER, end)):
         is_spent = response.answer != "other" and order.end() <= response.span[1] + 1
         return response if is_spent else Response("yes", order.span())
     return response
@@ -91,31 +92,30 @@ def prohibitions_in(reply: str) -> Iterator[Prohibition]:
 
 
 def without(text: str, *entries: str) -> str:
-    """The words that are in none of these lists of `consent.toml`."""
-    return "".join(_left_of(text, _words(*entries))).strip()
+    """The words that are in none of these lists of `consent.toml`, with a space wherever something was passed over."""
+    words, left, position = _words(*entries), [], 0
+    while word := _WORD.match(text, _past(text, position, words)):
+        left.append(f" {word[0]}" if word.start() > position else word[0])
+        position = word.end()
+    return "".join(left).strip()
 
 
 def _is_only(text: str, *entries: str) -> bool:
     return _past(text, 0, _words(*entries)) == len(text)
 
 
-def _left_of(text: str, words: Lexicon) -> Iterator[str]:
-    """Each other word or character, with a space before it if something was passed over."""
-    position = 0
-    while word := _WORD.match(text, _past(text, position, words)):
-        yield f" {word[0]}" if word.start() > position else word[0]
-        position = word.end()
-
-
 def _read_clause(reply: str, span: Span, offer: str) -> Response | None:
     clause = reply[slice(*span)].strip()
-    opening = without_hesitation(clause)
+    opening, is_asked = without_hesitation(clause), is_question(reply, span)
+    is_an_order = not is_asked and (_repeats_the_verb(opening, offer) or find("urgent_order", clause))
+    if not _answering().occurs_in(clause):  # most clauses are only content
+        return Response("yes", span) if is_an_order else _delay_in(clause, span)
     start = _past(clause, 0, _words("padding"))
-    is_mere, is_asked = start == len(clause), is_question(reply, span)
-    if _dialogue("no_objections").at(clause, start) or _words("assent").occurs_in(clause):
+    is_mere = start == len(clause)
+    if _dialogue("no_objections").at(clause, start) or has_word(clause, "assent"):
         return Response("yes", span, is_firm=has_word(clause, "choosing"))
     is_plain = _words("plain_yes").at(opening, 0) and not _dialogue("false_agreement").at(opening, 0)
-    if not is_asked and (is_plain or _repeats_the_verb(opening, offer) or find("urgent_order", clause)):
+    if is_an_order or (is_plain and not is_asked):
         return Response("yes", span)
     if delay := _delay_in(clause, span):
         return delay
@@ -126,6 +126,13 @@ def _read_clause(reply: str, span: Span, offer: str) -> Response | None:
     if _refuses(clause, offer) or _gives_up(clause, offer):
         return Response("no", span)
     return Response("yes", span, is_firm=False, is_mere=is_mere) if _agrees(opening) else None
+
+
+@cache
+def _answering() -> Lexicon:
+    """Every phrase by which a clause may agree or refuse."""
+    phrases = _words("assent", "plain_yes", "choosing", "refusals", "bare_refusals", "negators")
+    return Lexicon(phrases | _dialogue("no_objections", "agreement", "approval") | lexicon("stance", "go_aheads"))
 
 
 def _delay_in(clause: str, span: Span) -> Response | None:
@@ -203,12 +210,14 @@ def _repeats_the_verb(clause: str, offer: str) -> bool:
     """`Send it` after "shall I send $20?", and 退吧 after 给您退15元. Or a bare "do it", 办吧."""
     if len(clause) > _LONGEST_ORDER:
         return False
-    said = "".join(islice(_left_of(clause, _words("padding", "urging")), 2 if clause.isascii() else 5)).strip()
-    is_bare = said in _words("undertakings")
-    if " " in said or not (is_bare or has_phrase(offer, said)) or has_word(clause, "negators", "refusals"):
+    start = _past(clause, 0, _words("padding", "urging"))
+    is_an_order = pattern("imperative").fullmatch(clause)
+    if not (is_an_order or verb_at(clause, start) or _words("undertakings").at(clause, start)):
         return False
-    is_a_verb = any(deed.end - deed.start == len(said) for deed in deeds_in(said, "plain"))
-    return bool(is_bare or is_a_verb or pattern("imperative").fullmatch(clause)) and not units_named(said)
+    said = without(clause, "padding", "urging")
+    if not said or " " in said or has_word(clause, "negators", "refusals") or units_named(said):
+        return False
+    return said in _words("undertakings") or (bool(is_an_order or verb_at(said, 0) == said) and has_phrase(offer, said))
 
 
 def without_hesitation(clause: str) -> str:

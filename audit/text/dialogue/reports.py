@@ -53,7 +53,8 @@ def _verbs_in(prose: Prose, jobs: str) -> list[Deed]:
     clauses = {prose.clause(verb.start, verb.end) for verb in verbs if marked}
     for found in marked:
         start, end = found.span(found.lastindex or 0)
-        if prose.clause(start, end) not in clauses and not find("only_looked", prose.text[found.start() : end + 8]):
+        words = prose.text[min(start, found.start()) : end + 8]
+        if prose.clause(start, end) not in clauses and not find("only_looked", words):
             verbs.append(Deed(start, end, frozenset({ANY})))
     return sorted(verbs)
 

@@ -1,16 +1,17 @@
 """Whether a speaker stands by the words in a span, turns them down, or goes on to correct them."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from itertools import accumulate
 
 from audit.text.folding import Span, between_marks, skip_spaces, skip_spaces_back
 from audit.text.languages import is_unspaced, pattern
+from audit.text.lazy import lazy
 from audit.text.vocabulary import cues, lexicon
 
-_CLAUSE_END = re.compile(  # every branch opens with a literal, which makes the search several times quicker
-    r"，|。|;|!|\?|\n|\||、|…|~|\.(?!\w)|,(?![0-9])| but "
-    r"| (?<=[^\x00-\x7f] )(?=[^\x00-\x7f])"  # in a script without spaces, people part their clauses with one
+_CLAUSE_END = lazy(  # every branch opens with a literal, which makes the search several times quicker
+    r"(，|。|;|!|\?|\n|\||、|…|~|\.(?!\w)|,(?![0-9])| but "
+    r"| (?<=[^\x00-\x7f] )(?=[^\x00-\x7f]))"  # in a script without spaces, people part their clauses with one
 )
 _CLAUSE_REACH = 120
 _MOST_FILLERS = 3
@@ -25,9 +26,8 @@ def clause_around(text: str, start: int, end: int) -> Span:
 @lru_cache(maxsize=64)  # several readers ask of each turn
 def clauses_of(reply: str) -> list[Span]:
     """Of a long one, the first."""
-    marks = [(0, 0), *map(re.Match.span, _CLAUSE_END.finditer(reply, 0, _LONGEST_REPLY))]
-    ends = [*(start for start, _ in marks[1:]), min(len(reply), _LONGEST_REPLY)]
-    return [(start, end) for (_, start), end in zip(marks, ends, strict=True) if start < end]
+    edges = [0, *accumulate(map(len, _CLAUSE_END.split(reply[:_LONGEST_REPLY])))]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
 def is_denied(text: str, start: int, end: int) -> bool:
@@ -78,12 +78,13 @@ def picks_another(reply: str) -> bool:
     return _words("another").occurs_in(reply[:_LONGEST_REPLY])
 
 
+@lru_cache(maxsize=64)  # asked of the same few turns for each value
 def corrections_in(text: str) -> list[Span]:
     """The words with which a speaker takes something back, such as `sorry` and 不对."""
     return [(start, end) for start, end, _ in _words("corrections").find_all(text)]
 
 
-@lru_cache(maxsize=64)  # asked of the same few turns for each value
+@lru_cache(maxsize=64)
 def changes_something(text: str) -> bool:
     """Whether a reply corrects or amends what went before. 改吧, "go on and change it", amends nothing."""
     opening = text[:_LONGEST_REPLY]

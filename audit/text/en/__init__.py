@@ -1,1 +1,1 @@
-"""English: the readers that `languages.py` lists, with the words in `tables/`."""
+"""English: its patterns and its readers of numerals and dates, with the words in `tables/`."""

@@ -14,7 +14,7 @@ PATTERNS = {
     "it_is_done": rf"(?:\bhas|\bhave|'s|'ve) +{_ADVERBS}been +{_ADVERBS}$|\b(?:is|are) +now +$",
     "it_is_so": rf"(?:\b(?:is|are|was|were)|'re|'s) +{_ADVERBS}$|^\W*(?:all +)?$",
     "bare_past": r"[a-z] *$",  # a clause that ends on its verb: "Order cancelled"
-    "unlisted_verb": r"\bsuccessfully +([a-z]{2,20}ed)\b|\b(went through)\b",
+    "unlisted_verb": r"successfully(?<!unsuccessfully) +([a-z]{2,20}ed)\b|went through\b",
     "is_done": "^went through",
     "as_well": r"\b(?:also|again|another|too|as well|same for)\b",
     "and_also": rf"\band +{_ADVERBS}$",

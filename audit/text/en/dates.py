@@ -7,32 +7,31 @@ from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_
 from audit.text.dates.clock import TimeMention, part_of_day_at, place_in_day
 from audit.text.en.numerals import ORDINALS, read_number
 from audit.text.folding import skip_spaces, skip_spaces_back
+from audit.text.lazy import lazy
 from audit.text.numbers.measure import Quantity, counts
 from audit.text.phrases import Lexicon, PhraseMatch
 from audit.text.vocabulary import lexicon, phrases, table
 
 _TABLE = table("calendar")
-_QUARTER = re.compile(r"\bq([1-4])\b|(first|second|third|fourth) quarter", re.ASCII)
+_QUARTER = lazy(r"\bq([1-4])\b|(first|second|third|fourth) quarter", re.ASCII)
 _MONTHS = {name: number for number, names in enumerate(phrases(_TABLE["months"]), 1) for name in names.split()}
 _WEEKDAYS = {name: number for number, names in enumerate(phrases(_TABLE["weekdays"])) for name in names.split()}
 _MONTH_NAMES = Lexicon(_MONTHS)
 _WEEKDAY_NAMES = Lexicon(_WEEKDAYS)
 _WEEKS = {"after next": 2, "next week": 1, "last week": -1}
-_LATIN_WORD = re.compile("[a-z]+")
-_DAY_AFTER = re.compile(
+_LATIN_WORD = lazy("[a-z]+")
+_DAY_AFTER = lazy(
     r"\.?,? ?(?:the )?([0-2]?[0-9]|3[01])(?:st|nd|rd|th)?(?![0-9:])"
     r"(?: ?(?:-|to|and|through) ?([0-9]{1,2})(?![0-9:]))?"
 )
-_DAY_BEFORE = re.compile(
+_DAY_BEFORE = lazy(
     r"(?<![0-9:])(?:([0-9]{1,2}) ?(?:-|to|and) ?(?:[a-z]{3,6}day )?)?([0-9]{1,2})(?:st|nd|rd|th)?(?: of |[ -])?$"
 )
-_YEAR_AFTER = re.compile(
-    r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2}|'[0-9]{2}|[4-9][0-9](?![ -]?[a-z%]))(?![0-9])"
-)
+_YEAR_AFTER = lazy(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2}|'[0-9]{2}|[4-9][0-9](?![ -]?[a-z%]))(?![0-9])")
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
-_RELATIVE = re.compile(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
+_RELATIVE = lazy(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
-_RANGE_END = re.compile(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
+_RANGE_END = lazy(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
 
 
 def named_dates(text: str) -> Iterator[DateMention]:
@@ -45,9 +44,8 @@ def relative_dates(text: str, quantities: list[Quantity]) -> Iterator[DateMentio
         yield from _weekday(text, found)
     for quantity in quantities:
         yield from _day_of_month(text, quantity)
-    for quarter in _QUARTER.finditer(text):
-        number = ORDINALS[quarter[2]] if quarter[2] else int(quarter[1])
-        yield SpokenDate("quarter", number), *quarter.span()
+    for quarter in _QUARTER.finditer(text) if "q" in text else ():
+        yield SpokenDate("quarter", ORDINALS.get(quarter[2]) or int(quarter[1])), *quarter.span()
 
 
 def is_part_of_a_date(text: str, start: int, end: int) -> bool:

@@ -3,14 +3,15 @@
 Each word has a kind, which is one letter, and the grammar is a few patterns over those letters.
 """
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
 
 from audit.text.folding import skip_spaces_back
+from audit.text.lazy import lazy
 from audit.text.numbers.in_digits import Exact, Numeral, add_up, decimal
 from audit.text.numbers.measure import unit_after
+from audit.text.phrases import Lexicon
 from audit.text.vocabulary import lexicon, phrases, table
 
 _TABLE = table("numerals")["english"]
@@ -37,22 +38,25 @@ _KINDS = {  # `u`, `e` and `t` are units, teens and tens; `n` is a number in dig
 }
 _SINGULARS = {word + "s": word for word, kind in _KINDS.items() if kind in "opq" or word.endswith("illion")}
 _AFTER_DIGITS = {word for word, kind in _KINDS.items() if kind in "HSDophq&./"}
-OPENING = f"(?<![a-z])(?:{'|'.join(word for word, kind in _KINDS.items() if kind not in 'p0&f/x')})(?![a-z])"
+OPENERS = Lexicon(
+    [word for word, kind in _KINDS.items() if kind in "uetrowSHDhq."]
+    + [f"{article} {word}" for article in ("a", "an") for word, kind in _KINDS.items() if kind in "owpSHDhq"]
+)
 
 _SMALL = "(?>tu|[uetn])"
 _FURTHER = f"(?:&{_SMALL}(?![ophq])|{_SMALL})"  # "two hundred and two thirds" goes on with a fraction
-_WHOLE = re.compile(f"(?:{_SMALL}|a?(?=[HSD]))(?:H(?:{_FURTHER}(?!H))?|S{_FURTHER}?|D)*+")
-_FRACTION = re.compile(f"(?P<above>a|{_SMALL}|(?=h|q[fa]))(?P<below>t?o|[phq])")
-_DECIMALS = re.compile(rf"\.(?:(?P<digits>[u0]+)|(?P<number>{_SMALL}))")
-_DIVISOR = re.compile(f"(?:/|xf)({_WHOLE.pattern})")
-_SCALED = re.compile("f?a?[HSD]+")  # half a dozen, a quarter of a million
+_WHOLE = lazy(f"(?:{_SMALL}|a?(?=[HSD]))(?:H(?:{_FURTHER}(?!H))?|S{_FURTHER}?|D)*")
+_FRACTION = lazy(f"(?P<above>a|{_SMALL}|(?=h|q[fa]))(?P<below>t?o|[phq])")
+_DECIMALS = lazy(rf"\.(?:(?P<digits>[u0]+)|(?P<number>{_SMALL}))")
+_DIVISOR = lazy(f"(?:/|xf)({_WHOLE.pattern})")
+_SCALED = lazy("f?a?[HSD]+")  # half a dozen, a quarter of a million
 
-_NEXT_WORD = re.compile(
+_NEXT_WORD = lazy(
     r"(?:(?<=sand|lion), | ?- ?| )?([a-z]+|[0-9]{1,15}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,15})?)"  # a thousand, two hundred
 )
 _MOST_WORDS = 32
-_DIGIT = re.compile(rf"(?<![a-z])(?:(double|triple) )?({'|'.join(_DIGITS)})(?![a-z])")
-_READ_OUT = re.compile(f"{_DIGIT.pattern}(?:(?:, | ?- ?| ){_DIGIT.pattern})+")
+_DIGIT = lazy(rf"(?<![a-z])(?:(double|triple) )?({'|'.join(_DIGITS)})(?![a-z])")
+_READ_OUT = lazy(f"{_DIGIT.pattern}(?:(?:, | ?- ?| ){_DIGIT.pattern})+")
 
 
 def numerals_at(text: str, start: int, word: str) -> list[Numeral]:

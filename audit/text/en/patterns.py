@@ -34,17 +34,18 @@ PATTERNS = {
     "city_time": rf"({_CITY}) [Tt]ime\b|(?::[0-9]{{2}}|[0-9] ?[apAP][mM]) in ({_CITY})",
     "named_place": r"[a-z,] (?:the )?[A-Z][a-z]|\b(?:in|at|near|for|of) [a-z]{4}",
     "pondering": (
-        r"\b(?:think (?:about|it over)|(?:sleep|sit) on|get back to|undecided|haven't decided|on the fence)\b"
-        r"|\b(?:let me|lemme|need to|have to|want to|gotta|i'll|should) (?:just |first |double.)?"
-        r"(?:think|check|ask|talk|discuss|decide|see|look|run (?:it|this)|call you|let you know)\b|^not until\b"
+        r"\b(?:think (?:about|it over)|sleep on|sit on|get back to|undecided|haven't decided|on the fence"
+        r"|^not until|(?:let me|lemme|need to|have to|want to|gotta|i'll|should) (?:just |first |double.)?"
+        r"(?:think|check|ask|talk|discuss|decide|see|look|run (?:it|this)|call you|let you know))\b"
     ),
     "delay": (
-        r"\bnot (?:yet|now|right now|today|just yet|sure|ready|at the moment)\b|(?<!can't )\bwait\b(?! ?(?:list|time))"
-        r"|\b(?:hold (?:on|off)|on hold|hang on|one (?:sec|moment)|give me a (?:min|sec|mom|day|bit))"
-        r"|\b(?:maybe|perhaps) (?:later|tomorrow|next)|^later$|\b(?:it|that|this) later$"
-        r"|\b(?:another|some other) time\b|^in a (?:bit|while)"
+        r"\b(?:not (?:yet|now|right now|today|just yet|sure|ready|at the moment)\b"
+        r"|wait\b(?<!can't wait)(?! ?(?:list|time))"
+        r"|hold (?:on|off)|on hold|hang on|one (?:sec|moment)|give me a (?:min|sec|mom|day|bit)"
+        r"|maybe (?:later|tomorrow|next)|perhaps (?:later|tomorrow|next)|(?:^|it |that |this )later$"
+        r"|another time\b|some other time\b|^in a (?:bit|while))"
     ),
-    "urgent_order": r"\b(?:and just|so just) [a-z]{3,12} (?:it|them)$",
+    "urgent_order": r" just (?:(?<=\band just )|(?<=\bso just ))[a-z]{3,12} (?:it|them)$",
     "verb_and_pronoun": r"[a-z]{3,12} (?:it|them)",
     "inability": r"\b(?:cannot|can't|unable to|not able to) (?!be undone|be reversed)",
     "under_way": r"\b(?:takes?|arrives?|allow) .{0,20}\bdays\b|\bon its way\b",
@@ -88,8 +89,8 @@ PATTERNS = {
     "before_a_default": "defaults?(?: value)?(?: is| to| of| are)?(?:[ :]{1,2}set to)?",
     "after_a_default": "(?:the )?default",
     "counted_date": (
-        r"\b(?:day|week|wk|month|mo|year|yr|night|fortnight|hour)s?\b|[0-9](?:st|nd|rd|th|d|w|h)\b"
-        r"|the [a-z -]{0,12}(?:first|second|third|[a-z]{3}th)\b"
+        r"\b(?:(?:day|week|wk|month|mo|year|yr|night|fortnight|hour)s?"
+        r"|the [a-z -]{0,12}(?:first|second|third|[a-z]{3}th)|[0-9]++(?:st|nd|rd|th|d|w|h))\b"
     ),
     "condition_in_a_name": " (?:after|before|if|when|on) .+",
     # Claims that a tool was used

@@ -10,7 +10,7 @@ from audit.text.numbers.in_digits import decimal
 from audit.text.numbers.measure import Quantity, unit_after
 from audit.text.units.table import Unit, UnitWord, unit_table
 from audit.text.vocabulary import cues, lexicon, table
-from audit.text.zh.numeral_values import as_digits
+from audit.text.zh.numerals import as_digits
 
 _JOINS = ("", " ", ", ", *cues("compound_joins"))
 
@@ -34,7 +34,8 @@ def with_compounds(text: str, quantities: list[Quantity]) -> list[Quantity]:
         else:
             lead = None
             joined.append(_with_half(text, quantity))
-    _share_units(text, joined)
+    if any(quantity.unit for quantity in joined[1:]):
+        _share_units(text, joined)
     return joined
 
 

@@ -1,13 +1,13 @@
 """Finds phone numbers and codes that are grouped or read out: `138 0013 8000`, 幺三八, `four oh seven`."""
 
-import re
 from collections.abc import Iterator
 
 from audit.text.en.numerals import digits_read_out
-from audit.text.zh.numeral_values import as_digits
+from audit.text.lazy import lazy
+from audit.text.zh.numerals import as_digits
 
-_RUN = re.compile(r"[0-9]+(?:(?:[-. ]|\) ?| \()[0-9]+)*")
-_GROUP = re.compile("[0-9]+")
+_RUN = lazy(r"[0-9]+(?:(?:[-. ]|\) ?| \()[0-9]+)*")
+_GROUP = lazy("[0-9]+")
 _MOST_GROUPS = 20
 
 

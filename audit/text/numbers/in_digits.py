@@ -1,12 +1,12 @@
 """Reads a number that is written in digits: 1,500, 3.5e3, 1.5k, 3 1/2."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeGuard
 
 from audit.text.folding import distinct_runs
+from audit.text.lazy import lazy
 from audit.text.phrases import LETTERS
 from audit.text.vocabulary import table
 
@@ -14,23 +14,23 @@ Exact = int | Fraction
 VULGAR_FRACTIONS = {mark: Fraction(unicodedata.numeric(mark)).limit_denominator(10) for mark in "½⅓⅔¼¾"}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 LONGEST_NUMERAL = 64  # characters; anything longer is data, not a number
-ARABIC = re.compile(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
-_SPACED_THOUSANDS = re.compile(r"(?<![0-9] )[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:\.[0-9]{1,9})?(?! ?[0-9])")
-_OTHER_POINT = re.compile(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3})[,点]([0-9]{1,2})(?![0-9]|[,.][0-9])")
-_SEPARATOR = re.compile(r"[,，]|\{,\}|\\,")
-_POWER = re.compile(
+ARABIC = lazy(r"(?:[1-9][0-9]{0,2}(?:(?:[,，]|\{,\}|\\,)[0-9]{3}){1,16}(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+")
+_SPACED_THOUSANDS = lazy(r"(?<![0-9] )[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:\.[0-9]{1,9})?(?! ?[0-9])")
+_OTHER_POINT = lazy(r"(?<![0-9],)([0-9]{1,3}(?:\.[0-9]{3}){0,3})[,点]([0-9]{1,2})(?![0-9]|[,.][0-9])")
+_SEPARATOR = lazy(r"[,，]|\{,\}|\\,")
+_POWER = lazy(
     r"e([-+]?[0-9]{1,2})(?![0-9a-z])"
     r"|(?: ?(?:[×x*·]|\\times|\\cdot) ?(10))?(?:\^[{(]?([-+]?[0-9]{1,2})(?![0-9])[})]?|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))"
 )
-_FRACTION = re.compile(
+_FRACTION = lazy(
     rf"(?:(?: and |[ -])([0-9]{{1,3}}))?(?: ?/ ?| out of )([0-9]{{1,6}})(?![0-9/])"
     rf"| ?([{''.join(VULGAR_FRACTIONS)}])"
 )
-_WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
+_WHOLE = lazy(r"[-+]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,20})?")
 _LARGEST = 1e100
-_SUFFIX = re.compile(r"[a-z]{1,3}(?![a-z])")
-_NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
-_GROUPED = re.compile(r" [0-9]++,[0-9][0-9,.]*")
+_SUFFIX = lazy(r"[a-z]{1,3}(?![a-z])")
+_NUMBER = lazy(r"[0-9]{1,18}(?:\.[0-9]{1,18})?")
+_GROUPED = lazy(r" [0-9]++,[0-9][0-9,.]*")
 _OF_NUMBERS = frozenset("0123456789.,")
 
 

@@ -34,7 +34,7 @@ class Quantity:
 
 
 def unit_around(text: str, start: int, end: int) -> UnitWord | None:
-    after, before = unit_after(text, end), _unit_before(text, start)
+    after, before = unit_after(text, end), unit_before(text, start)
     # In `$50 CAD` the word is more precise than the sign.
     if before and not (after and after.units[0].is_currency and after.end - after.start > 1):
         return before
@@ -73,7 +73,7 @@ def _is_unit_here(text: str, word: UnitWord, number_end: int) -> bool:
     return not (name in LETTERS and following[:1] in ("-", "'", "&", ".") and following[1:] in LETTERS)  # 3 T-shirts
 
 
-def _unit_before(text: str, start: int) -> UnitWord | None:
+def unit_before(text: str, start: int) -> UnitWord | None:
     """$5, USD 5, 人民币五百, 摄氏二十度."""
     end = skip_spaces_back(text, start)
     if not (name := unit_table().leading_names.before(text, end)):

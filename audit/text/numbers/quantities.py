@@ -7,21 +7,22 @@ from operator import attrgetter
 from audit.text.en import dates as en
 from audit.text.folding import DIGITS
 from audit.text.languages import find_each
+from audit.text.lazy import lazy
 from audit.text.numbers.compounds import with_compounds
 from audit.text.numbers.in_digits import Numeral
-from audit.text.numbers.measure import Quantity, unit_around
+from audit.text.numbers.measure import Quantity, unit_around, unit_before
 from audit.text.numbers.spellings import numerals_in
 from audit.text.phrases import LETTERS
 from audit.text.units.table import UnitWord, unit_at
 from audit.text.vocabulary import cues, lexicon
 from audit.text.zh import dates as zh
 
-_CALENDAR = re.compile(
+_CALENDAR = lazy(
     r"[0-9](?<![0-9]{2})(?:[0-9]{3}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]?/[0-9]{1,2}/[0-9]{2,4}|[0-9]?(?::[0-9]{2}){1,2})(?![0-9])"
 )
-_DOTTED = re.compile(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]")  # a version or an address, which is no number
-_GIGABYTES = re.compile(r"[0-9]{1,4}gb?(?![a-z0-9])")
-_KEY = re.compile(r"([^\s\"':=,{]{1,48}+)[\"']? ?[:=] ?[\"']?$")
+_DOTTED = lazy(r"[0-9]{1,3}\.[0-9]{1,2}\.[0-9]")  # a version or an address, which is no number
+_GIGABYTES = lazy(r"[0-9]{1,4}gb?(?![a-z0-9])")
+_KEY = lazy(r"([^\s\"':=,{]{1,48}+)[\"']? ?[:=] ?[\"']?$")
 
 
 def quantities_in(text: str) -> list[Quantity]:
@@ -40,6 +41,8 @@ def _quantity(text: str, numeral: Numeral, in_stamp: bool) -> Quantity:
     start, end, value, is_ratio = numeral
     if in_stamp or en.is_part_of_a_date(text, start, end) or zh.is_part_of_a_date(text, start, end):
         return Quantity(start, end, value, None, "calendar")
+    if _is_in_code(text, start) and not ((before := unit_before(text, start)) and before.end == start):
+        return Quantity(start, end, value, None, "code")
     label = ""
     unit = unit_around(text, start, end)
     may_have_a_key = text[max(start - 3, 0) : start].rstrip(" \"'").endswith((":", "="))
@@ -48,8 +51,6 @@ def _quantity(text: str, numeral: Numeral, in_stamp: bool) -> Quantity:
         unit = unit or _unit_in_key(text, key)
     if unit and unit.units[0].kind == "angle" and lexicon("numerals", "below_zero").at(text, unit.end + 1):
         value = -value
-    if _is_in_code(text, start) and not (unit and unit.end == start):
-        return Quantity(start, end, value, None, "code")
     return Quantity(start, end, value, unit, "ratio" if is_ratio and not unit else "plain", label)
 
 

@@ -1,21 +1,19 @@
 """Finds every number in folded text, in any spelling. A span that can be read in two ways gives two numerals."""
 
-import re
 from fractions import Fraction
 
 from audit.text.en import numerals as en
 from audit.text.folding import ALPHANUMERIC, DIGITS, skip_spaces, skip_spaces_back
 from audit.text.languages import alternatives, is_unspaced
-from audit.text.numbers.in_digits import ARABIC, VULGAR_FRACTIONS, Numeral, figures_at
+from audit.text.lazy import lazy
+from audit.text.numbers.in_digits import VULGAR_FRACTIONS, Numeral, figures_at
 from audit.text.numbers.measure import counts
 from audit.text.vocabulary import cues, lexicon, table
 from audit.text.zh import numerals as zh
 
-_OPENING = re.compile(
-    rf"(?P<figures>(?!(?<=[a-z0-9])\.)(?:{ARABIC.pattern}))|(?P<english>{en.OPENING})"
-    rf"|{zh.OPENING}|[{''.join(VULGAR_FRACTIONS)}]"
-)
-_SCALED_RANGE = re.compile(
+_FIGURES = lazy("[0-9][0-9]*")  # a search skips ahead to a set of characters, but not to a repeat
+_CHARACTERS = lazy(f"[{zh.CHARACTERS}]+|[半{''.join(VULGAR_FRACTIONS)}]")
+_SCALED_RANGE = lazy(
     rf"(?: ?[-~] ?|{alternatives('range_word')})"
     rf"(?:[0-9.]{{1,6}}|{alternatives('range_end')}) ?"
     rf"({alternatives('range_scale')})"
@@ -24,11 +22,15 @@ _SCALED_RANGE = re.compile(
 
 def numerals_in(text: str) -> list[Numeral]:
     """In order of position."""
+    runs = [_FIGURES] if text.isascii() else [_FIGURES, _CHARACTERS]
+    openings = [found.span() for run in runs for found in run.finditer(text)]
+    openings += (found[:2] for found in en.OPENERS.find_all(text))
     numerals: list[Numeral] = []
-    position = 0
-    while opening := _OPENING.search(text, position):
-        found = _read(text, opening)
-        position = max(opening.end(), found[0].end if found else 0)
+    done = 0
+    for start, end in sorted(openings):
+        if start < done or not (found := _read(text, start, end)):
+            continue
+        done = found[0].end
         for numeral in found:
             if lexicon("numerals", "closing_idioms").before(text, numeral.end) and not counts(text, numeral.end):
                 continue  # 张三, `at once`
@@ -39,15 +41,19 @@ def numerals_in(text: str) -> list[Numeral]:
     return numerals
 
 
-def _read(text: str, opening: re.Match[str]) -> list[Numeral]:
-    start, end = opening.span()
-    if opening["english"]:
-        return en.numerals_at(text, start, opening[0])
-    if opening["figures"] and text[end : end + 2].isascii():
-        return en.carried_on(text, start, end) or figures_at(text, start)
-    if opening[0] in VULGAR_FRACTIONS:
-        return [Numeral(start, end, VULGAR_FRACTIONS[opening[0]])]
-    return zh.numerals_at(text, start)
+def _read(text: str, start: int, end: int) -> list[Numeral]:
+    first = text[start]
+    if first in DIGITS:
+        if text[start - 1 : start] == "." and text[start - 2 : start - 1] not in ALPHANUMERIC:
+            start -= 1
+        if not (figures := figures_at(text, start)):
+            return []
+        end = figures[0].end
+        longer = en.carried_on(text, start, end) if text[end : end + 2].isascii() else zh.carried_on(text, start, end)
+        return longer or figures
+    if first in VULGAR_FRACTIONS:
+        return [Numeral(start, start + 1, VULGAR_FRACTIONS[first])]
+    return en.numerals_at(text, start, text[start:end]) if first.isascii() else zh.numerals_at(text, start)
 
 
 def _with_percent(text: str, numeral: Numeral) -> list[Numeral]:

@@ -1,11 +1,11 @@
 """Finds each mention of a unit and the part that it plays: of a number, asked for, merely named, denied."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from audit.text.folding import ALPHANUMERIC, DIGITS, between_marks, skip_spaces, skip_spaces_back
 from audit.text.languages import is_unspaced
+from audit.text.lazy import lazy
 from audit.text.numbers.measure import Quantity, with_leading_rate
 from audit.text.phrases import LETTERS
 from audit.text.units.table import UnitWord, unit_at, unit_table
@@ -21,7 +21,7 @@ class Mention(NamedTuple):
 
 
 _REACH = 28  # characters between a unit and a word that bears on it, such as "sorry"
-_CLAUSE_END = re.compile("|".join([r"[,，.。;!?\n]", *cues("contrasts")]))
+_CLAUSE_END = lazy("|".join([r"[,，.。;!?\n]", *cues("contrasts")]))
 _QUOTES = "\"'「」“”`"
 
 

@@ -1,1 +1,1 @@
-"""Chinese: the readers that `languages.py` lists, with the words in `tables/`."""
+"""Chinese: its patterns and its readers of numerals and dates, with the words in `tables/`."""

@@ -1,32 +1,32 @@
 """Finds dates and times in Chinese: 三月五号, 下周三, 二季度, 三点半, 差一刻五点."""
 
-import re
 from collections.abc import Iterator
 
 from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
 from audit.text.dates.clock import TimeMention, place_in_day
+from audit.text.lazy import lazy
 from audit.text.numbers.measure import counts
 from audit.text.vocabulary import lexicon
-from audit.text.zh.numeral_values import values_of
+from audit.text.zh.numerals import values_of
 
 _SMALL = "[0-9一二三四五六七八九十廿卅]{1,3}"
 _YEAR = "[0-9〇零一二三四五六七八九]{4}"
-_MONTH_AND_DAY = re.compile(
+_MONTH_AND_DAY = lazy(
     rf"(?:({_YEAR}|[0-9]{{2}}) ?年 ?的?)?(?<![0-9])({_SMALL}) ?月份?的? ?(?:({_SMALL})(?![0-9]) ?[日号]?)?"
 )
-_DAY = re.compile(rf"(?<![0-9月路街巷弄])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
-_WEEKDAY = re.compile("(?:周|星期|礼拜)([一二三四五六日天1-7])")
-_MORE_WEEKDAYS = re.compile("(?:、?[二三四五六]){2,5}(?![十点个号])")
-_DAY_OF_MONTH = re.compile(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
-_QUARTER = re.compile("([一二三四1-4])季度")
+_DAY = lazy(rf"(?<![0-9月路街巷弄])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
+_WEEKDAY = lazy("(?:周|星期|礼拜)([一二三四五六日天1-7])")
+_MORE_WEEKDAYS = lazy("(?:、?[二三四五六]){2,5}(?![十点个号])")
+_DAY_OF_MONTH = lazy(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
+_QUARTER = lazy("([一二三四1-4])季度")
 _NUMERAL = "[0-9零〇一二两三四五六七八九十]"
 _NO_WEEKDAY = "(?!(?<=[周期拜])[一二三四五六])"  # 周三十点 is at ten
-_TIME = re.compile(
+_TIME = lazy(
     rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?"
     rf"(?:(?P<half>半)|(?P<quarters>[一三])刻|(?P<minutes>{_NUMERAL}{{1,3}})分?)?"
 )
-_RANGE_START = re.compile(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
-_SHORT_OF = re.compile(rf"差({_NUMERAL}{{1,3}})([分刻])")
+_RANGE_START = lazy(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
+_SHORT_OF = lazy(rf"差({_NUMERAL}{{1,3}})([分刻])")
 
 
 def named_dates(text: str) -> Iterator[DateMention]:

@@ -1,24 +1,29 @@
 """Finds Chinese numerals, which may hold Arabic digits, and the words that change a number: 八折, 三成."""
 
-import re
 from fractions import Fraction
+from itertools import pairwise
 
 from audit.text.folding import skip_spaces
 from audit.text.languages import is_unspaced
-from audit.text.numbers.in_digits import LONGEST_NUMERAL, Numeral, figures_at
+from audit.text.lazy import lazy
+from audit.text.numbers.in_digits import LONGEST_NUMERAL, Exact, Numeral, add_up, decimal, figures_at
 from audit.text.units.table import unit_at
-from audit.text.vocabulary import lexicon
-from audit.text.zh.numeral_values import CONTRACTIONS, DIGIT_VALUES, SCALES, values_of
+from audit.text.vocabulary import lexicon, table
 
-_DIGIT = "".join(DIGIT_VALUES)
-_SCALE = "".join(SCALES)
-_CHINESE = _DIGIT + _SCALE + "".join(map(chr, CONTRACTIONS))
-_MIXED = re.compile(
+_TABLE = table("numerals")["chinese"]
+_DIGIT_VALUES = {character: int(value) for value, characters in _TABLE["digits"].items() for character in characters}
+_SCALES = {character: int(value) for value, characters in _TABLE["scales"].items() for character in characters}
+_CONTRACTIONS = str.maketrans(_TABLE["contractions"])
+_PIECE = lazy(r"[0-9]+(?:\.[0-9]+)?|\S")
+_TO_ARABIC = str.maketrans({character: str(value) for character, value in _DIGIT_VALUES.items()})
+_DIGIT = "".join(_DIGIT_VALUES)
+_SCALE = "".join(_SCALES)
+CHARACTERS = _DIGIT + _SCALE + "".join(map(chr, _CONTRACTIONS))
+_MIXED = lazy(
     rf"(?:[0-9][0-9,]{{0,20}}(?:\.[0-9]+)? ?(?=[{_SCALE}])"
-    rf"|[{_CHINESE}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9])){{1,{LONGEST_NUMERAL + 1}}}"
+    rf"|[{CHARACTERS}]|(?<=[{_SCALE}零])[0-9]+(?!\.[0-9])){{1,{LONGEST_NUMERAL + 1}}}"
     rf"(?:点[{_DIGIT}0-9]+(?![{_DIGIT}0-9十拾刻])[{_SCALE}]*)?"
 )
-OPENING = f"[{_CHINESE}]+|半"
 
 
 def numerals_at(text: str, start: int) -> list[Numeral]:
@@ -28,6 +33,11 @@ def numerals_at(text: str, start: int) -> list[Numeral]:
     if found and text.startswith("又", found[0].end) and (parts := _parts_of(text, _plain(text, found[0].end + 1))):
         return [Numeral(start, parts[0].end, found[0].value + parts[0].value)]  # 一又二分之一
     return _parts_of(text, found) or found
+
+
+def carried_on(text: str, start: int, end: int) -> list[Numeral]:
+    """Digits that go on in characters: 3万5, 2分之1."""
+    return numerals_at(text, start) if text[end : end + 2].lstrip(" ,")[0] in _SCALE + "分又" else []
 
 
 def _plain(text: str, start: int) -> list[Numeral]:
@@ -41,7 +51,7 @@ def _plain(text: str, start: int) -> list[Numeral]:
         return [Numeral(start, end + 1, Fraction(1, 2), True)]
     ends = [end]
     if len(numeral) > 1 and numeral[-1] == "两":  # the unit, or in 两万两 perhaps a digit
-        ends = [end - 1, end] if SCALES.get(numeral[-2], 0) > 10 or numeral == "一两" else [end - 1]
+        ends = [end - 1, end] if _SCALES.get(numeral[-2], 0) > 10 or numeral == "一两" else [end - 1]
     elif len(numeral) > 1 and numeral[-1] in "千百" and _opens_a_unit(text, end - 1):  # 3000 米, and 3 千米
         ends.append(end - 1)
     return [Numeral(start, stop, value) for stop in ends for value in values_of(text[start:stop].strip().rstrip("点"))]
@@ -49,6 +59,8 @@ def _plain(text: str, start: int) -> list[Numeral]:
 
 def with_suffix(text: str, numeral: Numeral) -> list[Numeral]:
     start, end, value, _ = numeral
+    if text[end : end + 5].isascii():
+        return []
     after = skip_spaces(text, end)
     if text.startswith("折", after) and 0 < value < 100:
         paid = Fraction(value, 10 if value < 10 else 100)
@@ -57,12 +69,12 @@ def with_suffix(text: str, numeral: Numeral) -> list[Numeral]:
         return shares + numbers
     following = text[end + 1 : end + 2]
     if text.startswith("成", end) and 0 < value <= 10 and following not in ("人", "年"):
-        tenths = value + Fraction(DIGIT_VALUES.get(following, 0), 10)
+        tenths = value + Fraction(_DIGIT_VALUES.get(following, 0), 10)
         return [Numeral(start, end + 1, tenths / 10, True), Numeral(start, end + 1, tenths * 10), numeral]
     if text.startswith("打", end) and value < 100:
         return [Numeral(start, end + 1, value * 12), numeral]
     if text.startswith(("多", "余", "来", "个"), end) and following in ("万", "亿"):  # 二十多万, 三个亿
-        return [Numeral(start, end + 2, value * SCALES[following])]
+        return [Numeral(start, end + 2, value * _SCALES[following])]
     return []
 
 
@@ -109,3 +121,42 @@ def _is_used_as_a_number(text: str, start: int, end: int) -> bool:
     elif text[start] != "零" and is_unspaced(before):
         return before in "是为" and not is_unspaced(following)
     return not is_unspaced(following) or bool(lexicon("numerals", "counters", "links").at(text, end))
+
+
+def as_digits(numeral: str) -> str:
+    """Digits that were read out one by one: 幺三八 is 138."""
+    return numeral.translate(_TO_ARABIC)
+
+
+def values_of(numeral: str) -> list[Exact]:
+    """One value, or two for a rough number such as 两三百."""
+    whole, _, places = numeral.replace(",", "").translate(_CONTRACTIONS).partition("点")
+    if not places:
+        return _whole_values(whole)
+    digits = places.rstrip(_SCALE)
+    scale = _add_up(["1", *places[len(digits) :]])
+    return [(value + decimal("0." + as_digits(digits))) * scale for value in _whole_values(whole or "0")]
+
+
+def _whole_values(numeral: str) -> list[Exact]:
+    pieces = _PIECE.findall(numeral)
+    digits = [_DIGIT_VALUES.get(piece, 0) for piece in pieces]
+    if len(pieces) != 2 and all(piece in _DIGIT_VALUES for piece in pieces):
+        return [int(as_digits(numeral))]
+    for place in range(len(pieces) - 1):
+        if digits[place] and digits[place + 1]:
+            if digits[place + 1] - digits[place] in (1, 2):
+                rough = [_add_up(pieces[:drop] + pieces[drop + 1 :]) for drop in (place + 1, place)]
+                if len(pieces) == 2 and "两" not in pieces:
+                    rough.append(int(as_digits(numeral)))
+                return rough
+            return [int(as_digits(numeral))] if len(pieces) == 2 else []
+    return [_add_up(pieces)]
+
+
+def _add_up(pieces: list[str]) -> Exact:
+    """Of two digits in a row, the later counts: the 20 of 周五20号."""
+    if len(pieces) > 1 and len(pieces[-1]) == 1 and pieces[-1] not in _SCALES and pieces[-2] in _SCALES:
+        return _add_up(pieces[:-1]) + _add_up(pieces[-1:]) * (_SCALES[pieces[-2]] // 10)  # 一百二 is 120
+    counted = [piece for piece, after in pairwise([*pieces, "十"]) if piece in _SCALES or after in _SCALES]
+    return add_up(counted, _DIGIT_VALUES, _SCALES)

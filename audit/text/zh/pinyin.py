@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 
 from audit.text.folding import Span
+from audit.text.lazy import lazy
 
 _SYLLABLE = (
     "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?"
     "(?:[iu]ang|iong|[aeio]ng|[iu]an|iao|uai|[aeiu]n|a[io]|ei|ou|i[aeu]|u[aeio]|ve|er|[aeiouv])"
 )
-_SPELLING = re.compile(rf"(?:{_SYLLABLE}){{2,6}}")
-_CHARACTERS = re.compile("[^\\W\\x00-\\xff]{2,}")
+_SPELLING = lazy(rf"(?:{_SYLLABLE}){{2,6}}")
+_CHARACTERS = lazy("[^\\W\\x00-\\xff]{2,}")
 _LONGEST = 24  # letters
 
 
