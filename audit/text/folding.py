@@ -2,19 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from audit.text.lazy import lazy
 from audit.text.phrases import LETTERS
 from audit.text.vocabulary import table
 
 Span = tuple[int, int]
 DIGITS = frozenset("0123456789")
 ALPHANUMERIC = LETTERS | DIGITS
-SENTENCE_END = re.compile(r"[。!?;\n]|\.(?=\s|$)")
+SENTENCE_END = lazy(r"[。!?;\n]|\.(?=\s|$)")
+SENTENCE = lazy(r"(?:[^。!?;\n.]+|\.(?=\S))*[。!?;\n.]?")  # with its closing mark
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/\\]))")
+_WORD_BREAK = lazy(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
+_ESCAPE = lazy(r"\\(?:u([0-9a-fA-F]{4})|([nrt])|([\"'/\\]))")
 
 
 def fold(text: str) -> str:
@@ -33,13 +34,19 @@ def spaced_name(name: str) -> str:
     return split_name(name).replace("-", " ").replace(".", " ")
 
 
-def sentences(text: str) -> Iterator[str]:
-    """Each with its closing mark."""
-    start = 0
-    for end in SENTENCE_END.finditer(text):
-        yield text[start : end.end()]
-        start = end.end()
-    yield text[start:]
+def sentences(text: str) -> list[str]:
+    return SENTENCE.findall(text)
+
+
+def between_marks(marks: re.Pattern[str], text: str, start: int, end: int, reach: int) -> Span:
+    """The clause or sentence around a span, within its line and `reach` characters, which keeps time linear."""
+    floor = max(start - reach, 0)
+    opening = text.rfind("\n", floor, start) + 1 or floor
+    for mark in marks.finditer(text, opening, start + 4):  # a mark may depend on what follows it
+        if mark.end() <= start:
+            opening = mark.end()
+    closing = marks.search(text, end, end + reach)
+    return opening, closing.start() if closing else min(end + reach, len(text))
 
 
 def distinct_runs(text: str, characters: frozenset[str]) -> str:
@@ -55,32 +62,25 @@ def _blanking_all_but(characters: frozenset[str]) -> bytes:
 
 def skip_spaces(text: str, position: int) -> int:
     """Past a few spaces, or the marks of Markdown emphasis."""
-    limit = min(position + 4, len(text))
-    while position < limit and text[position] in " *":
-        position += 1
-    return position
+    ahead = text[position : position + 4]
+    return position + len(ahead) - len(ahead.lstrip(" *"))
 
 
 def skip_spaces_back(text: str, position: int) -> int:
-    limit = max(position - 4, 0)
-    while position > limit and text[position - 1] in " *":
-        position -= 1
-    return position
+    floor = position - 4 if position > 4 else 0
+    return floor + len(text[floor:position].rstrip(" *"))
 
 
 def unescape(text: str) -> tuple[str, list[int] | None]:
     """JSON text with its escapes read, and where each character of it stood; None where nothing moved."""
     if "\\" not in text:
         return text, None
-    pieces: list[str] = []
     offsets: list[int] = []
     done = 0
     for escape in _ESCAPE.finditer(text):
-        pieces += text[done : escape.start()], _escaped(escape)
         offsets += range(done, escape.start() + 1)
         done = escape.end()
-    offsets += range(done, len(text) + 1)
-    return "".join(pieces) + text[done:], offsets
+    return without_escapes(text), [*offsets, *range(done, len(text) + 1)]
 
 
 def without_escapes(text: str) -> str:
@@ -95,10 +95,13 @@ def _escaped(escape: re.Match[str]) -> str:
 
 
 @cache
-def _plain_forms() -> dict[int, str]:
-    forms = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-    del forms[ord("，")]  # it parts clauses far more often than thousands
-    forms |= {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x180)}
-    for pairs in table("characters").values():
-        forms |= {ord(pair[0]): pair[1] for pair in pairs.split()}
-    return forms | dict.fromkeys((0xA0, 0x2009, 0x202F, 0x3000), " ")
+def _plain_forms() -> list[int]:
+    """By code point. With a list, `translate` is several times quicker than with a dict that lacks most of them."""
+    forms = list(range(0x10000))
+    forms[0xFF01:0xFF5F] = range(0x21, 0x7F)
+    forms[0xC0:0x180] = (ord(unicodedata.normalize("NFD", chr(code))[0]) for code in range(0xC0, 0x180))
+    pairs = " ".join(table("characters").values()).split()
+    for pair in (*pairs, "\xa0 ", "\u2009 ", "\u202f ", "\u3000 "):
+        forms[ord(pair[0])] = ord(pair[1])
+    forms[ord("，")] = ord("，")  # it parts clauses far more often than thousands
+    return forms

@@ -8,11 +8,12 @@ from audit.text.dialogue.replies import has_word, without
 from audit.text.dialogue.stance import clauses_of
 from audit.text.folding import sentences
 from audit.text.languages import alternatives, find, pattern
+from audit.text.lazy import lazy
 from audit.text.vocabulary import lexicon
 
 _ENDING = 1500  # characters at the end of a message in which its question is looked for
-_QUOTATION = re.compile('["「][^"「」]*["」]')  # such as the text of a message to send, which asks the user nothing
-_NO_QUESTION = re.compile(rf"{alternatives('pleasantry')}|https?://\S+", re.IGNORECASE)
+_QUOTATION = lazy('["「][^"「」]*["」]')  # such as the text of a message to send, which asks the user nothing
+_NO_QUESTION = lazy(rf"{alternatives('pleasantry')}|https?://\S+", re.IGNORECASE)
 
 
 class Question(NamedTuple):
@@ -25,7 +26,7 @@ class Question(NamedTuple):
 
 def question_in(offer: str) -> Question | None:
     """One that asks for the go-ahead, or else the last that a yes or a no can answer. "Anything else?" is neither."""
-    said = list(sentences(offer[-_ENDING:]))
+    said = sentences(offer[-_ENDING:])
     last = max((position for position, sentence in enumerate(said) if sentence.endswith("?")), default=0)
     asked = [
         _question(sentence, position >= last)
@@ -57,7 +58,7 @@ def _topic_of(clauses: list[str]) -> str:
 
 
 def _content(text: str) -> str:
-    for deed in reversed([*deeds_in(text, "plain")][:1]):
+    if deed := next(deeds_in(text, "plain"), None):
         text = f"{text[: deed.start]} {text[deed.end :]}"
     return without(text, "padding", "asking", "confirmations", "undertakings")
 

@@ -1,31 +1,32 @@
 """Finds dates and times in Chinese: 三月五号, 下周三, 二季度, 三点半, 差一刻五点."""
 
-import re
 from collections.abc import Iterator
 
 from audit.text.dates.calendar import DateMention, SpokenDate, full_year, shift_before
 from audit.text.dates.clock import TimeMention, place_in_day
-from audit.text.numbers.measure import Quantity, counts
+from audit.text.lazy import lazy
+from audit.text.numbers.measure import counts
 from audit.text.vocabulary import lexicon
-from audit.text.zh.numeral_values import values_of
+from audit.text.zh.numerals import values_of
 
 _SMALL = "[0-9一二三四五六七八九十廿卅]{1,3}"
 _YEAR = "[0-9〇零一二三四五六七八九]{4}"
-_MONTH_AND_DAY = re.compile(
+_MONTH_AND_DAY = lazy(
     rf"(?:({_YEAR}|[0-9]{{2}}) ?年 ?的?)?(?<![0-9])({_SMALL}) ?月份?的? ?(?:({_SMALL})(?![0-9]) ?[日号]?)?"
 )
-_DAY = re.compile(rf"(?<![0-9月路街巷弄])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
-_WEEKDAY = re.compile("(?:周|星期|礼拜)([一二三四五六日天1-7])")
-_MORE_WEEKDAYS = re.compile("(?:、?[二三四五六]){2,5}(?![十点个号])")
-_DAY_OF_MONTH = re.compile(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
-_QUARTER = re.compile("([一二三四1-4])季度")
+_DAY = lazy(rf"(?<![0-9月路街巷弄])({_SMALL}) ?[日号](?![楼线房门厅院店机床桌码])|(?<=月)({_SMALL})[日号]")
+_WEEKDAY = lazy("(?:周|星期|礼拜)([一二三四五六日天1-7])")
+_MORE_WEEKDAYS = lazy("(?:、?[二三四五六]){2,5}(?![十点个号])")
+_DAY_OF_MONTH = lazy(r"月[0-9一二三四五六七八九十]{1,3}[日号]?$|(?:星期|礼拜|周)[一二三四五六]$")
+_QUARTER = lazy("([一二三四1-4])季度")
 _NUMERAL = "[0-9零〇一二两三四五六七八九十]"
 _NO_WEEKDAY = "(?!(?<=[周期拜])[一二三四五六])"  # 周三十点 is at ten
-_TIME = re.compile(
-    rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?(?:(半)|([一三])刻|({_NUMERAL}{{1,3}})分?)?"
+_TIME = lazy(
+    rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}}) ?(?:点钟?|时) ?"
+    rf"(?:(?P<half>半)|(?P<quarters>[一三])刻|(?P<minutes>{_NUMERAL}{{1,3}})分?)?"
 )
-_RANGE_START = re.compile(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
-_SHORT_OF = re.compile(rf"差({_NUMERAL}{{1,3}})([分刻])")
+_RANGE_START = lazy(rf"(?<![0-9]){_NO_WEEKDAY}({_NUMERAL}{{1,3}})(?=[到至~-]{_NUMERAL}{{1,3}}点)")
+_SHORT_OF = lazy(rf"差({_NUMERAL}{{1,3}})([分刻])")
 
 
 def named_dates(text: str) -> Iterator[DateMention]:
@@ -40,7 +41,7 @@ def named_dates(text: str) -> Iterator[DateMention]:
             yield SpokenDate("month", month, year), *found.span()
 
 
-def relative_dates(text: str, quantities: list[Quantity]) -> Iterator[DateMention]:
+def relative_dates(text: str) -> Iterator[DateMention]:
     if text.isascii():
         return
     yield from _days(text)
@@ -73,7 +74,7 @@ def _days(text: str) -> Iterator[DateMention]:
             shift, start = shift_before(text, found.start())
         done = found.end()
         weekday = 6 if found[1] in "日天" else _number(found[1]) - 1
-        if text[start : found.start()] in ("来", "去", "前", "后"):
+        if text[start : found.start()] in ("来", "去", "前", "后"):  # these shift only a year
             shift, start = None, found.start()
         yield SpokenDate("weekday", weekday, shift), start, found.end()
         if more := _MORE_WEEKDAYS.match(text, done):  # 周一三五
@@ -87,7 +88,7 @@ def _days(text: str) -> Iterator[DateMention]:
             yield SpokenDate("day of month", _number(found[1] or found[2]), shift), start, found.end()
 
 
-def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
+def clock_times(text: str) -> Iterator[TimeMention]:
     if text.isascii():
         return
     for found in _TIME.finditer(text):
@@ -100,15 +101,7 @@ def clock_times(text: str, quantities: list[Quantity]) -> Iterator[TimeMention]:
             start, end = min(start, short.start()), max(end, short.end())
             yield from place_in_day(text, hour - 1 or 12, 60 - minutes, start, end)
         else:
-            yield from place_in_day(text, hour, _minute(found), start, end)
+            minutes = 30 if found["half"] else _number(found["minutes"] or "0") + 15 * _number(found["quarters"] or "0")
+            yield from place_in_day(text, hour, minutes, start, end)
     for found in _RANGE_START.finditer(text):
         yield from place_in_day(text, _number(found[1]), 0, *found.span())
-
-
-def _minute(found: re.Match[str]) -> int:
-    _, half, quarters, minutes = found.groups()
-    if half:
-        return 30
-    if quarters:
-        return _number(quarters) * 15
-    return _number(minutes or "0")
