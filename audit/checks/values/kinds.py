@@ -5,7 +5,6 @@ from typing import Literal
 
 from audit.checks.values.support.identifiers import PHONE
 from audit.checks.values.support.instants import is_unix_time
-from audit.checks.values.support.pairing import system_members
 from audit.checks.values.support.switches import position_of
 from audit.checks.values.value import Value
 from audit.evidence.schema import name_words
@@ -25,7 +24,7 @@ _PLAIN_ENDINGS = ("name", "type", "date", "time", "path")  # `task_name` is no p
 
 
 def kind_of(value: Value) -> ValueKind:
-    if value.units or (value.units is not None and (value.group.numbers or system_members(value.raw))):
+    if value.units is not None:
         return "unit"
     if position_of(value) is not None:
         return "switch"

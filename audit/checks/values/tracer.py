@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from audit.checks.values.answers import NO_WORKING, Objection, Unchecked
-from audit.checks.values.support.pairing import declared_units, paired_units, unit_named_by
+from audit.checks.values.support.pairing import declared_units, paired_units, system_members, unit_named_by
 from audit.checks.values.value import Group, JudgedCall, Value
 from audit.checks.values.verdict import DEFAULT, ValueVerdict, corroborated, judge
 from audit.evidence import Evidence, effects, limits
@@ -101,6 +101,8 @@ def _add_values(call: JudgedCall, arguments: Mapping[str, Any], hints: Mapping[s
     for value in call.values:
         if value.number is not None:
             value.counted_in = declared_units(value.slot) or paired_units(value)
+        elif value.units == () and not value.group.numbers and not system_members(value.raw):
+            value.units = None  # an unknown `unit` that measures nothing, such as a flat or a camper van
     call.is_crowded |= len(call.values) > limits.MOST_NEIGHBOURS
 
 
