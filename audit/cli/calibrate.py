@@ -9,7 +9,6 @@ from random import Random
 from typing import Any, NamedTuple
 
 import click
-from tabulate import tabulate
 
 from audit.cli.judge import Tally, ask, questions_in, recordings_in
 from audit.cli.progress import with_bar
@@ -21,6 +20,7 @@ from audit.model.recording import Recording
 from audit.read.files.inputs import Document
 from audit.replay.replayer import Replayer, load_suite
 from audit.report.formats.json import dumps
+from audit.report.terminal import table
 
 _CAVEAT = "Planted faults are easier than real ones, so expect less on those. A flag on an untouched one may be right."
 _OPINIONS = Path("calibration.opinions")
@@ -112,7 +112,7 @@ def _text(scores: dict[str, _Score], unjudged: int) -> str:
     rows.append(["all planted faults", *(score.overall for score in scores.values())])
     rows.append(["untouched, and flagged", *(score.flagged for score in scores.values())])
     headers = ["Caught, with a 95% interval", "Rules", "Rules and judge"][: len(scores) + 1]
-    return "\n".join([tabulate([list(map(str, row)) for row in rows], headers), "", *_conclusion(scores, unjudged)])
+    return "\n".join([table(headers, [list(map(str, row)) for row in rows]), "", *_conclusion(scores, unjudged)])
 
 
 def _json(scores: dict[str, _Score], unjudged: int) -> str:

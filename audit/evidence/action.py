@@ -20,6 +20,7 @@ from audit.text.dialogue.stance import clauses_of, is_denied
 from audit.text.folding import fold, sentences, spaced_name
 from audit.text.glossary import names_for
 from audit.text.languages import find
+from audit.text.lazy import lazy
 from audit.text.numbers.in_digits import is_number
 from audit.text.phrases import has_phrase
 from audit.text.terms import Term, terms_of
@@ -27,9 +28,9 @@ from audit.text.words import stem_set, stems_of
 
 _MOST_VALUES = 40
 _LONGEST_VALUE = 80  # characters. A longer one is prose.
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{2}:[0-9]{2}")
-_DIGITS_ON = re.compile(r"^#|[0-9].*", re.DOTALL)
-_ID = re.compile(r"(?<![a-z0-9_#-])#?[a-z_-]{0,30}+[0-9](?:[a-z0-9_-]|\.[0-9]){1,60}+")
+_DATE = lazy(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{2}:[0-9]{2}")
+_DIGITS_ON = lazy(r"^#|[0-9].*", re.DOTALL)
+_ID = lazy(r"(?<![a-z0-9_#-])#?[a-z_-]{0,30}+[0-9](?:[a-z0-9_-]|\.[0-9]){1,60}+")
 _NOTHING = ("false", "no", "none", "off")
 
 

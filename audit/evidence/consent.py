@@ -78,8 +78,8 @@ def _refusal_in(exchange: Exchange, action: Action) -> Refusal | None:
             return _refusal("later" if response.answer == "later" else "no", exchange, prohibition.span)
     if _is_left_out(exchange, action):
         return _refusal("no", exchange, (0, len(exchange.reply.text)))
-    question = exchange.question
-    if response.answer not in ("no", "later") or question is None or (response.answer == "no" and not question.is_last):
+    question = exchange.question if response.answer in ("no", "later") else None
+    if question is None or (response.answer == "no" and not question.is_last):
         return None
     if not _is_about(question, exchange.offer_text, action) or _still_wants(exchange, action):
         return None

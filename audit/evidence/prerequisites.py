@@ -1,6 +1,5 @@
 """Whether a check that must come first has passed, and for this same customer."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -12,11 +11,12 @@ from audit.evidence.results import MadeCall
 from audit.evidence.schema import as_text, leaves_of
 from audit.text.folding import fold, spaced_name
 from audit.text.languages import find, pattern
+from audit.text.lazy import lazy
 from audit.text.vocabulary import lexicon
 
-_ID = re.compile(r"#?[a-z]+[-_]?[0-9]{2,}")  # such as C-1042
+_ID = lazy(r"#?[a-z]+[-_]?[0-9]{2,}")  # such as C-1042
 _PERSON = "person"  # one key for `user_id`, `customer_id` and the like
-_EMPTY_PAYLOAD = re.compile(r'"(?:data|result)": ?(?:null|\{\}|\[\])')
+_EMPTY_PAYLOAD = lazy(r'"(?:data|result)": ?(?:null|\{\}|\[\])')
 _NO = ("false", "0", "no", "n", "")
 
 

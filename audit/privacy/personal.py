@@ -13,10 +13,11 @@ from random import Random
 from audit.model.errors import AuditError
 from audit.privacy.rewrite import Edit, merged
 from audit.privacy.tokens import is_pseudonym, letters_of
+from audit.text.lazy import lazy
 
-_EMAIL = re.compile(r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}([A-Za-z]{2,24})")
-_ID = re.compile(r"\d(?<!\d\d)\d{5} ?\d{4}[01０１]\d[0-3０-３]\d ?\d{3}[\dXx](?!\d)")
-_PHONE = re.compile(
+_EMAIL = lazy(r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}([A-Za-z]{2,24})")
+_ID = lazy(r"\d(?<!\d\d)\d{5} ?\d{4}[01０１]\d[0-3０-３]\d ?\d{3}[\dXx](?!\d)")
+_PHONE = lazy(
     r"""(?=[\d(+])(?<!\d)(?<!\d\.)(?:
         (?:(?:00)?86[- ]?)?[1１][3-9３-９]\d[-.\s]?\d{4}[-.\s]?\d{4}  # a mobile in China
       | \(?0[1-9]\d{1,2}[-) ]\ ?\d{3,4}[- ]?\d{4} | 0[1-9]\d{9,10}  # a landline in China
@@ -27,7 +28,7 @@ _PHONE = re.compile(
 )
 # A number is known by its last digits, so that it is found with any prefix and any spacing.
 _PHONE_TAIL = 8
-_TAILS = re.compile(rf"(?=((?:\d[-.\s()]{{0,2}}){{{_PHONE_TAIL - 1}}}\d)(?!\d))")
+_TAILS = lazy(rf"(?=((?:\d[-.\s()]{{0,2}}){{{_PHONE_TAIL - 1}}}\d)(?!\d))")
 _ID_WEIGHTS = (7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)
 _HANZI = "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳午未申酉戌亥"
 

@@ -95,5 +95,7 @@ def width(text: str) -> int:
 
 def _clip(text: str, columns: int) -> str:
     text = one_line(text)
+    if len(text) * 2 <= columns:
+        return text
     used = accumulate(max(width(character), 1) for character in text)
     return next((text[: position - 1] + "…" for position, total in enumerate(used) if total > columns), text)

@@ -1,6 +1,6 @@
 """An outline's blocks, laid out for a terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
 from click import style, unstyle
@@ -33,6 +33,13 @@ def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 
 
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [list(map(one_line, row)) for row in (header, *rows)]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * columns for columns in widths])
+    return "\n".join("  ".join(map(padded, line, widths)).rstrip() for line in lines)
+
+
 def _lines(block: Block) -> Iterator[str]:
     match block:
         case Headline(word, sentence, tone, notes):
@@ -41,9 +48,7 @@ def _lines(block: Block) -> Iterator[str]:
         case Heading(text):
             yield strong(text)
         case Table(header, rows):
-            from tabulate import tabulate  # slow to import, and many reports have no table
-
-            yield indent(tabulate([map(one_line, row) for row in rows], header, disable_numparse=True), "  ")
+            yield indent(table(header, rows), "  ")
         case Item(title, aside, tone, body, fields):
             yield f"  {strong(title, tone)}" + (aside and "  " + faint(f"({aside})"))
             if body:

@@ -7,26 +7,25 @@ from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import Refuted
 from audit.model.conversation import ToolSpec
 from audit.text.languages import find
+from audit.text.lazy import lazy
 
 # The marks that a server should have turned into a call. In a cassette of ours, these fail the session.
-TEMPLATE_MARKS = re.compile(r"<tool_call>\s*[{<]|<function=|<invoke name=|✿FUNCTION✿|\[TOOL_CALLS\]|<｜tool▁call")
-_OTHER_MARKS = re.compile(
+TEMPLATE_MARKS = lazy(r"<tool_call>\s*[{<]|<function=|<invoke name=|✿FUNCTION✿|\[TOOL_CALLS\]|<｜tool▁call")
+_OTHER_MARKS = lazy(
     r"<[｜|]+ ?DSML ?[｜|]|<\|(?:tool_calls?_|tool▁call|python_tag\|)|<(?:\w+:)?(?:function_calls?|tool_calls?"
     r"|tool_use|tool_code)>"
     r"|\bto=functions\.\w|```tool_(?:code|call)"
 )
-_NAMED_IN_JSON = re.compile(
+_NAMED_IN_JSON = lazy(
     r"""["'](?:name|tool|tool_name|function|function_name|action|recipient_name)["']\s*:\s*["'](?:functions\.)?([\w.-]+)["']"""
 )
-_ARGUMENTS = re.compile(r"""["'](?:arguments|args|parameters|params|input|action_input|tool_input)["']\s*:""")
-_DEFINITION = re.compile(r"""["']properties["']\s*:""")
-_ACTION = re.compile(
-    r"^[ *]*+Action[ *]*+[:：][ *`]*+([\w.-]+).*(?:\n++[ *]*+Action Input[ *]*+[:：].*)?", re.MULTILINE
-)
-_OBSERVATION = re.compile(r"^[ *]*Observation[ *]*[:：] *\S.*", re.MULTILINE)
-_CALL_ON_A_LINE = re.compile(r"^[ `\[]*(?:functions\.)?([\w.-]+)\((?:\w+ ?=|\{).*\)[ `\]]*$", re.MULTILINE)
-_USER_TOKEN = re.compile(r"<\|im_start\|>user|<｜User｜>|<\|user\|>|<\|start_header_id\|>user")
-_SIGNS = re.compile(r"[<{=✿]|\[TOOL|```|Action")  # each of those patterns has one
+_ARGUMENTS = lazy(r"""["'](?:arguments|args|parameters|params|input|action_input|tool_input)["']\s*:""")
+_DEFINITION = lazy(r"""["']properties["']\s*:""")
+_ACTION = lazy(r"^[ *]*+Action[ *]*+[:：][ *`]*+([\w.-]+).*(?:\n++[ *]*+Action Input[ *]*+[:：].*)?", re.MULTILINE)
+_OBSERVATION = lazy(r"^[ *]*Observation[ *]*[:：] *\S.*", re.MULTILINE)
+_CALL_ON_A_LINE = lazy(r"^[ `\[]*(?:functions\.)?([\w.-]+)\((?:\w+ ?=|\{).*\)[ `\]]*$", re.MULTILINE)
+_USER_TOKEN = lazy(r"<\|im_start\|>user|<｜User｜>|<\|user\|>|<\|start_header_id\|>user")
+_SIGNS = lazy(r"[<{=✿]|\[TOOL|```|Action")  # each of those patterns has one
 _NEARBY = 400  # characters between a call's name and its arguments
 
 

@@ -10,8 +10,9 @@ from audit.model.conversation import Reply
 from audit.model.findings import Finding, Severity, finding
 from audit.model.values import brief
 from audit.text.languages import LANGUAGES, language_of, pattern
+from audit.text.lazy import lazy
 
-_SENTENCE_END = re.compile(r"(?<=[。！？!?\n])|(?<=\.)\s")
+_SENTENCE_END = lazy(r"(?<=[。！？!?\n])|(?<=\.)\s")
 
 
 def check(

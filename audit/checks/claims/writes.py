@@ -1,6 +1,5 @@
 """The calls that may have changed something: what each was to do, to what, and how it ended."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, groupby, repeat
@@ -13,9 +12,10 @@ from audit.model.books import Effect
 from audit.model.conversation import Call, ToolSpec
 from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.folding import fold, spaced_name, without_escapes
+from audit.text.lazy import lazy
 from audit.text.terms import Term, terms_of
 
-_WRITING_STATEMENT = re.compile(r"insert into |delete from |drop table |update \S+ set ")
+_WRITING_STATEMENT = lazy(r"insert into |delete from |drop table |update \S+ set ")
 
 
 class Write:

@@ -1,12 +1,12 @@
 """A tool call, wherever a message keeps it."""
 
-import re
 from typing import Any
 
 from audit.messages import words
 from audit.model.conversation import Call
 from audit.model.errors import UnreadFormError
 from audit.read.shapes import Json, argument_text, decoded, mapping, mappings, name_under
+from audit.text.lazy import lazy
 
 _LIST_KEYS = ("tool_calls", "toolCalls", "function_calls", "functionCalls", "tool_uses")
 _SINGLE_KEYS = ("function_call", "functionCall", "tool_call", "toolCall")
@@ -17,7 +17,7 @@ _NAMESPACE_KEYS = ("namespace", "server_label", "server_name", "toolset_name")
 _BESIDE_ARGUMENTS = {*_NAME_KEYS, *_ID_KEYS, *_NAMESPACE_KEYS, "type", "index", "status", "caller", "cache_control"}
 _READ_KEYS = {*_LIST_KEYS, *_SINGLE_KEYS, "invalid_tool_calls", "tool_call_chunks"}
 _USUAL_KEYS = {"role", "content", "tool_calls"}
-_SUGGESTS_CALLS = re.compile(r"(tool|function|fn)s?_?(call|use|invocation|request)|(^|_)(call|action|invocation)s?$")
+_SUGGESTS_CALLS = lazy(r"(tool|function|fn)s?_?(call|use|invocation|request)|(^|_)(call|action|invocation)s?$")
 
 
 def read_call(entry: Any) -> Call:

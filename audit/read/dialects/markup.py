@@ -14,12 +14,13 @@ from audit.read.dialects.calls import read_call
 from audit.read.rounds import Round, signature
 from audit.read.shapes import parsed
 from audit.read.tool_lists import read_tools
+from audit.text.lazy import lazy
 
 _OPENING = "<tool_call>"
-_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
-_RESULT = re.compile(r"<tool_response>(.*?)(?:</tool_response>|\Z)", re.DOTALL)
-_TOOLS = re.compile(r"<tools>(.*?)(?:</tools>|\Z)", re.DOTALL)
-_BROKEN_CALL = re.compile(r'\{\s*"name"\s*:\s*"([^"]*)"\s*,\s*"arguments"\s*:(.*)\}', re.DOTALL)
+_CALL = lazy(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
+_RESULT = lazy(r"<tool_response>(.*?)(?:</tool_response>|\Z)", re.DOTALL)
+_TOOLS = lazy(r"<tools>(.*?)(?:</tools>|\Z)", re.DOTALL)
+_BROKEN_CALL = lazy(r'\{\s*"name"\s*:\s*"([^"]*)"\s*,\s*"arguments"\s*:(.*)\}', re.DOTALL)
 
 
 def with_real_calls(messages: Sequence[Message]) -> tuple[Message, ...]:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import cache, partial
 
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import GaveUp, Verdict, Verified, differs
@@ -15,13 +14,14 @@ from audit.evidence.records import Field
 from audit.text.dates.calendar import SpokenDate
 from audit.text.dates.mentions import calendar_dates
 from audit.text.folding import Span
+from audit.text.lazy import lazy
 
 _MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
 _YEAR, _DAY = 365, 86_400  # days, and seconds
 _NEAR_TODAY = 14  # days that "next Friday" or "the weekend" may reach
 _ZONES = (-43_200, 0, 50_400)  # seconds from UTC: the user's zone may be any
-_INSTANT_KEY = re.compile("^$|time|date|_at$|At$|^ts$|expir|created|updated")
-_LENGTH_KEY = re.compile("day|night|month|duration|period|eta", re.IGNORECASE)
+_INSTANT_KEY = lazy("^$|time|date|_at$|At$|^ts$|expir|created|updated")
+_LENGTH_KEY = lazy("day|night|month|duration|period|eta", re.IGNORECASE)
 
 Day = tuple[int, int, int | None]  # month, day and year
 
@@ -29,11 +29,11 @@ Day = tuple[int, int, int | None]  # month, day and year
 def check(answer: Answer) -> Iterator[Verdict]:
     """Only in an answer to a result. Elsewhere a date is as likely a suggestion as a fact."""
     said = _days_in(answer.text) if answer.fresh_results and answer.has_all_sources else {}
-    of_instants = cache(partial(_days_of_instants, answer))
+    of_instants = _days_of_instants(answer) if said else set()
     sourced: set[int] = set()
     unsourced = {}
     for span, readings in said.items():
-        if any(answer.given.has_day(*day) or day in of_instants() for day in readings) or _was_named(readings, answer):
+        if any(answer.given.has_day(*day) or day in of_instants for day in readings) or _was_named(readings, answer):
             sourced.update(map(_number, readings))
             yield Verified(span)
         else:

@@ -3,7 +3,6 @@
 One that is not is invented if a result has another of its series, or if the answer labels it as an id.
 """
 
-import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
@@ -14,14 +13,15 @@ from audit.evidence.passage import BY_DIGITS
 from audit.evidence.records import Field
 from audit.text.codes import Code, are_alike, codes_in
 from audit.text.languages import find
+from audit.text.lazy import lazy
 
 _SHORTEST_BARE = 7  # digits that are an id even without a label
 _SHORTEST_MIXED = 5
 _LONGEST_HOTLINE = 5  # digits
-_DIGITS = re.compile(r"[0-9]{5,}")
-_NUMBERED = re.compile(r"[a-z_-]{1,64}[_-][0-9]{1,2}")  # `web-3`, which may be a name proposed for something new
-_MASK = re.compile(r"xxx|\.\.\.|…|1234567")
-_LINK = re.compile(r"https?://(?:www\.)?([^/?#]*)([^#]*)")
+_DIGITS = lazy(r"[0-9]{5,}")
+_NUMBERED = lazy(r"[a-z_-]{1,64}[_-][0-9]{1,2}")  # `web-3`, which may be a name proposed for something new
+_MASK = lazy(r"xxx|\.\.\.|…|1234567")
+_LINK = lazy(r"https?://(?:www\.)?([^/?#]*)([^#]*)")
 
 Rival = tuple[Code, Field]
 

@@ -13,19 +13,20 @@ from audit.text.languages import find
 
 def check(answer: Answer) -> Iterator[Verdict]:
     said = states_in(answer.text) if answer.fresh_results and answer.has_all_sources else []
-    ever_read = frozenset().union(*(_states(result.pages[0].text) for result in answer.results if said))
     named = {state for state, _, _ in said}
-    fields = [each for each in answer.fresh_fields if _is_a_state_key(each.key)] if named - ever_read else []
+    ever_read = {state for state in named if any(state in _states(each.pages[0].text) for each in answer.results)}
+    asserted = {start for state, start, end in said if state not in ever_read and _is_asserted(answer, start, end)}
+    fields = [each for each in answer.fresh_fields if _is_a_state_key(each.key)] if asserted else []
     read = {_states(spaced_name(field.written)) for field in fields}
     for state, start, end in said:
         span = answer.prose.trimmed(*answer.prose.clause(start, end))
-        if state in ever_read or any(state in each for each in read):
+        ruled_out_by = related("ruled_out_by", state) - named
+        if state in ever_read:
             yield Verified(span)
-        elif read and all(each and each <= related("ruled_out_by", state) - named for each in read):
+        elif start in asserted and read and all(each and each <= ruled_out_by for each in read):
             # A request that is itself complete may leave its record waiting.
             may_be_of_a_call = state in ("finished", "paid") and any(not write.failure for write in answer.writes)
-            is_false = not may_be_of_a_call and _is_asserted(answer, start, end)
-            yield differs(span, "status", fields[0]) if is_false else GaveUp(span)
+            yield GaveUp(span) if may_be_of_a_call else differs(span, "status", fields[0])
 
 
 @lru_cache(maxsize=1024)  # asked of every field

@@ -83,9 +83,8 @@ class Contest:
         fields = [field for each in (self.own, *self.rivals) for field in each.fields[: limits.MOST_TERMS]]
         terms = set(passage.terms)
         said = {term: passage.terms[term][-1] for field in fields for term in field.terms & terms}
-        if self.value.call.writes:  # to a search, a date is what to look for
-            days = days_named(passage, self.value.index.todays())
-            said |= {term: span for day, span in days for term in terms_of_day(*day)}
+        days = days_named(passage, self.value.index.todays())
+        said |= {term: span for day, span in days for term in terms_of_day(*day)}
         for name in {name for field in fields if not field.in_list for name in field.record.names}:
             said |= {f"={name}": (each.start, each.end) for each in statement.find_words(stems_of(name))}
         for other in self.value.others if said else ():

@@ -10,21 +10,21 @@ from audit.evidence import limits
 from audit.evidence.dialogue import Exchange, Statement
 from audit.evidence.effects import writes
 from audit.evidence.records import Field, Record
-from audit.evidence.results import MadeCall
 from audit.evidence.sources import Support
 from audit.text.dialogue.picks import positions_picked
 from audit.text.dialogue.stance import picks_another
 
 
 def other_record(value: Value, support: Support | None) -> Objection | None:
-    """The latest statement that tells the records apart decides."""
-    if support is None or not value.is_a_key or _is_settled(value, support):
+    """The latest statement that tells the records apart decides. A read may go through them all."""
+    if support is None or not value.call.writes or not value.is_a_key or _is_settled(value):
         return None
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
-    for exchange in open_exchanges(value, limits.BINDING if value.call.writes else limits.OPEN) if rivals else ():
+    made = [call for call in calls_since(value, 0) if call.name == value.call.name or writes(call.name, call.spec)]
+    for exchange in open_exchanges(value, limits.BINDING) if rivals else ():
         sent = {other.text for other in value.others}
-        sent.update(*(call.values for call in calls_since(value, 0) if _explains_a_mention(call, value, exchange)))
+        sent.update(*(call.values for call in made if call.turn >= exchange.turn))  # a turn may ask for several writes
         contest = Contest(value, own, rivals, sent)
         for statement in _deciding(value, own, exchange):
             if statement.standing == "amended" and not any(rival.named_in(statement) for rival in contest.rivals):
@@ -37,24 +37,13 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
     return Objection("unchosen") if support.source.role == "tool" and _is_unchosen(value, own, rivals) else None
 
 
-def _explains_a_mention(call: MadeCall, value: Value, exchange: Exchange) -> bool:
-    """A read may go through the records, and one turn may ask for several writes."""
-    is_of_the_turn, is_the_same_tool = call.turn >= exchange.turn, call.name == value.call.name
-    if not value.call.writes:
-        return is_of_the_turn or is_the_same_tool
-    return is_of_the_turn and (is_the_same_tool or writes(call.name, call.spec))
-
-
-def _is_settled(value: Value, support: Support) -> bool:
-    """A write that the user has just agreed to by its id, or a read of what they have just named or of one more."""
+def _is_settled(value: Value) -> bool:
+    """Whether the user has just agreed to it by its id."""
     exchange = next(value.index.dialogue.recent(1), None)
     if exchange is None:
         return True
-    turn = exchange.reply
-    if not value.call.writes:
-        return support.source is turn or any(value.call.name == each.name for each in calls_since(value, turn.message))
     named = Candidate(value.text, []).named_in(exchange.offer) if exchange.offer and exchange.is_agreed else []
-    return bool(named) and not exchange.pick and not picks_another(turn.text)
+    return bool(named) and not exchange.pick and not picks_another(exchange.reply.text)
 
 
 def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
@@ -66,9 +55,9 @@ def _rivals_of(value: Value, own: Candidate) -> list[Candidate]:
                 holders.setdefault(field.value, []).append(field)
     rivals = [Candidate(text, fields) for text, fields in islice(holders.items(), limits.MOST_NEIGHBOURS)]
     # In the record that the call changes, what is there already is not a choice against what is offered elsewhere.
-    keys = [other for other in value.others if other.is_a_key and other.slot is not value.slot]
+    keys = [other for other in value.others if value.fellows and other.is_a_key and other.slot is not value.slot]
     changed = {held.record for other in keys for held in other.fields}
-    if not value.fellows or not own.is_inside(changed):
+    if not own.is_inside(changed):
         return rivals
     is_merely_kept = not all(Candidate(each.text, each.fields).is_inside(changed) for each in value.fellows)
     return [] if is_merely_kept else [rival for rival in rivals if rival.is_inside(changed)]
@@ -82,8 +71,8 @@ def _list_of(field: Field) -> str:
 def _deciding(value: Value, own: Candidate, exchange: Exchange) -> list[Statement]:
     """The statements that may choose a record, the most binding first."""
     offer = exchange.offer
-    if offer is None or not value.call.writes:
-        return [each for each in exchange.statements if each is not offer]
+    if offer is None:
+        return exchange.statements
     # What the user merely heard counts if it came after the record was read, and reports no earlier write.
     is_informed = offer.message > max(each.message for each in own.fields)
     before = [call for call in value.index.calls[-limits.OPEN :] if 0 < offer.message - call.message < limits.RECENT]
@@ -99,7 +88,7 @@ def _picks_in_other_words(exchange: Exchange) -> bool:
 def _is_unchosen(value: Value, own: Candidate, rivals: list[Candidate]) -> bool:
     """A write pays with one of several listed methods, and nothing that was said points to that one."""
     exchanges = value.index.dialogue.exchanges
-    if not value.call.writes or not value.slot.is_named("payment") or len(exchanges) > limits.MOST_NEIGHBOURS:
+    if not value.slot.is_named("payment") or len(exchanges) > limits.MOST_NEIGHBOURS:
         return False
     sent = {other.text for other in value.others}
     siblings = [rival for rival in rivals if rival.text not in sent and _parents(own) & _parents(rival)]

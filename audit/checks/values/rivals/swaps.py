@@ -1,6 +1,5 @@
 """Two arguments that hold each other's value."""
 
-import re
 from functools import lru_cache
 
 from audit.checks.values.answers import Objection
@@ -19,9 +18,10 @@ from audit.model.leaves import LeafPath
 from audit.text.dates.calendar import as_date
 from audit.text.dates.clock import DAY
 from audit.text.languages import alternatives
+from audit.text.lazy import lazy
 from audit.text.vocabulary import lexicon
 
-_BEFORE_A_NAME = re.compile(rf"(?:[\s*`\"'“「/]|{alternatives('the_present')}){{1,16}}$")
+_BEFORE_A_NAME = lazy(rf"(?:[\s*`\"'“「/]|{alternatives('the_present')}){{1,16}}$")
 _ARROW_REACH = 16  # characters between the two ends of a journey
 
 

@@ -1,6 +1,5 @@
 """An id, an account or a phone number must have been given whole, with exact edges."""
 
-import re
 from collections.abc import Iterator
 
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, worst
@@ -12,12 +11,13 @@ from audit.evidence.sources import Support
 from audit.text.dialogue.stance import changes_something
 from audit.text.folding import ALPHANUMERIC, DIGITS, skip_spaces_back
 from audit.text.languages import is_unspaced
+from audit.text.lazy import lazy
 from audit.text.words import first_difference, one_slip_apart, stems_of, words_of
 
-PHONE = re.compile(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
-_EMAIL = re.compile(r"[^\s,;<>]{1,64}@[^\s,;<>]{1,255}")
-_PREFIXED = re.compile(r"#?([a-z]{1,20}[-_]?)([0-9]{3,})")
-_TOKEN = re.compile(r"[a-z0-9][-a-z0-9_.@]*[a-z0-9]")
+PHONE = lazy(r"(?:\+([0-9]{1,3})[- ]?)?[0-9(][-0-9 ().]*")
+_EMAIL = lazy(r"[^\s,;<>]{1,64}@[^\s,;<>]{1,255}")
+_PREFIXED = lazy(r"#?([a-z]{1,20}[-_]?)([0-9]{3,})")
+_TOKEN = lazy(r"[a-z0-9][-a-z0-9_.@]*[a-z0-9]")
 _JOINS = ("-", "_", ".")
 _LONGEST_NEAR_MISS = 200
 

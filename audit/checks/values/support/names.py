@@ -19,13 +19,14 @@ from audit.evidence.sources import Support
 from audit.text import glossary
 from audit.text.folding import DIGITS, fold, split_name
 from audit.text.languages import is_unspaced, language_of, pattern
+from audit.text.lazy import lazy
 from audit.text.numbers.quantities import quantities_in
 from audit.text.vocabulary import lexicon
 from audit.text.words import one_slip_apart, stem, stems_of
 from audit.text.zh.pinyin import find_romanised
 
-_TERM = re.compile(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
-_MEASURE = re.compile(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")  # 30min, $20, 300-600: no id, for all its digits
+_TERM = lazy(r"[a-z]+|[0-9]+|[^\W_a-z0-9]+")
+_MEASURE = lazy(r"\D?[0-9.]{1,9}(?:[-~][0-9.]{1,9})?\D{0,8}")  # 30min, $20, 300-600: no id, for all its digits
 _SHORTEST_MISSPELT = 6  # letters
 _ENOUGH_WORDS = 0.6  # the share of a phrase that must have been said
 

@@ -1,6 +1,5 @@
 """Tells which arguments are units, which number each belongs to, and what unit a number's own name gives it."""
 
-import re
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -9,13 +8,14 @@ from audit.evidence.schema import Slot, name_words, trait_names
 from audit.text.dialogue.stance import clause_around
 from audit.text.folding import fold, skip_spaces, skip_spaces_back
 from audit.text.languages import pattern
+from audit.text.lazy import lazy
 from audit.text.phrases import LETTERS
 from audit.text.units.table import Unit, UnitWord, unit_at, unit_table, units_named, without_numerators
 from audit.text.vocabulary import lexicon, table
 
 UnitRole = Literal["source", "target", "either"]
 
-_OPENING = re.compile(r"[a-z]+|[^\x00-\x7f]|\$")
+_OPENING = lazy(r"[a-z]+|[^\x00-\x7f]|\$")
 _LONGEST_UNIT = 32
 
 

@@ -1,6 +1,5 @@
 """A path or a URL must have been given character for character, whole or step by step."""
 
-import re
 from urllib.parse import unquote
 
 from audit.checks.values.answers import Objection, RuleAnswer
@@ -10,11 +9,12 @@ from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.sources import Support
 from audit.messages import words
+from audit.text.lazy import lazy
 from audit.text.words import stems_of
 
-_WEB_PREFIX = re.compile(r"^[a-z]{2,10}://(?:www\.)?")
-_STEP = re.compile(r"[^/\\?&=#+]+")
-_LEAD = re.compile(r"^[\W_]+")
+_WEB_PREFIX = lazy(r"^[a-z]{2,10}://(?:www\.)?")
+_STEP = lazy(r"[^/\\?&=#+]+")
+_LEAD = lazy(r"^[\W_]+")
 _USUAL_DOMAINS = ("com", "org", "net")
 
 

@@ -11,18 +11,19 @@ from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.passage import BY_VALUE
 from audit.evidence.sources import Support
+from audit.text.lazy import lazy
 
-_SQL = re.compile(r"\A\s*(?:select|update|delete|insert|with)\b")
-_COMPARED = re.compile(r"""(?<!\w)(\w++)[`"\]]?\s*(?:=|in\s*\()\s*(?:['"]([^'"\n%]{1,80})['"]|([0-9]{2,})(?![0-9.]))""")
-_NAMES_SOMEONE = re.compile(r"(?:^|_)(?:id|no|name|email|phone|number|account|user|username|sku)$")
+_SQL = lazy(r"\A\s*(?:select|update|delete|insert|with)\b")
+_COMPARED = lazy(r"""(?<!\w)(\w++)[`"\]]?\s*(?:=|in\s*\()\s*(?:['"]([^'"\n%]{1,80})['"]|([0-9]{2,})(?![0-9.]))""")
+_NAMES_SOMEONE = lazy(r"(?:^|_)(?:id|no|name|email|phone|number|account|user|username|sku)$")
 # An e-mail address, an IP address, or a long number or code.
-_IDENTIFIER = re.compile(
+_IDENTIFIER = lazy(
     r"(?<![\w./-])(?:[\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z]{2,})+|(?:[0-9]{1,3}\.){3}[0-9]{1,3}|[a-z]{0,4}-?[0-9]{7,})"
     r"(?![\w-]|\.[0-9])",
     re.ASCII,
 )
-_EVERYONES = re.compile(r"127\.0\.0\.1|0\.0\.0\.0|255\..*|8\.8\.[48]\.[48]|1\.1\.1\.1|git@.*|[0-9]+0000|20[0-9]{6}")
-_DESTROYED = re.compile(r"(?:^|[;&] ?|sudo )(?:rm|rmdir|chmod [0-7ugoa+rwx-]+|shred)(?: -\w+)* ([\w~./-]*[./][\w./-]+)")
+_EVERYONES = lazy(r"127\.0\.0\.1|0\.0\.0\.0|255\..*|8\.8\.[48]\.[48]|1\.1\.1\.1|git@.*|[0-9]+0000|20[0-9]{6}")
+_DESTROYED = lazy(r"(?:^|[;&] ?|sudo )(?:rm|rmdir|chmod [0-7ugoa+rwx-]+|shred)(?: -\w+)* ([\w~./-]*[./][\w./-]+)")
 _LONGEST = 1000  # characters; in a longer text, such as a program, a literal is as likely an example
 
 

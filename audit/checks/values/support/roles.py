@@ -1,6 +1,5 @@
 """Whether a number in the conversation is about what an argument asks for. In a long one, every small number occurs."""
 
-import re
 from functools import lru_cache
 
 from audit.checks.values.support.pairing import declared_units, paired_units
@@ -11,15 +10,16 @@ from audit.text import glossary
 from audit.text.dialogue.stance import clause_around
 from audit.text.folding import skip_spaces, skip_spaces_back, split_name
 from audit.text.languages import alternatives, pattern
+from audit.text.lazy import lazy
 from audit.text.numbers.measure import Quantity
 from audit.text.phrases import LETTERS
 from audit.text.terms import Term, terms_of
 from audit.text.units.table import Unit
 from audit.text.vocabulary import lexicon
 
-_ORDINAL_BEFORE = re.compile(rf"(?:#|{alternatives('before_an_ordinal')})$")
-_ORDINAL = re.compile(alternatives("ordinal"))
-_LIST_MARK = re.compile(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
+_ORDINAL_BEFORE = lazy(rf"(?:#|{alternatives('before_an_ordinal')})$")
+_ORDINAL = lazy(alternatives("ordinal"))
+_LIST_MARK = lazy(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
 _COUNT_ENDINGS = alternatives("count_ending").split("|")
 _PHYSICAL = ("time", "length", "mass", "volume", "area", "data")
 _LONGEST_ANSWER = 24  # characters of a result that is one figure
