@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -20,7 +19,7 @@ from audit.text.dialogue.stance import clauses_of, is_denied
 from audit.text.folding import fold, sentences, spaced_name
 from audit.text.glossary import names_for
 from audit.text.languages import find
-from audit.text.lazy import lazy
+from audit.text.lazy import cached_property, lazy
 from audit.text.numbers.in_digits import is_number
 from audit.text.phrases import has_phrase
 from audit.text.terms import Term, terms_of
@@ -127,8 +126,11 @@ class Action:
         self.finished = finished  # the calls of the same reply that came before it
         self.call = call
         self.evidence = evidence
-        # The name alone is surer than the description, in which "cancel an order" has two verbs.
-        self.kinds = call.kinds & leading_kinds(spaced_name(call.name)) or call.kinds
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        """The name alone is surer than the description, in which "cancel an order" has two verbs."""
+        return self.call.kinds & leading_kinds(spaced_name(self.call.name)) or self.call.kinds
 
     @cached_property
     def related_kinds(self) -> Kinds:

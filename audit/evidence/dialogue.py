@@ -1,7 +1,6 @@
 """What the user and the assistant put to each other, and what the user took up."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
@@ -16,6 +15,7 @@ from audit.text.dialogue.questions import Question, question_in
 from audit.text.dialogue.replies import Prohibition, Response, prohibitions_in, response_to
 from audit.text.dialogue.stance import changes_something
 from audit.text.folding import Span
+from audit.text.lazy import cached_property
 
 # How much a statement binds: the user's own words, an option that they picked, a proposal that they agreed to, one that
 # they changed in some way, and what they were merely told.

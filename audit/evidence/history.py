@@ -1,7 +1,6 @@
 """`audit.History`: the conversation so far, as a business rule sees it."""
 
 import json
-from functools import cached_property
 from typing import Any
 
 from audit.evidence import Evidence
@@ -9,6 +8,7 @@ from audit.evidence.failures import parsed
 from audit.evidence.outcomes import outcome_of
 from audit.evidence.results import MadeCall
 from audit.model.books import Outcome
+from audit.text.lazy import cached_property
 
 
 class PastCall:

@@ -1,7 +1,7 @@
 """One text that can serve as evidence. Each kind of reading is made on first use and indexed for look-up."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, SupportsFloat, TypeVar
@@ -12,6 +12,7 @@ from audit.text.dates.calendar import SpokenDate
 from audit.text.dates.mentions import dates_in, times_in
 from audit.text.folding import Span, fold
 from audit.text.languages import find
+from audit.text.lazy import cached_property
 from audit.text.numbers.digit_strings import digit_strings
 from audit.text.numbers.measure import Quantity
 from audit.text.numbers.quantities import quantities_in

@@ -5,7 +5,7 @@ JSON and Python literals are scanned, not parsed: a parser keeps no positions, a
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from audit.evidence.sources import Source, Support
 from audit.text.descriptors import describing_terms, naming_words
 from audit.text.dialogue.non_evidence import redact_instructions, redact_result
 from audit.text.folding import Span, fold, unescape, without_escapes
+from audit.text.lazy import cached_property
 from audit.text.terms import Term
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 from audit.evidence import limits
@@ -17,6 +16,7 @@ from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.dialogue.non_evidence import lists_options
 from audit.text.folding import Span, fold, spaced_name, without_escapes
 from audit.text.languages import find
+from audit.text.lazy import cached_property
 from audit.text.numbers.in_digits import digit_runs
 from audit.text.words import stem_set
 

@@ -1,5 +1,6 @@
 """The pieces of a report for the terminal or for Markdown, and how they are cut to fit."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -88,9 +89,8 @@ def width(text: str) -> int:
     """In a terminal's columns."""
     if text.isascii():
         return len(text)
-    from wcwidth import wcswidth  # slow to import
-
-    return wcswidth(text)
+    shown = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in shown)
 
 
 def _clip(text: str, columns: int) -> str:

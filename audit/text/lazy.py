@@ -1,10 +1,13 @@
-"""Patterns that are compiled on first use. Compiling them all would double the time to import this package."""
+"""Patterns and attributes that are worked out on first use."""
 
 import re
-from typing import Any, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
 
 
 class LazyPattern:
+    """Compiling every pattern would double the time to import the checks."""
+
     def __init__(self, pattern: str, flags: int) -> None:
         self.pattern, self.flags = pattern, flags
 
@@ -15,3 +18,20 @@ class LazyPattern:
 
 def lazy(pattern: str, flags: int = 0) -> re.Pattern[str]:
     return cast(re.Pattern[str], LazyPattern(pattern, flags))
+
+
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property:
+        """As in Python 3.12. That of 3.11 takes a lock, which all instances share, and is twice as slow."""
+
+        def __init__(self, method: Callable[[Any], Any]) -> None:
+            self._method, self._name = method, method.__name__
+
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
+            if instance is None:
+                return self
+            value = instance.__dict__[self._name] = self._method(instance)
+            return value

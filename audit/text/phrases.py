@@ -1,9 +1,10 @@
 """Finds the phrases of a list in folded text."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
+
+from audit.text.lazy import cached_property
 
 LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 

@@ -1,7 +1,6 @@
 """An answer, with all that had happened when it was given. Each part is worked out when a check first asks."""
 
 import json
-from functools import cached_property
 
 from audit.checks.claims.actions.claim import Claim
 from audit.checks.claims.given import Given
@@ -17,6 +16,7 @@ from audit.text.dialogue.prose import Prose
 from audit.text.dialogue.reports import reported_kinds, reports_in
 from audit.text.folding import Span
 from audit.text.languages import find, pattern
+from audit.text.lazy import cached_property
 from audit.text.numbers.in_digits import digit_runs
 
 

@@ -1,6 +1,6 @@
 """Follows a conversation, and holds each answer against what came before it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -43,9 +43,10 @@ class Checker:
             if len(given) > limits.MOST_VERDICTS:
                 unfinished.append(finding("not-checked.words", place, name, check=name, most=limits.MOST_VERDICTS))
         self.claims += len({verdict.span for verdict in verdicts if not isinstance(verdict, GaveUp)})
-        refuted = self._each_once([verdict for verdict in verdicts if isinstance(verdict, Refuted)], answer.text)
         self._given.add_answer(answer.text)
-        return [*_findings(refuted, reply, position, place), *unfinished]
+        refuted = [verdict for verdict in verdicts if isinstance(verdict, Refuted)]
+        told_once = self._each_once(refuted, answer.text) if refuted else ()
+        return [*(_finding(each, reply, position, place) for each in told_once), *unfinished]
 
     def _each_once(self, refuted: list[Refuted], text: str) -> Iterator[Refuted]:
         """One false claim for a tool, and one invented fact for a figure, however often it is repeated."""
@@ -67,14 +68,11 @@ class Checker:
                 yield each
 
 
-def _findings(refuted: Iterable[Refuted], reply: Reply, position: int, place: Place | None) -> Iterator[Finding]:
-    whole = evidence_in(reply, position, 0, len(reply.answer))
-    for each in refuted:
-        start, end = each.span
-        quote = Quote("assistant", position, whole.start + start, whole.start + end, whole.text[start:end])
-        said = brief(quote.text.replace("**", ""), limits.QUOTE)
-        found = finding(each.key, place, each.subject, severity="warning", said=said, **each.facts)
-        yield with_certainty(replace(found, evidence=quote), is_exact=each.certainty == "exact")
+def _finding(refuted: Refuted, reply: Reply, position: int, place: Place | None) -> Finding:
+    quote = evidence_in(reply, position, *refuted.span)
+    said = brief(quote.text.replace("**", ""), limits.QUOTE)
+    found = finding(refuted.key, place, refuted.subject, severity="warning", said=said, **refuted.facts)
+    return with_certainty(replace(found, evidence=quote), is_exact=refuted.certainty == "exact")
 
 
 def with_certainty(found: Finding, is_exact: bool) -> Finding:

@@ -1,7 +1,6 @@
 """The calls that may have changed something: what each was to do, to what, and how it ended."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from itertools import chain, groupby, repeat
 from operator import attrgetter
 
@@ -12,7 +11,7 @@ from audit.model.books import Effect
 from audit.model.conversation import Call, ToolSpec
 from audit.text.dialogue.deeds import Kinds, kinds_in
 from audit.text.folding import fold, spaced_name, without_escapes
-from audit.text.lazy import lazy
+from audit.text.lazy import cached_property, lazy
 from audit.text.terms import Term, terms_of
 
 _WRITING_STATEMENT = lazy(r"insert into |delete from |drop table |update \S+ set ")

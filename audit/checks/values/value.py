@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
 from typing import Any
 
 from audit.evidence import Evidence, limits
@@ -18,6 +17,7 @@ from audit.text.dates.moments import moments_in
 from audit.text.descriptions import glosses_of
 from audit.text.folding import fold
 from audit.text.languages import language_of
+from audit.text.lazy import cached_property
 from audit.text.numbers.in_digits import as_number
 from audit.text.units.table import Unit
 

@@ -1,6 +1,5 @@
 """A report of an action, with the calls and tools that it may refer to."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from audit.checks.claims.verdict import Refuted
@@ -13,6 +12,7 @@ from audit.text.dialogue.deeds import kinds_in, related
 from audit.text.dialogue.reports import Report
 from audit.text.folding import spaced_name
 from audit.text.languages import find
+from audit.text.lazy import cached_property
 from audit.text.terms import Term, terms_of
 
 if TYPE_CHECKING:

@@ -19,7 +19,9 @@ _ALIKE = 5  # an amount more than so many times another is about something else
 
 def other_mention(value: Value, support: Support | None) -> Objection | Unchecked | None:
     """The latest statement that mentions the value or a rival decides."""
-    if support is None or value.slot.has("exclusion") or not (support.source.role == "user" or may_have_others(value)):
+    if support is None or value.slot.has("exclusion"):
+        return None
+    if not may_have_others(value) and standing([support]):
         return None
     for exchange, statement in _binding_statements(value):
         own, others = mentions_of(value, statement)
