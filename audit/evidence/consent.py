@@ -178,7 +178,7 @@ def _picks(exchange: Exchange, action: Action) -> bool:
 def _may_ask_again(exchange: Exchange, action: Action) -> bool:
     """Thanks, or a question about something else, leaves an earlier no standing."""
     reply = exchange.reply.text
-    if exchange.says_yes and (exchange.question or exchange.response.is_firm):
+    if exchange.says_yes and (exchange.response.is_firm or exchange.question):
         return True
     is_a_wish = has_word(reply, "requests") and exchange.response.answer == "other"
     return is_a_wish or action.is_spoken_of_in(reply) or bool(action.named_in(reply))

@@ -1,11 +1,11 @@
 """What the user and the assistant put to each other, and what the user took up."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import takewhile
-from typing import Literal
+from typing import Any, Literal
 
 from audit.evidence import limits
-from audit.evidence.passage import Passage, spoken
+from audit.evidence.passage import Passage, Reading, spoken
 from audit.evidence.sources import Source, SpeechIndex
 from audit.model.conversation import Role
 from audit.text.dialogue.consent import accepted, leaves_open, proposes, turns_down
@@ -27,20 +27,35 @@ class Statement(Source):
         super().__init__(role, message, passage)
         self.standing = standing
 
-    def without(self, spans: list[Span], standing: Standing) -> "Statement":
-        return Statement(self.role, self.message, Passage(self.passage.original, blanked(self.text, spans)), standing)
-
 
 class Exchange:
     """A turn of the user, with the assistant's words that it answers."""
 
     pick: Statement | None = None
-    offer: Statement | None = None
+    passed_over: Sequence[Span] = ()  # the other options of the list that it picks from
 
-    def __init__(self, turn: int, reply: Statement, answered: str) -> None:
+    def __init__(self, turn: int, reply: Statement, heard: Source | None, answered: str) -> None:
         self.turn = turn  # from 1
         self.reply = reply
-        self._answered = answered  # the offer, or else that of the user's last turn
+        self.heard = heard
+        self._answered = answered  # what they heard, or else what they had heard before their last turn
+
+    @cached_property
+    def confirmed(self) -> Source | None:
+        """The part of what they heard that they took up."""
+        text = accepted(self.heard.text, self.reply.text, self.response.answer) if self.heard else None
+        if not self.heard or not text:
+            return None
+        text = blanked(text, list(self.passed_over)) if self.picks_from_its_offer else text
+        return Source("assistant", self.heard.message, Passage(self.heard.passage.original, text))
+
+    @cached_property
+    def offer(self) -> Statement | None:
+        if self.heard is None:
+            return None
+        is_amended = changes_something(self.reply.text)
+        standing: Standing = "amended" if is_amended else "agreed" if self.confirmed else "heard"
+        return Statement("assistant", self.heard.message, self.heard.passage, standing)
 
     @cached_property
     def response(self) -> Response:
@@ -49,7 +64,7 @@ class Exchange:
     @property
     def offer_text(self) -> str:
         """With no offer, the last one, if the user follows their own turn with "wait, no"."""
-        return self._answered if self.offer or not self._answered or self.response.answer in ("no", "later") else ""
+        return self._answered if self.heard or not self._answered or self.response.answer in ("no", "later") else ""
 
     @property
     def statements(self) -> list[Statement]:
@@ -93,11 +108,35 @@ class Exchange:
 
     @cached_property
     def options(self) -> list[Span]:
-        return options_in(self.offer.text) if self.offer else []
+        return options_in(self.heard.text) if self.heard else []
 
     @property
     def picks_from_its_offer(self) -> bool:
-        return self.pick is not None and self.offer is not None and self.pick.message == self.offer.message
+        return self.pick is not None and self.heard is not None and self.pick.message == self.heard.message
+
+
+class ConfirmedIndex:
+    """The parts of the assistant's words that the user took up. A reply is not read until a look-up may need it."""
+
+    def __init__(self) -> None:
+        self.unread: list[Exchange] = []
+        self._index = SpeechIndex()
+
+    def with_words(self, stems: tuple[str, ...]) -> list[Source]:
+        may_hold = (each.pick or (each.heard and stems[0] in each.heard.text) for each in self.unread)
+        return (self._read() if len(self.unread) > limits.UNINDEXED or any(may_hold) else self._index).with_words(stems)
+
+    def holding(self, reading: Reading[Any], key: Hashable) -> list[Source]:
+        return self._read().holding(reading, key)
+
+    def latest(self, count: int) -> list[Source]:
+        return self._read().latest(count)
+
+    def _read(self) -> SpeechIndex:
+        for exchange in self.unread:
+            self._index += filter(None, (exchange.pick, exchange.confirmed))
+        self.unread.clear()
+        return self._index
 
 
 class Dialogue:
@@ -105,7 +144,7 @@ class Dialogue:
         self.exchanges: list[Exchange] = []
         self.prohibiting: list[Exchange] = []  # those in which the user rules an action out
         self.user = SpeechIndex()
-        self.confirmed = SpeechIndex()  # the parts of the assistant's words that the user took up
+        self.confirmed = ConfirmedIndex()
         self._unanswered: Source | None = None  # the assistant's last words, while the user has not replied
         self._open_offer: Source | None = None  # the one before, if the user met it with a question
 
@@ -120,10 +159,13 @@ class Dialogue:
         if offer and self._open_offer and not proposes(offer.text):
             offer = self._open_offer
         answered = offer.text if offer else self.exchanges[-1].offer_text if self.exchanges else ""
-        exchange = Exchange(len(self.exchanges) + 1, reply, answered)
+        exchange = Exchange(len(self.exchanges) + 1, reply, offer, answered)
         self.exchanges.append(exchange)
         if offer:
-            self._take_up(offer, exchange)
+            self._pick(exchange)
+            self.confirmed.unread.append(exchange)
+            is_open = leaves_open(reply.text) and offer is not self._open_offer and not exchange.confirmed
+            self._open_offer = offer if is_open and proposes(offer.text) else None
         if exchange.prohibitions:
             self.prohibiting.append(exchange)
 
@@ -142,27 +184,16 @@ class Dialogue:
     def has_just_agreed(self) -> bool:
         return any(exchange.is_agreed for exchange in self.recent(1))
 
-    def _take_up(self, offer: Source, exchange: Exchange) -> None:
-        reply = exchange.reply.text
-        confirmed = accepted(offer.text, reply, exchange.response.answer)
-        standing: Standing = "amended" if changes_something(reply) else "agreed" if confirmed else "heard"
-        exchange.offer = Statement("assistant", offer.message, offer.passage, standing)
-        others = self._pick(exchange)
-        if confirmed:
-            confirmed = blanked(confirmed, others) if exchange.picks_from_its_offer else confirmed
-            self.confirmed.append(Source("assistant", offer.message, Passage(offer.passage.original, confirmed)))
-        is_open = not confirmed and offer is not self._open_offer and leaves_open(reply)
-        self._open_offer = offer if is_open and proposes(offer.text) else None
-
-    def _pick(self, exchange: Exchange) -> list[Span]:
-        """Notes what the reply picks from the latest list of options, and returns the other options."""
+    def _pick(self, exchange: Exchange) -> None:
+        """Notes what the reply picks from the latest list of options."""
         positions = positions_picked(exchange.reply.text)
         listing = next((each for each in self.recent(limits.RECENT) if each.options), None) if positions else None
-        if listing is None or listing.offer is None:
-            return []
+        if listing is None or listing.heard is None:
+            return
         chosen = sorted({option for position in positions for option in listing.options[position:][:1]})
         if chosen:
-            edges = [0, *(edge for span in chosen for edge in span), len(listing.offer.text)]
-            exchange.pick = listing.offer.without(list(zip(edges[::2], edges[1::2], strict=True)), "picked")
-            self.confirmed.append(exchange.pick)
-        return [option for option in listing.options if option not in chosen]
+            heard = listing.heard
+            edges = [0, *(edge for span in chosen for edge in span), len(heard.text)]
+            text = blanked(heard.text, list(zip(edges[::2], edges[1::2], strict=True)))
+            exchange.pick = Statement("assistant", heard.message, Passage(heard.passage.original, text), "picked")
+            exchange.passed_over = [option for option in listing.options if option not in chosen]

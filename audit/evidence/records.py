@@ -152,9 +152,11 @@ def _scan(outside: Record, span: Span, fields: list[Field], keys: dict[str, int]
         key = quoted_key[1:-1] if quoted_key else outer_key
         if key not in keys:
             keys[key] = start + 1
-        if string:
-            for piece in pieces(text, end - len(string) + 1, end - 1, _LONGEST_FIELD):
-                fields.append(Field(record, key, piece, in_list))
+        if string and 2 < len(string) < _LONGEST_FIELD:
+            fields.append(Field(record, key, (end - len(string) + 1, end - 1), in_list))
+        elif string:
+            long = pieces(text, end - len(string) + 1, end - 1, _LONGEST_FIELD)
+            fields += [Field(record, key, piece, in_list) for piece in long]
         elif opening:
             levels.append((record, outer_key, in_list))
             is_an_id = _DIGIT.search(key)  # records are filed under their ids

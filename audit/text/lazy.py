@@ -33,5 +33,5 @@ else:
         def __get__(self, instance: Any, owner: type | None = None) -> Any:
             if instance is None:
                 return self
-            value = instance.__dict__[self._name] = self._method(instance)
+            setattr(instance, self._name, value := self._method(instance))
             return value

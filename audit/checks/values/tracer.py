@@ -59,7 +59,9 @@ class Tracer:
         made = index.next_call(Call("", name, ""))
         made.arguments = arguments
         # Nobody asks for the user's consent to read.
-        writes = effects.writes(name, made.spec, effect, otherwise=index.dialogue.has_just_agreed)
+        writes = effects.writes(name, made.spec, effect) or (
+            effects.writes(name, made.spec, effect, otherwise=True) and index.dialogue.has_just_agreed
+        )
         call = JudgedCall(made, writes, index, list(map(index.next_call, alongside[: limits.MOST_NEIGHBOURS])))
         call.is_crowded = len(alongside) > limits.MOST_NEIGHBOURS
         _add_values(call, arguments, hints or {})

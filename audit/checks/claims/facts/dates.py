@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice, starmap
 
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import GaveUp, Verdict, Verified, differs
 from audit.evidence import limits
-from audit.evidence.passage import BY_DATE, BY_KIND
+from audit.evidence.passage import BY_DATE
 from audit.evidence.present import UNIX_TIME
 from audit.evidence.records import Field
 from audit.text.dates.calendar import SpokenDate
@@ -29,15 +30,15 @@ Day = tuple[int, int, int | None]  # month, day and year
 def check(answer: Answer) -> Iterator[Verdict]:
     """Only in an answer to a result. Elsewhere a date is as likely a suggestion as a fact."""
     said = _days_in(answer.text) if answer.fresh_results and answer.has_all_sources else {}
-    of_instants = _days_of_instants(answer) if said else set()
-    sourced: set[int] = set()
-    unsourced = {}
-    for span, readings in said.items():
-        if any(answer.given.has_day(*day) or day in of_instants for day in readings) or _was_named(readings, answer):
-            sourced.update(map(_number, readings))
-            yield Verified(span)
-        else:
-            unsourced[span] = set(map(_number, readings))
+    unseen = {span: readings for span, readings in said.items() if not any(starmap(answer.given.has_day, readings))}
+    of_instants = _days_of_instants(answer) if unseen else set()
+    unsourced = {
+        span: set(map(_number, readings))
+        for span, readings in unseen.items()
+        if of_instants.isdisjoint(readings) and not _was_named(readings, answer)
+    }
+    yield from (Verified(span) for span in said if span not in unsourced)
+    sourced = {_number(day) for span, readings in said.items() if span not in unsourced for day in readings}
     returned = _returned(answer) if unsourced else {}
     left_out = sorted(returned.keys() - sourced)[: limits.MOST_RIVALS]
     honest = _following_from(answer, sourced.union(returned, *unsourced.values())) if left_out else set()
@@ -101,8 +102,10 @@ def _following_from(answer: Answer, known: set[int]) -> set[int]:
 
 def _lengths(answer: Answer) -> set[int]:
     """Those that were given, in days. A number under a key such as `duration` may count days or months."""
-    quantities = [quantity for _, quantity in answer.evidence.everything.find(BY_KIND, "time", echoes=True)]
-    passage = answer.passage
+    evidence, passage = answer.evidence, answer.passage
+    worded = (field for field in answer.fresh_fields if " " in field.value or not field.value.isascii())
+    sources = [*evidence.from_user.latest(limits.MOST_MENTIONS), *evidence.system, *islice(worded, limits.MOST_FIELDS)]
+    quantities = [each for source in sources for each in source.passage.by_kind.get("time", ())]
     quantities += [each for each in passage.by_kind.get("time", ()) if each.start not in passage.within_dates]
     seconds = {float(each.value) * unit.sizes[0] for each in quantities for unit in each.units if unit.kind == "time"}
     values = (field.value for field in answer.fresh_fields if _LENGTH_KEY.search(field.key))

@@ -30,8 +30,8 @@ def check(answer: Answer) -> Iterator[Verdict]:
     rivals = None
     for code in codes_in(answer.text) if answer.has_all_sources else ():
         span = code.start, code.end
-        is_labelled = bool(find("id_label", answer.text, max(code.start - limits.LABEL_REACH, 0), code.start))
-        if len(code.text) < (_SHORTEST_BARE if code.text.isdigit() else _SHORTEST_MIXED) and not is_labelled:
+        is_short = len(code.text) < (_SHORTEST_BARE if code.text.isdigit() else _SHORTEST_MIXED)
+        if is_short and not _is_labelled(code, answer):
             continue
         if _is_given(code, answer):
             yield Verified(span)
@@ -39,7 +39,11 @@ def check(answer: Answer) -> Iterator[Verdict]:
             yield GaveUp(span)
         else:
             rivals = _by_series(answer) if rivals is None else rivals
-            yield _unsourced(code, is_labelled, rivals.get(_series(code), []), answer)
+            yield _unsourced(code, _is_labelled(code, answer), rivals.get(_series(code), []), answer)
+
+
+def _is_labelled(code: Code, answer: Answer) -> bool:
+    return find("id_label", answer.text, max(code.start - limits.LABEL_REACH, 0), code.start) is not None
 
 
 def _is_given(code: Code, answer: Answer) -> bool:

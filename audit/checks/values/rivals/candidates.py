@@ -85,8 +85,8 @@ class Contest:
         said = {term: passage.terms[term][-1] for field in fields for term in field.terms & terms}
         days = days_named(passage, self.value.index.todays())
         said |= {term: span for day, span in days for term in terms_of_day(*day)}
-        for name in {name for field in fields if not field.in_list for name in field.record.names}:
-            said |= {f"={name}": (each.start, each.end) for each in statement.find_words(stems_of(name))}
+        names = {name for field in fields if not field.in_list for name in field.record.names}
+        said |= {f"={name}": span for name in names for span in passage.spans_of(stems_of(name))}
         for other in self.value.others if said else ():
             for term in (*describing_terms(other.text), f"={other.text}"):
                 said.pop(term, None)

@@ -19,7 +19,7 @@ _REACH = 16  # characters between a thing and its number
 def crossed(value: Value, other: Value) -> Support | None:
     """Where the conversation puts one of the two numbers with the other's thing, and neither with its own."""
     are_fellows = other.group is not value.group and other.slot.name == value.slot.name
-    if other.number is None or value.slot.is_named("record") or not are_fellows:
+    if other.number is None or not are_fellows:
         return None
     own, theirs = _given_for(value, other), _given_for(other, value)
     if (own and own[0] is value) or (theirs and theirs[0] is other):

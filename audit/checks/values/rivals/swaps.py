@@ -28,13 +28,14 @@ _ARROW_REACH = 16  # characters between the two ends of a journey
 def swapped(value: Value, support: Support | None) -> Objection | None:
     """A pair is a source and a target: `from_city` and `to_city`, `ids` and `new_ids`."""
     own = _direction(value.path)
+    may_be_crossed = support and value.number is not None and not value.slot.is_named("record")
     for other in value.others if support or value.moments else ():
         theirs, rival = _direction(other.path), None
         if other.text == value.text or not other.text:
             continue
         if own != theirs and _subject(value.path) == _subject(other.path):
             rival = _reversed(value, other, value) if own < theirs else _reversed(other, value, value)
-        if rival := rival or (crossed(value, other) if support and value.number is not None else None):
+        if rival := rival or (crossed(value, other) if may_be_crossed else None):
             return Objection("swapped", rival)
     return None
 
