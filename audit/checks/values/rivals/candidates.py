@@ -83,7 +83,7 @@ class Contest:
         fields = [field for each in (self.own, *self.rivals) for field in each.fields[: limits.MOST_TERMS]]
         terms = set(passage.terms)
         said = {term: passage.terms[term][-1] for field in fields for term in field.terms & terms}
-        days = days_named(passage, self.value.index.todays())
+        days = days_named(passage, self.value.index.todays()) if passage.by_date else ()
         said |= {term: span for day, span in days for term in terms_of_day(*day)}
         names = {name for field in fields if not field.in_list for name in field.record.names}
         said |= {f"={name}": span for name in names for span in passage.spans_of(stems_of(name))}

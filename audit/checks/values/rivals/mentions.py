@@ -12,7 +12,7 @@ from audit.evidence.dialogue import Exchange, Statement
 from audit.evidence.sources import Support
 from audit.text.dates.clock import DAY, clock
 from audit.text.dates.moments import moments_in
-from audit.text.dialogue.stance import changes_something
+from audit.text.dialogue.stance import changes_something, corrections_in
 
 _ALIKE = 5  # an amount more than so many times another is about something else
 
@@ -21,7 +21,9 @@ def other_mention(value: Value, support: Support | None) -> Objection | Unchecke
     """The latest statement that mentions the value or a rival decides."""
     if support is None or value.slot.has("exclusion"):
         return None
-    if not may_have_others(value) and standing([support]):
+    is_just_said = support.source in value.index.user_wording.latest(1)
+    is_the_last_word = is_just_said and not corrections_in(support.source.text[: limits.TURN_OPENING])
+    if (is_the_last_word or not may_have_others(value)) and standing([support]):
         return None
     for exchange, statement in _binding_statements(value):
         own, others = mentions_of(value, statement)
