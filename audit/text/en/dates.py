@@ -31,7 +31,7 @@ _YEAR_AFTER = lazy(r"(?:st|nd|rd|th)?(?:,? ?|-| of )((?:19|20)[0-9]{2}|'[0-9]{2}
 _ORDINAL_ENDING = ("st", "nd", "rd", "th")
 _RELATIVE = lazy(r"\b(half|quarter|five|ten|twenty|twenty[- ]five|[0-9]{1,2})(?: minutes)? (past|after|to) $")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25, "twenty five": 25}
-_RANGE_END = lazy(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2})? ?[ap]\.?m\b")
+_RANGE_END = lazy(r" ?(?:-|to|and) ?[0-9]{1,2}(?::[0-9]{2}| ?[ap]\.?m\b)")
 
 
 def named_dates(text: str) -> Iterator[DateMention]:

@@ -44,6 +44,7 @@ def test_exact_flags(words, arguments, reason):
         ([TODAY, user("Come on 21 April")], {"date": "2027-04-23"}, "contradicted"),
         ([user("Pay"), *FARES, assistant("Pay $154.50?"), user("Yes")], {"amount": 171}, "contradicted"),
         ([user("From Leeds to York")], {"origin": "York", "destination": "Leeds"}, "swapped"),
+        ([system("The fee is $12."), user("Pay 86500")], {"amount": 8650}, "no-source"),
         ([user("Find me a gig")], {"city": "Glasgow"}, "no-source"),
     ],
 )
@@ -72,6 +73,9 @@ WORKED_OUT = [
         [user("Use account 4410 2290 118"), assistant("It is too short."), user("Add a 6")],
         {"account_no": "441022901186"},
     ),
+    ([system("A coach seats 45."), user("There will be 130 of us")], {"coaches": 3}),
+    ([TODAY, user("Not tomorrow, the day after")], {"date": "2027-04-13"}),
+    ([user("Ring 13912870456"), assistant("And your wife's?"), user("Hers ends in 7")], {"phone": "13912870457"}),
     ([user("A shelf 4 long and 3 deep, in feet")], {"length_inches": 48}),
     (
         [TODAY, user("I land on 9 March 2027"), assistant("Noted."), user("Send it the day after")],

@@ -269,3 +269,28 @@ def test_a_bare_id_has_rivals_only_in_its_own_list():
     account = {"fines": [{"id": "FN-1", "label": "Late atlas"}], "cards": [{"id": "CD-7", "label": "Blue visa"}]}
     talk = [*looked_up(account), user("Pay for the late atlas")]
     assert judged(talk, {"card_id": "CD-7"}, name="pay_fine") == ["context"]
+
+
+def test_ids_of_another_list_are_no_rivals():
+    def listed(tool, records):
+        return [Message("assistant", "", (Call("1", tool, "{}"),)), result(json.dumps(records))]
+
+    rooms = listed("list_rooms", [{"id": "r-17", "floor": "top"}])
+    hosts = listed("list_hosts", [{"id": "h-52", "team": "Night Audit"}, {"id": "h-58", "team": "Front Desk"}])
+    talk = [user("Book a room"), *rooms, *hosts, user("The night audit one will host")]
+    assert judged(talk, {"room_id": "r-17"}) == ["context"]
+    assert judged(talk, {"host_id": "h-58"}) == ["other-record"]
+
+
+def test_an_unknown_unit_that_measures_nothing_is_a_plain_value():
+    kinds = {"unit": {"enum": ["studio", "penthouse"]}}
+    (leaf,) = leaves("Somewhere small for one", {"unit": "studio"}, kinds, name="book_it")
+    assert (leaf.status, leaf.is_unit) == ("unchecked", False)
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments"),
+    [("Born 3rd of Oct 74", {"dob": "1974-10-03"}), ("From Weds 13th", {"date": "2026-05-13"})],
+)
+def test_dates_as_people_type_them(words, arguments):
+    assert judged([TODAY, user(words)], arguments) == ["stated"]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, worst
 from audit.checks.values.value import Value
 from audit.evidence import limits
-from audit.evidence.effects import does
 from audit.evidence.passage import BY_DIGITS
 from audit.evidence.sources import Support
 from audit.text.dialogue.stance import changes_something
@@ -54,8 +53,8 @@ def near_miss(value: Value) -> RuleAnswer:
         other = rival.text
         is_an_echo = rival.source.echo is not None and other in rival.source.echo.text
         if (one_slip_apart(text, other) or other == text) and _is_whole(value, rival) and not is_an_echo:
-            is_new = not value.is_an_id and does(value.call.name, "creates")  # perhaps the next of a series
-            if (is_new and other[:-1] == text[:-1]) or _was_corrected(value, rival):
+            is_the_next = not value.is_an_id and other[:-1] == text[:-1]  # of a series, such as a version
+            if is_the_next or _was_corrected(value, rival):
                 return NO_WORKING
             return Objection("near-miss", rival, is_exact=value.is_an_id)
     return None

@@ -46,8 +46,8 @@ def _may_be_timed(value: Value) -> bool:
 
 
 def _may_be_counted(value: Value, day: date, spoken: list[Passage]) -> bool:
-    """From a holiday or a weekday that was named, or about a given length of time from a given day."""
-    keys = ("unplaceable", SpokenDate("weekday", day.weekday()))
+    """From a holiday, a weekday or a day that was named, or about a given length of time from a given day."""
+    keys = ("unplaceable", SpokenDate("weekday", day.weekday()), SpokenDate("day of month", day.day))
     if any(key in passage.by_date for passage in spoken for key in keys):
         return True
     days = units_named("days")

@@ -22,6 +22,7 @@ from audit.text.vocabulary import lexicon
 
 _AN_HOUR = 3600  # seconds
 _UNSPOKEN = (1, 2)  # "and me", "twice", "there and back"
+_SLIP = 3  # times as much, or as little
 _REACH = 16  # characters between a number and a word that calculates with it
 _COUNTABLE = 4  # so many things can be counted from their names, with no number said
 
@@ -60,12 +61,17 @@ def unexplained(value: Value) -> RuleAnswer:
     is_cued = any(_speaks_of_a_calculation(turn, unsent) for turn in value.index.user_wording.latest(1))
     if _may_follow(value, value.number, rival, is_cued) or _may_be_a_span(value, unsent):
         return NO_WORKING
+    is_passed_over = rival and rival.source.role == "user" and rival.source not in value.index.user_wording.latest(1)
     if rival:
-        return Objection("contradicted", rival)
+        return NO_WORKING if is_passed_over and value.index.calls else Objection("contradicted", rival)
     if value.slot.is_named("headcount") and value.number in range(1, _COUNTABLE + 1):
         return NO_WORKING  # "for my wife and me"
     at_hand = _figures(value.sources.latest(limits.BINDING))
-    is_a_long_sum = is_cued or value.slot.has("money") or value.slot.has("percentage") or all(map(_is_of_time, unsent))
+    is_money = value.slot.has("money")  # of another scale, it has more likely lost a zero
+    has_rates = any(source.role != "user" for source, _ in at_hand)
+    if unsent and has_rates and not is_money and all(_is_of_another_scale(value.number, *each) for each in unsent):
+        return NO_WORKING  # 60 guests at 10 a table
+    is_a_long_sum = is_cued or is_money or value.slot.has("percentage") or not unsent
     terms = {float(each.value) for source, each in at_hand if source.role != "system" and (each.label or each.unit)}
     terms |= {other.number or 0 for other in value.others if not other.is_a_key}
     if value.index.calls and is_a_long_sum and len(terms - {0}) > 2:
@@ -73,10 +79,10 @@ def unexplained(value: Value) -> RuleAnswer:
     return Objection("no-source", is_exact=not at_hand and not 0 <= value.number <= _COUNTABLE)
 
 
-def _is_of_time(figure: Figure) -> bool:
-    """A length of time or an hour, to which a rate may apply."""
-    source, quantity = figure
-    return quantity.end in source.passage.within_times or any(unit.kind == "time" for unit in quantity.units)
+def _is_of_another_scale(number: float, source: Source, quantity: Quantity) -> bool:
+    """Then the number is no slip for that figure."""
+    is_of_time = quantity.end in source.passage.within_times or any(unit.kind == "time" for unit in quantity.units)
+    return is_of_time or not abs(number) / _SLIP < abs(quantity.value) < abs(number) * _SLIP
 
 
 def _may_follow(value: Value, number: float, rival: Support | None, is_cued: bool) -> bool:
@@ -96,7 +102,7 @@ def _may_follow(value: Value, number: float, rival: Support | None, is_cued: boo
         return bool(sizes) and any(could_follow(number, [*sizes, each]) for each in unspoken)
     sizes = _sizes(value, value.index.user_wording.latest(limits.OPEN))
     is_a_total = value.slot.has("count") or value.slot.has("total") or value.counted_in
-    workings = chain(totals(sizes), products(sizes[1:], sizes[:1]) if len(sizes) == 2 else ())
+    workings = chain(totals(sizes), products(sizes[1:], sizes[:1]) if len(sizes) == 2 or value.index.calls else ())
     return any(rounds_to(size, number) for size in sizes) or bool(is_a_total and explain(number, workings))
 
 
