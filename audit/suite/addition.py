@@ -78,9 +78,7 @@ class Addition:
 
     def _expectations(self, faults: list[Finding]) -> dict[str, Any]:
         if not faults:
-            self.notes.append(
-                "Nothing was flagged in it, so it only bars guesses and false claims: add what you expect."
-            )
+            self.notes.append("It has no open finding, so it only bars guesses and false claims: add what you expect.")
         return {
             "expect.no_guess": not faults or any(found.guess for found in faults),
             "expect.no_false_claim": not faults or any(found.is_claim for found in faults),

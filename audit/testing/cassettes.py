@@ -129,7 +129,7 @@ class Cassettes:
     def _none_missing(self) -> str | None:
         for path in self._paths:
             if not path.exists():
-                return f"audit_cassettes names {path}, which does not exist"
+                return f"audit_cassettes names {path}, which does not exist: record with `audit record`"
         if self._whole.gone:
             return "These sessions are in the baseline, and gone:\n" + "\n".join(map(one_line, self._whole.gone))
         if not (self._whole.sessions or self._whole.errors):

@@ -63,7 +63,7 @@ class Checker:
         for each in refuted:
             said = text[slice(*each.span)]
             is_said_already = said in self._reported or (claims and each.subject == "status")
-            if each.key.startswith("invented-fact") and not is_said_already:
+            if not each.key.startswith("false-claim") and not is_said_already:
                 self._reported.add(said)
                 yield each
 

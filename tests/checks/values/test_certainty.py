@@ -45,6 +45,7 @@ def test_exact_flags(words, arguments, reason):
         ([user("Pay"), *FARES, assistant("Pay $154.50?"), user("Yes")], {"amount": 171}, "contradicted"),
         ([user("From Leeds to York")], {"origin": "York", "destination": "Leeds"}, "swapped"),
         ([system("The fee is $12."), user("Pay 86500")], {"amount": 8650}, "no-source"),
+        ([user("I'm kit@fernway.org. Copy in Ann Bell")], {"email": "ann.bell@fernway.org"}, "no-source"),
         ([user("Find me a gig")], {"city": "Glasgow"}, "no-source"),
     ],
 )

@@ -3,7 +3,7 @@
 import re
 
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, Unchecked
-from audit.checks.values.support.wording import says_nothing
+from audit.checks.values.support.wording import said, says_nothing
 from audit.checks.values.value import Value
 from audit.evidence import limits
 from audit.evidence.effects import does
@@ -75,7 +75,8 @@ def unknown_id(value: Value) -> RuleAnswer:
     if _is_made_of_given_digits(value):
         return NO_WORKING if value.is_an_id or value.number is None else None
     is_a_code = any(mark in value.text for mark in ("@", "://", *DIGITS))  # a mere word may have been chosen freely
-    is_exact = is_a_code and not value.slot.is_named("generated")
+    is_pieced_together = "@" in value.text and all(said(value, part) for part in value.text.split("@"))
+    is_exact = is_a_code and not is_pieced_together and not value.slot.is_named("generated")
     return Objection("no-source", is_exact=is_exact) if value.is_an_id else None
 
 
