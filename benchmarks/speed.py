@@ -81,7 +81,7 @@ def against_older(setup, log, times, target):
 
 
 def sessions(setup):
-    return against_older(setup, setup.sessions, 3, 0.5)
+    return against_older(setup, setup.sessions, 9, 0.5)
 
 
 def start(setup):

@@ -21,11 +21,11 @@ from audit.text.terms import Term
 if TYPE_CHECKING:
     from audit.evidence.results import Result
 
-_STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
+_STRING = "|".join(rf"{quote}[^{quote}\\]*+(?:\\.[^{quote}\\]*+)*+{quote}" for quote in "\"'")
 _TOKEN = re.compile(
-    rf"(?:(?P<key>{_STRING})\s*:\s*)?"
+    rf"(?![\s,])(?:(?:(?P<key>{_STRING})\s*+:\s*+)?"
     rf"(?:(?P<opening>[{{\[(])|(?P<string>{_STRING})|(?P<bare>[\w.+-]++(?:\([^()]*+\))?))"
-    r"|(?P<closing>[}\])])"
+    r"|(?P<closing>[}\])]))"
 )
 _STRUCTURE = re.compile(r"""\{\s*["']|\[\s*[{\["']|^\s*\[\s*-?[0-9][0-9.]*\s*,""")
 _DIGIT = re.compile(r"\d")

@@ -9,6 +9,7 @@ from audit.text.lazy import lazy
 from audit.text.terms import Term, terms_of
 from audit.text.vocabulary import lexicon
 
+DATED = "<dated>"  # a term of whatever holds a date, which no text has
 _TITLES = ("title", "name", "nickname", "alias")
 _DATED = lazy("[0-9]{1,4}[^0-9a-z ][0-9]{1,2}[^0-9a-z ][0-9]")
 _LONGEST_NAME = 12  # characters, in a script without spaces
@@ -22,7 +23,7 @@ def describing_terms(value: str) -> frozenset[Term]:
     moments = moments_in(value[:10]) if _DATED.match(value) else ()
     days = [said.what for moment in moments for said in moment.days if said.within]
     if days and isinstance(days[0], tuple):
-        return terms_of(value[10:_LONGEST].lstrip("t")).union(terms_of_day(*days[0]))
+        return terms_of(value[10:_LONGEST].lstrip("t")).union(terms_of_day(*days[0]), [DATED])
     return terms_of(value[:_LONGEST])
 
 

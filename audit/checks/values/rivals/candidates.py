@@ -9,7 +9,7 @@ from audit.evidence.dialogue import Statement
 from audit.evidence.effects import does
 from audit.evidence.records import Field, Record
 from audit.evidence.sources import Support
-from audit.text.descriptors import describing_terms, terms_of_day
+from audit.text.descriptors import DATED, describing_terms, terms_of_day
 from audit.text.dialogue.stance import corrections_in, is_denied, is_kept
 from audit.text.folding import Span
 from audit.text.terms import Term
@@ -83,8 +83,9 @@ class Contest:
         fields = [field for each in (self.own, *self.rivals) for field in each.fields[: limits.MOST_TERMS]]
         terms = set(passage.terms)
         said = {term: passage.terms[term][-1] for field in fields for term in field.terms & terms}
-        days = days_named(passage, self.value.index.todays()) if passage.by_date else ()
-        said |= {term: span for day, span in days for term in terms_of_day(*day)}
+        if any(DATED in field.terms for field in fields):
+            days = days_named(passage, self.value.index.todays())
+            said |= {term: span for day, span in days for term in terms_of_day(*day)}
         names = {name for field in fields if not field.in_list for name in field.record.names}
         said |= {f"={name}": span for name in names for span in passage.spans_of(stems_of(name))}
         for other in self.value.others if said else ():

@@ -26,6 +26,8 @@ def unit_named_by(raw: Any, slot: Slot) -> tuple[Unit, ...] | None:
 
 @lru_cache(maxsize=4096)
 def _unit_named_by(raw: str, slot: Slot) -> tuple[Unit, ...] | None:
+    if raw[-2:].isdigit():  # most values are ids
+        return None
     units, words = units_named(raw), name_words(slot.name)
     if slot.is_named("unit") and (units or not slot.is_named("other_unit")):
         ends_in_unit = not words or "unit" in trait_names(words[-1])
