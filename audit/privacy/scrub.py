@@ -102,8 +102,7 @@ def _cleaned(document: Any, cleaner: Cleaner) -> Any:
 
 def holds_a_key(document: Any, text: str) -> bool:
     """Whether it holds a key or a live token. `text` is its stored form, which rules most documents out quickly."""
-    is_encoded = "!!binary" in text or "\\\n" in text or ": b'" in text  # then the stored text can hide a key
-    if is_encoded and layouts.is_cassette(document):
+    if layouts.is_cassette(document) and any(mark in text for mark in ("!!binary", "\\\n", ": b'")):  # these hide one
         text += "".join(f" {exchange.request} {exchange.response}" for exchange in layouts.exchanges(document))
     if any(key_shapes(text)):
         return True

@@ -20,7 +20,7 @@ from audit.read.logs.sessions import Gatherer
 from audit.read.shapes import mapping
 
 # A line with no such key, and no `session`, is a session by itself, and need not be parsed until it is graded.
-_JOINING_KEY = re.compile(rb'"(?:conversation[_I]|thread|trace|request|req"|run_type|attr|custom_id|input")')
+_JOINING_KEY = re.compile(rb'"(?:conversation[_I]|[sS]ession|thread|trace|request|req"|run_type|attr|custom_id|input")')
 _TRAFFIC = re.compile(
     rb"""messages|conversation|"role"|gen_ai|llm|openinference|generation|run_type|"response"|interactions"""
     rb"""|"entries"|tool|function|"arguments"|"from"|"human"|"input"|"output""",
@@ -61,7 +61,7 @@ def tasks_in_lines(path: Path, name: str, pages: Gatherer | None = None, *, only
         return
     sorter = _Sorter(name, pages, only_sessions=only_json)
     for number, text in records_in(path):
-        if only_json and b'"messages"' in text and b"ession" not in text and not _JOINING_KEY.search(text):
+        if only_json and b'"messages"' in text and not _JOINING_KEY.search(text):
             sorter.has_traffic = True
             yield Input(path, name, len(text), number, text)
             continue
