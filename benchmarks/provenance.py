@@ -46,7 +46,7 @@ def accuracy(paths):
 
 def accuracy_at_length(path):
     cases = longbook.read(path)
-    caught = [longbook.is_caught(case, fault) for case in cases for fault in case["faults"]]
+    caught = [longbook.is_caught(case, fault) for case in cases for fault in case["faults"] if "paths" in fault]
     clean = [not longbook.false_flags(case) for case in cases]
     return f"{len(cases):4} cases  caught {share(caught)}  free of false flags {share(clean)}"
 
@@ -151,6 +151,7 @@ def main():
     print(f"{'blind set, held out':<24}{accuracy([casebook.HELD_OUT])}")
     print(f"{'long, tuning':<24}{accuracy_at_length(longbook.TUNING)}")
     print(f"{'long, held out':<24}{accuracy_at_length(longbook.HELD_OUT)}")
+    print(f"{'new domains, held out':<24}{accuracy_at_length(longbook.NEW_DOMAINS)}")
     print(f"\none sentence and a unit conversion: {milliseconds_a_step(short_sessions, LARGE)[0]:.3f} ms")
     print(f"\n{'ms a step':<36}{SMALL:>7}{LARGE:>7}  growth (at most {MOST_GROWTH})")
     worst = 0

@@ -14,6 +14,7 @@ from audit.read.tool_lists import read_tools
 
 TUNING = Path(__file__).parent / "long" / "conversations.jsonl"
 HELD_OUT = Path(__file__).parent / "held_out" / "conversations.jsonl"  # for the benchmarks; no test reads it
+NEW_DOMAINS = HELD_OUT.with_name("new_domains.jsonl")  # likewise; its faults with no `paths` are in an answer
 
 
 def read(path):
