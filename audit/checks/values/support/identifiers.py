@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, worst
 from audit.checks.values.value import Value
 from audit.evidence import limits
+from audit.evidence.effects import does
 from audit.evidence.passage import BY_DIGITS
 from audit.evidence.sources import Support
 from audit.text.dialogue.stance import changes_something
@@ -53,11 +54,16 @@ def near_miss(value: Value) -> RuleAnswer:
         other = rival.text
         is_an_echo = rival.source.echo is not None and other in rival.source.echo.text
         if (one_slip_apart(text, other) or other == text) and _is_whole(value, rival) and not is_an_echo:
-            is_the_next = not value.is_an_id and other[:-1] == text[:-1]  # of a series, such as a version
-            if is_the_next or _was_corrected(value, rival):
+            if (other[:-1] == text[:-1] and _may_be_the_next(value)) or _was_corrected(value, rival):
                 return NO_WORKING
             return Objection("near-miss", rival, is_exact=value.is_an_id)
     return None
+
+
+def _may_be_the_next(value: Value) -> bool:
+    """Of a series, such as a version: this call creates it, or a recent one did."""
+    makers = [call.name for call in value.index.calls[-limits.BINDING :] if value.text in call.values]
+    return not value.is_an_id and any(does(name, "creates") for name in (value.call.name, *makers))
 
 
 def _was_corrected(value: Value, rival: Support) -> bool:
