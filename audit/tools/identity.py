@@ -66,7 +66,7 @@ def _comparable(typed: Any, given: Any = None) -> Hashable:
     if isinstance(typed, Enum):
         return _comparable(typed.value)
     if isinstance(typed, bool):
-        return bool, typed  # or it would equal a number
+        return "bool", typed  # or it would equal a number
     if isinstance(typed, float):
         return Decimal(str(typed))
     if isinstance(typed, set | frozenset):

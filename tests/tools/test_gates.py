@@ -100,6 +100,7 @@ def runs(kind, *values):
         ({"type": "string", "format": "uuid"}, ID, ID.upper(), "no uuid"),
         ({"anyOf": [{"format": "date-time"}, {"type": "null"}]}, NOON, "2027-03-01t20:00:00+08:00", "2027-03-01"),
         ({"uniqueItems": True, "items": {"format": "uuid"}}, [ID, OTHER_ID], [OTHER_ID, ID.upper()], [ID]),
+        ({"uniqueItems": True}, [{"gift": True}, "card"], ["card", {"gift": True}], [{"gift": 1}, "card"]),
         ({"type": "string"}, ID, ID, ID.upper()),
     ],
 )
