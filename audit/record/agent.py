@@ -5,10 +5,10 @@ import inspect
 import json
 import os
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from audit.grade.staleness import record_command
 from audit.model.errors import AuditError
@@ -27,7 +27,7 @@ def record(suite: Suite, scenario: Scenario, model: ModelSettings) -> list[tape.
     task = _task(scenario, model.name)
     if isinstance(suite.agent, tuple):
         return _command(suite.agent, suite, task).record(model.base_url)
-    with patch.dict(os.environ, variables.for_recording(variables.origin(model.base_url), model.base_url)):
+    with _environment(variables.for_recording(variables.origin(model.base_url), model.base_url)):
         function = _function(suite)
         with tape.capturing() as interactions:
             _call(function, task)
@@ -44,7 +44,7 @@ def play(file: Path, suite: Suite) -> str | None:
     if isinstance(suite.agent, tuple):
         _command(suite.agent, suite, task).play(player)
     else:
-        with patch.dict(os.environ, variables.for_playback(_NOWHERE, player.exchanges)):
+        with _environment(variables.for_playback(_NOWHERE, player.exchanges)):
             function = _function(suite)
             with player.answering():
                 _call(function, task)
@@ -75,3 +75,16 @@ def _call(function: Callable[[Task], Any], task: Task) -> None:
         places = [f" at {Path(frame.filename).name}:{frame.lineno}" for frame in frames if frame.filename == own_file]
         where = places[-1] if places else ""
         raise AuditError(without_keys(f"the agent raised {type(error).__name__}{where}: {error}")) from None
+
+
+@contextmanager
+def _environment(settings: Mapping[str, str]) -> Iterator[None]:
+    """Undoes only these. A module that the agent imports may set others, and is not run a second time."""
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name in settings:
+            os.environ.pop(name, None)
+        os.environ.update(before)

@@ -102,6 +102,15 @@ def test_runs_in_processes_share_their_baseline_entries():
     assert audit("replay", "cassettes", "--baseline", "baseline.json", "--fail-on", "guess").exit_code == 0
 
 
+def test_a_variable_that_an_import_sets_is_there_for_the_next_run(monkeypatch):
+    monkeypatch.setenv("DEPOT", "")
+    write("depot_settings.py", "import os\nos.environ['DEPOT'] = 'north'")  # as load_dotenv() does
+    write("desk.py", "import os, depot_settings\nfrom tests.courier import run\nassert os.environ['DEPOT']")
+    suite("desk.py:run", more="runs = 2")
+    recorded()
+    assert len(list(Path("cassettes").rglob("*.yaml"))) == 2
+
+
 def test_a_redacted_run_is_not_stale():
     write("audit.toml", f'agent = "{FUNCTION}"\nredact = true\n[scenario.hi]\nuser = "打 13812345678"')
     recorded()
