@@ -34,7 +34,8 @@ def numerals_in(text: str) -> list[Numeral]:
         for numeral in found:
             if lexicon("numerals", "closing_idioms").before(text, numeral.end) and not counts(text, numeral.end):
                 continue  # 张三, `at once`
-            numerals += zh.with_suffix(text, numeral) or _signed(text, _with_percent(text, numeral))
+            scaled = zh.with_late_scale(text, numeral)
+            numerals += zh.with_suffix(text, numeral) or _signed(text, _with_percent(text, scaled))
             # The 3 of 三到五千, `3-5k` and `3 to 5 million` is also scaled.
             if (upper := _SCALED_RANGE.match(text, numeral.end)) and 0 < numeral.value < 1000:
                 numerals.append(numeral._replace(value=numeral.value * table("numerals")["range_scales"][upper[1]]))

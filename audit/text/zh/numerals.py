@@ -73,9 +73,15 @@ def with_suffix(text: str, numeral: Numeral) -> list[Numeral]:
         return [Numeral(start, end + 1, tenths / 10, True), Numeral(start, end + 1, tenths * 10), numeral]
     if text.startswith("打", end) and value < 100:
         return [Numeral(start, end + 1, value * 12), numeral]
-    if text.startswith(("多", "余", "来", "个"), end) and following in ("万", "亿"):  # 二十多万, 三个亿
-        return [Numeral(start, end + 2, value * _SCALES[following])]
     return []
+
+
+def with_late_scale(text: str, numeral: Numeral) -> Numeral:
+    """二十多万, 三个亿."""
+    start, end, value, _ = numeral
+    if text.startswith(("多", "余", "来", "个"), end) and text.startswith(("万", "亿"), end + 1):
+        return Numeral(start, end + 2, value * _SCALES[text[end + 1]])
+    return numeral
 
 
 def _parts_of(text: str, found: list[Numeral]) -> list[Numeral]:
