@@ -52,7 +52,7 @@ def add_up(words: Iterable[str], digits: Mapping[str, int], scales: Mapping[str,
     for word in words:
         if scale := scales.get(word):
             count: Exact = 0
-            while terms and terms[-1][0] < scale:
+            while terms and (terms[-1][0] < scale or (terms[-1][0] == scale and not count)):  # 四万万
                 count += terms.pop()[1]
             terms.append((scale, (count or 1) * scale))
         elif word in digits or word[0].isdigit():
