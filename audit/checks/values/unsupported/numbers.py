@@ -82,7 +82,7 @@ def unexplained(value: Value) -> RuleAnswer:
 def _is_of_another_scale(number: float, source: Source, quantity: Quantity) -> bool:
     """Then the number is no slip for that figure."""
     is_of_time = quantity.end in source.passage.within_times or any(unit.kind == "time" for unit in quantity.units)
-    return is_of_time or not abs(number) / _SLIP < abs(quantity.value) < abs(number) * _SLIP
+    return is_of_time or not abs(number) / _SLIP < abs(float(quantity.value)) < abs(number) * _SLIP
 
 
 def _may_follow(value: Value, number: float, rival: Support | None, is_cued: bool) -> bool:
