@@ -294,3 +294,8 @@ def test_an_unknown_unit_that_measures_nothing_is_a_plain_value():
 )
 def test_dates_as_people_type_them(words, arguments):
     assert judged([TODAY, user(words)], arguments) == ["stated"]
+
+
+def test_a_page_size_is_the_models_to_choose_unless_the_user_gave_one():
+    assert judged("Show my loans", {"page_size": 20}, name="list_loans") == ["unchecked"]
+    assert judged("Show 5 of my loans", {"page_size": 20}, name="list_loans") == ["no-source"]

@@ -64,6 +64,8 @@ def unexplained(value: Value) -> RuleAnswer:
     is_passed_over = rival and rival.source.role == "user" and rival.source not in value.index.user_wording.latest(1)
     if rival:
         return NO_WORKING if is_passed_over and value.index.calls else Objection("contradicted", rival)
+    if value.slot.is_named("limit") and does(value.call.name, "reads") and not (value.call.writes or unsent):
+        return Unchecked("no-preference")  # the size of a page
     if value.slot.is_named("headcount") and value.number in range(1, _COUNTABLE + 1):
         return NO_WORKING  # "for my wife and me"
     at_hand = _figures(value.sources.latest(limits.BINDING))
