@@ -25,6 +25,7 @@ OPERANDS = 12  # for a figure in an answer, from each kind of source
 MOST_VERDICTS = 1000  # of one check on one answer
 RECENT_WRITES = 64
 RECENT_RESULTS = 32
+RECENT_ANSWERS = 32  # that a recap may repeat
 RESULT_FIELDS = 2000
 RESULT_CHARACTERS = 20_000  # of a write's result, searched for what it touched
 MOST_RIVALS = 200  # ids, dates or times that a figure is compared with

@@ -87,3 +87,10 @@ def test_a_figure_that_follows(domain, steps, answer):
 def test_figures_given_after_a_look_up_that_failed():
     steps = ("My balance?", ("get_account", {}, "Error: timed out"))
     assert codes("bank", *steps, "Your balance is $310.20.") == ["invented-fact"]
+
+
+def test_a_date_may_follow_from_a_length_in_an_earlier_result():
+    terms = ("How long do transfers take?", ("get_account", {}, {"terms": "A transfer takes 12 days"}), "It varies.")
+    sent = (*terms, "And mine?", ("get_account", {}, {"sent": "2027-03-03"}))
+    assert codes("bank", *sent, "It arrives on March 15, 2027.") == []
+    assert len(codes("bank", *sent, "It arrives on April 28, 2027.")) == 1

@@ -299,3 +299,15 @@ def test_dates_as_people_type_them(words, arguments):
 def test_a_page_size_is_the_models_to_choose_unless_the_user_gave_one():
     assert judged("Show my loans", {"page_size": 20}, name="list_loans") == ["unchecked"]
     assert judged("Show 5 of my loans", {"page_size": 20}, name="list_loans") == ["no-source"]
+
+
+def test_an_article_counts_only_the_thing_that_it_stands_before():
+    bags = {"total_bags": {"type": "integer", "description": "The number of bags"}}
+    assert judged("Add a checked bag to it", {"total_bags": 1}, bags) == ["stated"]
+    assert judged("Add a window seat to it", {"total_bags": 1}, bags) != ["stated"]
+
+
+def test_an_address_is_corrected_by_one_of_any_shape():
+    talk = [user("Send it to kit@fernway.example"), assistant("OK"), user("Sorry, use ap.team2@holm.example instead")]
+    assert judged(talk, {"email": "kit@fernway.example"}) == ["contradicted"]
+    assert judged(talk, {"email": "ap.team2@holm.example"}) == ["stated"]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from audit.checks.claims.verdict import Refuted
 from audit.checks.claims.writes import Write
+from audit.evidence import limits
 from audit.evidence.effects import leading_kinds, summary_of, tool_kinds
 from audit.model.conversation import ToolSpec
 from audit.model.leaves import Certainty
@@ -80,6 +81,12 @@ class Claim:
 
     def says(self, wording: str) -> bool:
         return find(wording, self.words) is not None
+
+    def told_of(self, write: Write) -> str:
+        """The assistant's last words in that call's turn, folded."""
+        exchanges = self.answer.evidence.dialogue.exchanges[-limits.RECENT_ANSWERS :]
+        later = (each for each in exchanges if each.offer and each.offer.message > write.call.message)
+        return next((each.offer_text for each in later), "")
 
     def refuted(self, wording: str, tool: str = "", is_exact: bool = False, **facts: str) -> Refuted:
         certainty: Certainty = "exact" if is_exact else "inferred"

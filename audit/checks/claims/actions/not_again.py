@@ -10,8 +10,10 @@ from audit.checks.claims.actions.reported_state import was_read
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import Verdict
 from audit.text.languages import find
+from audit.text.terms import terms_of
 
 _LONGEST_GREETING = 12  # characters
+_RECAP = 0.6  # the share of a report's words that were said of an earlier call
 
 
 def check(answer: Answer) -> Iterator[Verdict]:
@@ -31,10 +33,18 @@ def _is_asked_anew(claim: Claim) -> bool:
     answer = claim.answer
     if claim.kinds & answer.ordered and find("as_well", answer.request):
         return claim.voice != "faint" or not answer.fresh_results
-    if not (answer.go_ahead or answer.ordered):
+    if not (answer.go_ahead or answer.ordered) or _is_a_recap(claim):
         return False
     if answer.asks_something and (claim.voice == "faint" or not answer.go_ahead):
         return False  # 改成下午了，现在挂号吗？
     if (answer.fresh_results and not claim.is_plain) or (claim.voice == "faint" and claim.words.isascii()):
         return False  # it is as likely a state: "your seat is booked"
     return answer.prose.sentence(*claim.span)[0] <= _LONGEST_GREETING
+
+
+def _is_a_recap(claim: Claim) -> bool:
+    for write in claim.succeeded:
+        told = terms_of(claim.told_of(write)) | write.terms | terms_of(write.result)
+        if len(claim.terms & told) >= _RECAP * len(claim.terms) > 1:
+            return True
+    return False

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import islice, starmap
+from itertools import starmap
 
 from audit.checks.claims.answer import Answer
 from audit.checks.claims.verdict import GaveUp, Verdict, Verified, differs
 from audit.evidence import limits
-from audit.evidence.passage import BY_DATE
+from audit.evidence.passage import BY_DATE, BY_KIND
 from audit.evidence.present import UNIX_TIME
 from audit.evidence.records import Field
 from audit.text.dates.calendar import SpokenDate
@@ -102,10 +102,8 @@ def _following_from(answer: Answer, known: set[int]) -> set[int]:
 
 def _lengths(answer: Answer) -> set[int]:
     """Those that were given, in days. A number under a key such as `duration` may count days or months."""
-    evidence, passage = answer.evidence, answer.passage
-    worded = (field for field in answer.fresh_fields if " " in field.value or not field.value.isascii())
-    sources = [*evidence.from_user.latest(limits.MOST_MENTIONS), *evidence.system, *islice(worded, limits.MOST_FIELDS)]
-    quantities = [each for source in sources for each in source.passage.by_kind.get("time", ())]
+    passage = answer.passage
+    quantities = [quantity for _, quantity in answer.evidence.everything.find(BY_KIND, "time", echoes=True)]
     quantities += [each for each in passage.by_kind.get("time", ()) if each.start not in passage.within_dates]
     seconds = {float(each.value) * unit.sizes[0] for each in quantities for unit in each.units if unit.kind == "time"}
     values = (field.value for field in answer.fresh_fields if _LENGTH_KEY.search(field.key))

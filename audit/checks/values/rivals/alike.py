@@ -94,7 +94,6 @@ def _is_the_same_sort(value: Value, statement: Statement, quantity: Quantity, fo
 
 
 def _codes(value: Value, statement: Statement) -> Mentions:
-    """For an id, the user's others of the same shape."""
     own = list(occurrences(str(value.raw), statement))
     codes = _codes_like(value, statement) if statement.standing == "said" else []
     alike = {Support(statement, code.start, code.end): code.text for code in codes}
@@ -103,5 +102,8 @@ def _codes(value: Value, statement: Statement) -> Mentions:
 
 
 def _codes_like(value: Value, turn: Source) -> list[Code]:
+    """For an id, those of the same shape. For an e-mail address, any."""
     codes = turn.passage.codes_by_shape
+    if "@" in value.text:
+        return [code for alike in codes.values() for code in alike if code.kind == "email"]
     return codes.get(shape_of(squashed(value.text.lstrip("#"))), []) if codes else []

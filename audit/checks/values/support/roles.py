@@ -1,5 +1,6 @@
 """Whether a number in the conversation is about what an argument asks for. In a long one, every small number occurs."""
 
+import re
 from functools import lru_cache
 
 from audit.checks.values.support.pairing import declared_units, paired_units
@@ -23,6 +24,7 @@ _LIST_MARK = lazy(r"(?:^|\n)[ #*]{0,8}[0-9]{1,2}[.)、](?![0-9])")
 _COUNT_ENDINGS = alternatives("count_ending").split("|")
 _PHYSICAL = ("time", "length", "mass", "volume", "area", "data")
 _LONGEST_ANSWER = 24  # characters of a result that is one figure
+_NOUN_REACH = 24  # characters after an article that name what is counted
 
 
 def is_in_role(value: Value, source: Source, quantity: Quantity) -> bool:
@@ -126,8 +128,7 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
     if pattern("one_of_something").match(text, quantity.start) and _is_a_duration(quantity) and not declared:
         return slot.has("calendar") or bool(paired_units(value))  # "last night" is not one star
     if quantity.form == "article":  # "a ticket", "a pinch"
-        counts_anything = slot.is_named("count") or (slot.has("count") and not name_terms(slot))
-        return counts_anything or any(not unit.units for unit in value.group.units)
+        return _may_count_it(slot, text, quantity) or any(not unit.units for unit in value.group.units)
     if quantity.form == "calendar":
         return slot.has("calendar") and not declared
     if quantity.form == "code":
@@ -137,6 +138,16 @@ def _has_the_right_form(value: Value, source: Source, quantity: Quantity) -> boo
 
 def _is_a_duration(quantity: Quantity) -> bool:
     return bool(quantity.units) and all(unit.kind == "time" for unit in quantity.units)
+
+
+def _may_count_it(slot: Slot, text: str, article: Quantity) -> bool:
+    """`a checked bag` is one of `total_bags`, and `a seat` is not."""
+    if slot.is_named("count") or (slot.has("count") and not name_terms(slot)):
+        return True
+    _, end = clause_around(text, article.start, article.end)
+    after = skip_spaces(text, article.end)
+    noun = re.split("[0-9]", text[after : min(end, after + _NOUN_REACH)])[0]
+    return slot.has("count") and not terms_of(" ".join(noun.split()[:3])).isdisjoint(name_terms(slot))
 
 
 def _is_a_position(text: str, quantity: Quantity) -> bool:
