@@ -36,6 +36,10 @@ class JudgedCall:
         self.is_crowded = False  # it has more values, or its reply more calls, than are compared
         self.values: list[Value] = []
 
+    @property
+    def only_reads(self) -> bool:
+        return not self.writes and does(self.name, "reads")
+
 
 class Value:
     """One leaf of a call."""
@@ -77,7 +81,7 @@ class Value:
     @property
     def is_a_filter(self) -> bool:
         """Whether it only narrows a listing of records by their state, which people describe and do not name."""
-        return self.slot.is_named("state") and does(self.call.name, "reads") and not self.call.writes
+        return self.slot.is_named("state") and self.call.only_reads
 
     @property
     def needs_translation(self) -> bool:

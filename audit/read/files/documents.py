@@ -19,7 +19,7 @@ from audit.read.logs import foreign, platforms
 from audit.read.logs.sessions import Gatherer
 from audit.read.shapes import mapping
 
-# A line with no such key, and no `session`, is a session by itself, and need not be parsed until it is graded.
+# A line with no such key is a session by itself, and need not be parsed until it is graded.
 _JOINING_KEY = re.compile(rb'"(?:conversation[_I]|[sS]ession|thread|trace|request|req"|run_type|attr|custom_id|input")')
 _TRAFFIC = re.compile(
     rb"""messages|conversation|"role"|gen_ai|llm|openinference|generation|run_type|"response"|interactions"""

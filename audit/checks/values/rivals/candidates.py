@@ -70,8 +70,10 @@ class Contest:
 
     def _outweighs(self, for_rival: int, for_own: int, statement: Statement) -> bool:
         """One shared word is never enough, and an earlier turn needs one more."""
-        if for_rival < 2 or statement.standing in ("agreed", "picked"):
-            return for_rival >= 2 and for_rival > 2 * for_own
+        if for_rival < 2:
+            return False
+        if statement.standing in ("agreed", "picked"):
+            return for_rival > 2 * for_own
         turns = self.value.index.user_wording.latest(limits.OPEN)
         latest = next((turn for turn in turns if any(map(str.isalpha, turn.text))), None)
         is_earlier = statement.role == "user" and statement is not latest

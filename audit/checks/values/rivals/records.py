@@ -21,8 +21,10 @@ def other_record(value: Value, support: Support | None) -> Objection | None:
         return None
     own = Candidate(value.text, [each for each in value.fields if each.key])
     rivals = _rivals_of(value, own)
+    if not rivals:
+        return None
     made = [call for call in calls_since(value, 0) if call.name == value.call.name or writes(call.name, call.spec)]
-    for exchange in open_exchanges(value, limits.BINDING) if rivals else ():
+    for exchange in open_exchanges(value, limits.BINDING):
         sent = {other.text for other in value.others}
         sent.update(*(call.values for call in made if call.turn >= exchange.turn))  # a turn may ask for several writes
         contest = Contest(value, own, rivals, sent)

@@ -57,28 +57,34 @@ def unexplained(value: Value) -> RuleAnswer:
         return None
     rival = left_over(value)
     sent = {other.number for other in value.others}
-    unsent = [each for each in _figures(value.index.user_wording.latest(1)) if float(each[1].value) not in sent]
-    is_cued = any(_speaks_of_a_calculation(turn, unsent) for turn in value.index.user_wording.latest(1))
+    last_turn = list(value.index.user_wording.latest(1))
+    unsent = [each for each in _figures(last_turn) if float(each[1].value) not in sent]
+    is_cued = any(_speaks_of_a_calculation(turn, unsent) for turn in last_turn)
     if _may_follow(value, value.number, rival, is_cued) or _may_be_a_span(value, unsent):
         return NO_WORKING
-    is_passed_over = rival and rival.source.role == "user" and rival.source not in value.index.user_wording.latest(1)
     if rival:
+        is_passed_over = rival.source.role == "user" and rival.source not in last_turn
         return NO_WORKING if is_passed_over and value.index.calls else Objection("contradicted", rival)
-    if value.slot.is_named("limit") and does(value.call.name, "reads") and not (value.call.writes or unsent):
+    if value.slot.is_named("limit") and value.call.only_reads and not unsent:
         return Unchecked("no-preference")  # the size of a page
     if value.slot.is_named("headcount") and value.number in range(1, _COUNTABLE + 1):
         return NO_WORKING  # "for my wife and me"
     at_hand = _figures(value.sources.latest(limits.BINDING))
+    if _may_be_worked_out(value, value.number, at_hand, unsent, is_cued):
+        return NO_WORKING
+    return Objection("no-source", is_exact=not at_hand and not 0 <= value.number <= _COUNTABLE)
+
+
+def _may_be_worked_out(value: Value, number: float, at_hand: list[Figure], unsent: list[Figure], is_cued: bool) -> bool:
+    """Whether there is enough at hand for a rate, or for a calculation of several steps."""
     is_money = value.slot.has("money")  # of another scale, it has more likely lost a zero
     has_rates = any(source.role != "user" for source, _ in at_hand)
-    if unsent and has_rates and not is_money and all(_is_of_another_scale(value.number, *each) for each in unsent):
-        return NO_WORKING  # 60 guests at 10 a table
+    if unsent and has_rates and not is_money and all(_is_of_another_scale(number, *each) for each in unsent):
+        return True  # 60 guests at 10 a table
     is_a_long_sum = is_cued or is_money or value.slot.has("percentage") or not unsent
     terms = {float(each.value) for source, each in at_hand if source.role != "system" and (each.label or each.unit)}
     terms |= {other.number or 0 for other in value.others if not other.is_a_key}
-    if value.index.calls and is_a_long_sum and len(terms - {0}) > 2:
-        return NO_WORKING  # there is enough here for a calculation of several steps
-    return Objection("no-source", is_exact=not at_hand and not 0 <= value.number <= _COUNTABLE)
+    return bool(value.index.calls) and is_a_long_sum and len(terms - {0}) > 2
 
 
 def _is_of_another_scale(number: float, source: Source, quantity: Quantity) -> bool:

@@ -6,7 +6,6 @@ from audit.checks.values.answers import NO_WORKING, Objection, RuleAnswer, Unche
 from audit.checks.values.support.wording import said, says_nothing
 from audit.checks.values.value import Value
 from audit.evidence import limits
-from audit.evidence.effects import does
 from audit.evidence.passage import BY_DIGITS
 from audit.text import glossary
 from audit.text.folding import DIGITS, split_name
@@ -27,7 +26,7 @@ def free_member(value: Value) -> Unchecked | None:
     if value.needs_translation and not value.is_explained:
         return Unchecked("needs-translation")
     is_under_way = bool(value.index.calls or value.call.alongside)
-    return Unchecked("exploring") if is_under_way and does(value.call.name, "reads") and not value.call.writes else None
+    return Unchecked("exploring") if is_under_way and value.call.only_reads else None
 
 
 def unnamed_member(value: Value) -> RuleAnswer:
@@ -35,11 +34,11 @@ def unnamed_member(value: Value) -> RuleAnswer:
 
     Only a search that follows one turn of the user and nothing else need not have picked one.
     """
-    is_an_opening_search = not value.call.writes and value.index.length < 2
+    is_an_opening_search = value.call.only_reads and value.index.length < 2
     is_legible = language_of(value.text) in value.index.languages or value.text.isalpha()  # unlike a trade's code
     if glossary.is_proper_name(value.raw):
         return None  # the glossary knows its other names, and nobody used one
-    return None if is_an_opening_search and is_legible and does(value.call.name, "reads") else NO_WORKING
+    return None if is_an_opening_search and is_legible else NO_WORKING
 
 
 def free_name(value: Value) -> Unchecked | None:
